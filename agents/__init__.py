@@ -1,0 +1,1 @@
+"""Model calls, LLM and scripted players, and judges."""
