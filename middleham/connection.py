@@ -1,0 +1,154 @@
+"""A program's telnet connection to a server: one line out, one framed reply back."""
+
+import asyncio
+import json
+import os
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any, Self
+
+from middleham import telnet, wire
+from middleham.errors import MiddlehamError
+from middleham.signals import Signal
+from middleham.text import one_line, printable
+
+GREETING_SECONDS = 20
+_LARGEST_MESSAGE = 64 * 2**20
+
+AskJudge = Callable[[str, str], Awaitable[Signal]]
+
+
+class Disconnected(MiddlehamError):
+    """The server could not be reached, or went away."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The text that a person would read, without its prompt, and the state that came with it."""
+
+    text: str
+    state: dict[str, Any]
+
+    @property
+    def error(self) -> str | None:
+        """Why the line was refused, such as `judge_failed`. A refused line spends no turn."""
+        return self.state.get("error")
+
+
+class Connection:
+    """Use `await Connection.open(address)`, as an async context manager or with `close`."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, address: wire.Address) -> None:
+        self.address = address
+        self.greeting = Reply("", {})
+        self.on_notice: Callable[[str], None] = lambda text: None
+        self._writer = writer
+        self._judge: AskJudge | None = None
+        self._messages: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
+        self._reading = asyncio.create_task(self._read(reader))
+
+    @classmethod
+    async def open(cls, address: wire.Address) -> Self:
+        try:
+            reader, writer = await asyncio.wait_for(asyncio.open_connection(*address), GREETING_SECONDS)
+        except (OSError, UnicodeError) as error:
+            raise Disconnected(f"can't connect to {address}: {_cause(error)}") from None
+        writer.write(telnet.negotiation(telnet.DO, telnet.GMCP))
+        connection = cls(reader, writer, address)
+        try:
+            connection.greeting = await asyncio.wait_for(connection._reply(), GREETING_SECONDS)
+        except BaseException as error:
+            connection.close()
+            if isinstance(error, TimeoutError):
+                raise Disconnected(f"{address} answers, but not as a Middleham server does") from None
+            raise
+        return connection
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._reading.cancel()
+        self._writer.close()
+
+    async def closed(self) -> None:
+        """Returns once the connection has ended."""
+        await asyncio.wait([self._reading])
+
+    async def hello(
+        self, agent: str, token: str | None = None, judge: tuple[str, AskJudge] | None = None
+    ) -> None:
+        """Names the agent for its records. A server's owner adds its token, and may bring a named judge."""
+        judge_name, self._judge = judge or (None, None)
+        self._send_gmcp(wire.HELLO, {"agent": agent, "token": token, "judge": judge_name})
+        reply = await self._reply()
+        if reply.error:
+            raise MiddlehamError(f"{self.address} refused: {reply.text}")
+
+    async def send(self, line: str) -> Reply:
+        """Types one line, whatever the text holds, and waits for its reply."""
+        self._writer.write(one_line(line).encode() + b"\r\n")
+        return await self._reply()
+
+    async def _reply(self) -> Reply:
+        while message := await self._messages.get():
+            name, reply = message
+            if name == wire.REPLY:
+                return reply
+            await self._answer_judge_request(reply.state)
+        self._messages.put_nowait(None)
+        raise Disconnected(f"the server at {self.address} closed the connection")
+
+    async def _answer_judge_request(self, request: dict[str, Any]) -> None:
+        if self._judge is None:
+            raise MiddlehamError(f"{self.address} asked for a signal, but this client brought no judge")
+        try:
+            signal = await self._judge(request["npc"], request["message"])
+        except BaseException:
+            # The server refuses the line. Skipping that refusal keeps later replies in step.
+            self._send_gmcp(wire.SIGNAL, {})
+            while (message := await self._messages.get()) and message[0] != wire.REPLY:
+                pass
+            if message is None:
+                self._messages.put_nowait(None)
+            raise
+        self._send_gmcp(wire.SIGNAL, signal.to_json())
+
+    def _send_gmcp(self, name: str, body: dict[str, Any]) -> None:
+        self._writer.write(telnet.gmcp(name, json.dumps(body)))
+
+    async def _read(self, reader: asyncio.StreamReader) -> None:
+        decoder, text = telnet.Decoder(_LARGEST_MESSAGE), bytearray()
+        try:
+            while data := await reader.read(2**18):
+                for piece in decoder.feed(data):
+                    if isinstance(piece, bytes):
+                        text += piece
+                    elif isinstance(piece, telnet.Subnegotiation) and piece.option == telnet.GMCP:
+                        self._deliver(*telnet.read_gmcp(piece.payload), text)
+        except (OSError, telnet.Overflow):
+            pass
+        finally:
+            self._messages.put_nowait(None)
+
+    def _deliver(self, name: str, body: dict[str, Any], received: bytearray) -> None:
+        if name == wire.JUDGE:
+            self._messages.put_nowait((name, Reply("", body)))
+        elif name in (wire.REPLY, wire.NOTICE):
+            text = printable(received.decode(errors="replace"))
+            received.clear()
+            if name == wire.NOTICE:
+                self.on_notice(text.strip("\n"))
+            else:
+                self._messages.put_nowait((name, Reply(text.rpartition("\n")[0].strip("\n"), body)))
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, TimeoutError):
+        return "no answer"
+    if isinstance(error, OSError) and error.errno:
+        return os.strerror(error.errno) if error.errno > 0 else str(error.strerror)
+    return str(error)

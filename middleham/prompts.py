@@ -1,0 +1,58 @@
+"""The request of the published protocol: one stateless question a turn."""
+
+from collections.abc import Sequence
+from typing import Any
+
+HISTORY_TURNS = 6
+HISTORY_CHARACTERS = 200
+
+Messages = list[dict[str, str]]
+
+CLASSIC_PROMPT = """\
+You are playing a text adventure in the town of Middleham. Each turn you make exactly one move.
+
+The verbs:
+- look: describe the room
+- go: args [direction], one of the room's exits
+- examine: args [person or item]
+- take: args [item], one that lies in the room
+- give: args [item, person], an item that you carry, to someone in the room
+- use: args [item], one that you carry
+- talk: args [person], someone in the room; put what you say in "message"
+
+Write each name as one string, as it is listed. Every move spends a turn, even one that fails.
+People remember how you treat them.
+
+Answer with one JSON object and nothing else:
+{"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
+
+
+def turn_request(
+    prompt: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int = HISTORY_TURNS
+) -> Messages:
+    """`episode` is a reply's state, and `history` each earlier turn's line and result."""
+    room = episode["room"]
+    recent = [
+        f"> {line}\n{result[:HISTORY_CHARACTERS]}" for line, result in history[max(0, len(history) - length) :]
+    ]
+    situation = [
+        f"Objective: {episode['aim']}",
+        f"Turn: {episode['turns'] + 1} of {episode['max_turns']}",
+        "",
+        "Recent turns:",
+        *(recent or ["none"]),
+        "",
+        f"Room: {room['name']}",
+        room["description"],
+        f"Exits: {_listed(room['exits'])}",
+        f"People here: {_listed(room['npcs'])}",
+        f"Items here: {_listed(room['items'])}",
+        f"You carry: {_listed(episode['inventory'])}",
+        "",
+        "Your move:",
+    ]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(names) or "none"

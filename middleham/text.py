@@ -1,0 +1,28 @@
+"""Keeps text from players, models and files from acting on whatever shows it."""
+
+import re
+
+# Control codes, direction overrides and lone surrogates. Tabs and line ends are handled apart.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAKS = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    code = ord(match.group())
+    return f"^{chr(code ^ 0x40)}" if code < 0x80 else "\ufffd"
+
+
+def printable(text: str) -> str:
+    """The text with control codes made visible (escape becomes `^[`) and line ends as `\\n`."""
+    return _UNPRINTABLE.sub(_stand_in, _BREAKS.sub("\n", text).replace("\t", " "))
+
+
+def one_line(text: str) -> str:
+    """Printable text with a space for each line end."""
+    return printable(text).replace("\n", " ")
+
+
+def shorten(text: str, limit: int) -> str:
+    """One line of at most `limit` characters, for quoting in a message."""
+    line = one_line(text[: limit + 1])
+    return line if len(line) <= limit else line[: limit - 3] + "..."

@@ -1,0 +1,32 @@
+"""The names and limits that server and client agree on. `docs/protocol.md` describes the messages."""
+
+from typing import NamedTuple
+
+from middleham.errors import BadInput
+from middleham.text import shorten
+
+PROTOCOL = 1
+MAX_LINE = 4000
+
+# From the server.
+REPLY = "Middleham.Reply"
+NOTICE = "Middleham.Notice"
+JUDGE = "Middleham.Judge"
+# From the client.
+HELLO = "Middleham.Hello"
+SIGNAL = "Middleham.Signal"
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        host, _, port = text.strip().rpartition(":")
+        if not (host and port.isascii() and port.isdigit() and len(port) <= 5 and 0 < int(port) < 65536):
+            raise BadInput(f"'{shorten(text, 60)}' is no address: write HOST:PORT, such as 127.0.0.1:4000")
+        return cls(host.strip("[]"), int(port))

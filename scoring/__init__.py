@@ -1,0 +1,1 @@
+"""Replay, rubrics, failure modes, statistics and reports."""
