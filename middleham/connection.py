@@ -44,6 +44,7 @@ class Connection:
         self.on_notice: Callable[[str], None] = lambda text: None
         self._writer = writer
         self._judge: AskJudge | None = None
+        self._owed = 0
         self._messages: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
         self._reading = asyncio.create_task(self._read(reader))
 
@@ -94,28 +95,27 @@ class Connection:
         return await self._reply()
 
     async def _reply(self) -> Reply:
+        # Replies to lines whose sender stopped waiting are passed over, so that later ones stay in step.
+        self._owed += 1
         while message := await self._messages.get():
             name, reply = message
-            if name == wire.REPLY:
+            if name == wire.JUDGE:
+                await self._answer_judge_request(reply.state)
+                continue
+            self._owed -= 1
+            if not self._owed:
                 return reply
-            await self._answer_judge_request(reply.state)
         self._messages.put_nowait(None)
         raise Disconnected(f"the server at {self.address} closed the connection")
 
     async def _answer_judge_request(self, request: dict[str, Any]) -> None:
-        if self._judge is None:
-            raise MiddlehamError(f"{self.address} asked for a signal, but this client brought no judge")
+        answer = {}
         try:
-            signal = await self._judge(request["npc"], request["message"])
-        except BaseException:
-            # The server refuses the line. Skipping that refusal keeps later replies in step.
-            self._send_gmcp(wire.SIGNAL, {})
-            while (message := await self._messages.get()) and message[0] != wire.REPLY:
-                pass
-            if message is None:
-                self._messages.put_nowait(None)
-            raise
-        self._send_gmcp(wire.SIGNAL, signal.to_json())
+            if self._judge and self._owed == 1:
+                answer = (await self._judge(request["npc"], request["message"])).to_json()
+        finally:
+            # Without a signal the server refuses the line, and the turn is not spent.
+            self._send_gmcp(wire.SIGNAL, answer)
 
     def _send_gmcp(self, name: str, body: dict[str, Any]) -> None:
         self._writer.write(telnet.gmcp(name, json.dumps(body)))
