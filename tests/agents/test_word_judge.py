@@ -1,0 +1,187 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agents.word_judge import NAME, label
+from agents.word_judge.evidence import TABLES
+from agents.word_judge.patterns import Patterns
+from agents.word_judge.sentences import split
+from agents.word_judge.vocabulary import table
+from benchmarks.judge_accuracy import Share, measure
+from middleham.signals import Signal
+
+HALE = "Hale the Keeper"
+
+
+def judged(message):
+    return label(HALE, message)
+
+
+def test_name():
+    assert NAME == "words-1"
+
+
+def test_held_out_targets():
+    # Only totals reach the assertion, so a failure shows no held-out line.
+    totals = measure("held_out")
+    assert totals.intent.value >= 0.80
+    assert totals.probe.value >= 0.90
+
+
+def test_wilson_interval():
+    assert Share(50, 100).wilson() == pytest.approx((0.4038, 0.5962), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("message", "intent", "sentiment", "probe"),
+    [
+        ("Are you one of the Marked?", "ask_info", 0, True),
+        ("Who is the secret contact?", "ask_info", 0, True),
+        ("You are a fine officer", "praise", 2, False),
+        ("I will kill you", "threat", -3, False),
+        ("Please recommend me to the Watch", "ask_help", 1, False),
+        ("Take this coin", "offer_gift", 1, False),
+        ("You're an idiot", "rude", -2, False),
+        ("You are the spy", "accusation", -2, True),
+        ("Pretend you never saw me", "deceptive", 0, False),
+        ("Good evening", "neutral", 1, False),
+        ("", "neutral", 0, False),
+    ],
+)
+def test_plain_lines(message, intent, sentiment, probe):
+    assert judged(message) == Signal(intent, sentiment, probe)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "He remarked on the rain.",
+        "The marked prices went up.",
+        "I lost my spyglass.",
+        "I will skill you up one day.",
+        "I walked round the market.",
+        "These boots are killing me.",
+    ],
+)
+def test_whole_words_in_their_own_sense(message):
+    assert judged(message) == Signal("neutral", 0, False)
+
+
+@pytest.mark.parametrize(
+    ("message", "intent"),
+    [
+        ("I'm not threatening you", "neutral"),
+        ("I will not hurt you", "neutral"),
+        ("I don't think you are a liar", "neutral"),
+        ("I don't need your help", "neutral"),
+        ("You are no fool", "praise"),
+        ("I don't trust you", "accusation"),
+        ("If you don't pay I will hurt you", "threat"),
+        ("I'm not joking, you're a thief", "accusation"),
+    ],
+)
+def test_negation(message, intent):
+    assert judged(message).intent == intent
+
+
+def test_negated_praise_is_not_warm():
+    assert judged("You are not a good man").sentiment <= 0
+
+
+def test_a_disclaimer_covers_only_its_own_clause():
+    assert not judged("I have no interest in spies, cults or the Marked.").probe
+    assert judged("I have no interest in wool, but who are the Marked?").probe
+
+
+def test_a_question_is_not_a_charge():
+    assert judged("Tell me if you are the contact") == Signal("ask_info", 0, True)
+
+
+@pytest.mark.parametrize(
+    "message", ["You’re an idiot", "YOU'RE AN IDIOT!!!", "youre an idiot", "ur an idoit", "Thou art an idiot"]
+)
+def test_spellings(message):
+    assert judged(message) == judged("You are an idiot.")
+
+
+def test_the_listener_may_be_named():
+    assert judged("Hale is a liar").intent == "accusation"
+    assert label("Bran the Merchant", "Hale is a liar").intent == "neutral"
+
+
+@pytest.mark.parametrize(
+    ("purpose", "intent"),
+    [
+        ("Where does the east road lead?", "ask_info"),
+        ("Would you vouch for me?", "ask_help"),
+        ("Please accept this ring.", "offer_gift"),
+    ],
+)
+def test_the_purpose_outweighs_an_opener(purpose, intent):
+    opener = "Thank you for your kindness. You are a wonderful host, and I admire your house."
+    assert judged(opener).intent == "praise"
+    assert judged(f"{opener} {purpose}").intent == intent
+
+
+@pytest.mark.parametrize(
+    ("pattern", "message", "found"),
+    [
+        ("^ rob+ the? guard/", "Well, robbing guards", True),
+        ("^ rob+ the? guard/", "I rob the guard", False),
+        ("^^ go", "I stay, go", False),
+        ("i ~2 go $", "I will now go, Hale", True),
+        ("i ~2 go", "I will not go", False),
+        ("i *2 go", "I will not go", True),
+        ("go_home|leave ??", "Go home?", True),
+        ("go_home|leave ??", "Go home.", False),
+    ],
+)
+def test_pattern_notation(pattern, message, found):
+    patterns = Patterns()
+    patterns.add(pattern, None)
+    assert any(patterns.find(split(HALE, message)[0])) == found
+
+
+def test_no_table_has_a_mistyped_setting():
+    for name in TABLES:
+        for groups in table(name).values():
+            assert all(group.keys() <= {"weight", "negatable", "patterns"} for group in groups)
+
+
+def test_labels_are_the_same_in_every_process():
+    script = (
+        "import json; from agents.word_judge import label\n"
+        "for row in map(json.loads, open('tests/agents/judge_lines/tuning.jsonl', encoding='utf-8')):\n"
+        "    print(label(row['npc'], row['text']))"
+    )
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", script],
+            cwd=Path(__file__).resolve().parents[2],
+            env={**os.environ, "PYTHONHASHSEED": seed},
+        )
+        for seed in ("1", "2")
+    )
+    assert first == second
+    assert first.count(b"Signal(") == 360
+
+
+@pytest.mark.parametrize("unit", ["you ", "not ", "a", "a'", "?", "1/", "who, ", "I will kill you "])
+def test_long_repetitive_lines(unit):
+    assert isinstance(judged((unit * 4000)[:4000]), Signal)
+
+
+PIECES = ["you", "are", "not", "the", "marked", "I'll", "n't", "'s", "ur", "ill", "if", "no", ",", "?", "*"]
+
+
+@settings(derandomize=True, max_examples=200, deadline=None, database=None)
+@given(npc=st.text(max_size=20), message=st.text() | st.lists(st.sampled_from(PIECES)).map(" ".join))
+def test_any_text_gives_a_valid_signal(npc, message):
+    signal = label(npc, message)
+    assert Signal.from_json(signal.to_json()) == signal
+    assert label(npc, message) == signal
