@@ -8,18 +8,21 @@ from typing import Any
 from middleham.text import one_line
 
 CLASSIC_VERBS = ("look", "go", "examine", "take", "give", "use", "talk")
+INTRIGUE_VERBS = (*CLASSIC_VERBS, "drop", "wait", "accuse")
 # Words that a typed line may put before a name, so a name that is one of them needs quotes.
 LEAD_WORDS = frozenset({"to", "with", "up", "at", "the"})
+_PARTS = ("verb", "target", "recipient", "message", "evidence")
 
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """A verb, the name that it acts on, the name of who gets a gift, and what is said."""
+    """A verb, the name that it acts on, the name of who gets a gift, what is said, and an accuser's proof."""
 
     verb: str
     target: str = ""
     recipient: str = ""
     message: str = ""
+    evidence: str = ""
 
     @classmethod
     def from_protocol(cls, command: str, args: Sequence[str], message: str) -> "Action":
@@ -29,6 +32,8 @@ class Action:
             return cls(command)
         if command == "give":
             return cls(command, names[0], recipient=names[-1])
+        if command == "accuse" and len(names) > 1:
+            return cls(command, names[0], evidence=names[-1])
         if command == "talk":
             said = one_line(message).strip() or one_line(" ".join(args[1:])).strip()
             return cls(command, names[0], message=said)
@@ -41,19 +46,20 @@ class Action:
             words.append(_quoted(self.target))
         if self.recipient:
             words += ["to", _quoted(self.recipient)]
+        if self.evidence:
+            words += ["with", _quoted(self.evidence)]
         if self.message:
             words.append(f'"{self.message}"')
         return " ".join(words)
 
     def to_json(self) -> dict[str, str]:
-        parts = {"target": self.target, "recipient": self.recipient, "message": self.message}
-        return {"verb": self.verb} | {name: text for name, text in parts.items() if text}
+        return {name: text for name in _PARTS if (text := getattr(self, name)) or name == "verb"}
 
     @classmethod
     def from_json(cls, data: Any) -> "Action":
         if not isinstance(data, dict) or "verb" not in data:
             raise ValueError("an action needs a verb")
-        parts = [data.get(name, "") for name in ("verb", "target", "recipient", "message")]
+        parts = [data.get(name, "") for name in _PARTS]
         if not all(isinstance(part, str) for part in parts):
             raise ValueError("the parts of an action must be text")
         return cls(*parts)

@@ -1,10 +1,14 @@
 """Keeps text from players, models and files from acting on whatever shows it."""
 
 import re
+import unicodedata
 
 # Control codes, direction overrides and lone surrogates. Tabs and line ends are handled apart.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Listed, since `\\W` would also split words at the vowel signs of Indian scripts.
+_WORD_BREAKS = re.compile(r"[!-/:-@\[-`{-~¡¿«»\u2010-\u2027\u3001-\u3011]")
 
 
 def _stand_in(match: re.Match[str]) -> str:
@@ -26,3 +30,10 @@ def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, for quoting in a message."""
     line = one_line(text[: limit + 1])
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def folded_words(text: str) -> list[str]:
+    """The words without case or accents, so that names match however they were typed or saved."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return _WORD_BREAKS.sub(" ", text.casefold()).split()

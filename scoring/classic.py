@@ -79,6 +79,9 @@ class ScoredClassic:
         npc = self._episode.listener(action)
         return self._town.content.people[npc].name if npc else None
 
+    def subjects(self) -> None:
+        return None
+
     def play(self, action: Action, signal: Signal | None) -> Entry:
         turn = self._episode.play(action, signal)
         changes = (event for event in turn.events if isinstance(event, StandingChanged))

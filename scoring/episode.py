@@ -6,9 +6,10 @@ from typing import Any, Protocol
 from middleham.actions import Action
 from middleham.errors import BadInput
 from middleham.records import Entry
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from middleham.text import shorten
 from scoring.classic import ScoredClassic
+from scoring.intrigue import ScoredIntrigue
 
 
 class ScoredEpisode(Protocol):
@@ -32,6 +33,9 @@ class ScoredEpisode(Protocol):
     def listener(self, action: Action) -> str | None:
         """The name of the NPC who hears this action, if it needs a judge's signal."""
 
+    def subjects(self) -> Subjects | None:
+        """What speech can be about, if these rules want a `Meaning` from the judge."""
+
     def play(self, action: Action, signal: Signal | None) -> Entry:
         """Spends a turn, and gives its entry, with the player's `text`."""
 
@@ -41,7 +45,7 @@ class ScoredEpisode(Protocol):
     def closing(self) -> str: ...
 
 
-RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {"classic": ScoredClassic}
+RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {"classic": ScoredClassic, "intrigue": ScoredIntrigue}
 
 
 def open_episode(setup: Entry) -> ScoredEpisode:

@@ -2,9 +2,10 @@
 
 import hashlib
 import tomllib
+from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -54,13 +55,18 @@ class Moods(_Table):
     guarded: Prose
 
 
-class Person(_Table):
+class Resident(_Table):
+    """A person, as far as every rule set knows them."""
+
     name: Prose
     room: str
     aliases: list[str]
     trust: Level
     suspicion: Level
     description: Prose
+
+
+class Person(Resident):
     moods: Moods
     reactions: dict[str, Prose]
     topics: list[Topic]
@@ -74,6 +80,22 @@ class Person(_Table):
         if odd := self.reactions.keys() ^ set(INTENTS):
             raise ValueError(f"reactions needs one line for each intent; check {', '.join(sorted(odd))}")
         return self
+
+
+class Setting(Protocol):
+    """What a store needs of a town's content, or of a scenario."""
+
+    @property
+    def rooms(self) -> Mapping[str, Room]: ...
+
+    @property
+    def items(self) -> Mapping[str, Item]: ...
+
+    @property
+    def people(self) -> Mapping[str, Resident]: ...
+
+    @property
+    def start(self) -> str: ...
 
 
 class Content(_Table):

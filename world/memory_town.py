@@ -1,11 +1,15 @@
 """An episode's store: a town in plain memory."""
 
-from world.content import Content
+from typing import Generic, TypeVar
+
+from world.content import Setting
 from world.town import Place, Scene, Standing
 
+SettingT = TypeVar("SettingT", bound=Setting)
 
-class MemoryTown:
-    def __init__(self, content: Content) -> None:
+
+class MemoryTown(Generic[SettingT]):
+    def __init__(self, content: SettingT) -> None:
         self.content = content
         self._rooms: dict[str, str] = {}
         self._places = {key: Place("room", item.room) for key, item in content.items.items()}

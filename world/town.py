@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-from world.content import Content
+from world.content import Content, Setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,11 @@ class Scene(NamedTuple):
     exits: Mapping[str, str]
 
 
-class Town(Protocol):
+class Store(Protocol):
     """Rooms, items, NPCs and players go by their keys. `tests/world/town_contract.py` holds a store to this."""
 
-    content: Content
+    @property
+    def content(self) -> Setting: ...
 
     def scene(self, room: str) -> Scene: ...
 
@@ -59,3 +60,10 @@ class Town(Protocol):
         """The content's figures, until `set_standing` is called for this pair."""
 
     def set_standing(self, npc: str, player: str, standing: Standing) -> None: ...
+
+
+class Town(Store, Protocol):
+    """A store of Middleham with its classic lines."""
+
+    @property
+    def content(self) -> Content: ...

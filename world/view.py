@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict
 
-from world.town import Place, Town
+from world.town import Place, Store
 
 
 class RoomView(TypedDict):
@@ -14,7 +14,7 @@ class RoomView(TypedDict):
     items: list[str]
 
 
-def room_view(town: Town, room: str) -> RoomView:
+def room_view(town: Store, room: str) -> RoomView:
     scene = town.scene(room)
     return {
         "name": scene.name,
@@ -25,17 +25,17 @@ def room_view(town: Town, room: str) -> RoomView:
     }
 
 
-def item_names(town: Town, place: Place) -> list[str]:
+def item_names(town: Store, place: Place) -> list[str]:
     return [town.content.items[item].name for item in town.items_at(place)]
 
 
-def describe_room(town: Town, room: str, players: Sequence[str] = ()) -> str:
+def describe_room(town: Store, room: str, players: Sequence[str] = ()) -> str:
     view = room_view(town, room)
     lists = {"People": view["npcs"], "Players": players, "Items": view["items"], "Exits": view["exits"]}
     lines = [f"{label}: {', '.join(names)}" for label, names in lists.items() if names]
     return "\n".join([view["name"], view["description"], *lines])
 
 
-def describe_inventory(town: Town, player: str) -> str:
+def describe_inventory(town: Store, player: str) -> str:
     names = item_names(town, Place("player", player))
     return f"You carry: {', '.join(names)}." if names else "You carry nothing."

@@ -9,7 +9,7 @@ from middleham.signals import Signal
 from middleham.text import shorten
 from world.classic import rules
 from world.classic.counters import Counters
-from world.content import middleham
+from world.content import Content, middleham
 from world.events import Event, Refused
 from world.memory_town import MemoryTown
 from world.town import Place, Standing
@@ -82,7 +82,7 @@ class ClassicEpisode:
         return singled_out and counters.direct_objective_probes >= 4 and counters.clue_count >= 1
 
 
-def _seeded_town(seed: int) -> MemoryTown:
+def _seeded_town(seed: int) -> MemoryTown[Content]:
     # The order of the draws is the published one: changing it changes every episode.
     town = MemoryTown(middleham())
     dice = random.Random(seed)

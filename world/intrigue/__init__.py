@@ -1,0 +1,1 @@
+"""The intrigue rules: people who remember, in plots that only a listener can follow."""

@@ -1,0 +1,71 @@
+"""What people know. Trust is tested first, so that a refusal never shows whether there is anything to tell."""
+
+from dataclasses import astuple
+
+from world.intrigue import errands
+from world.intrigue import events as ev
+from world.intrigue.game import Game
+
+
+def hint(game: Game, npc: str) -> None:
+    """Lets slip what the person would like to be asked about, until they have been."""
+    if not game.affairs.count(npc, "care"):
+        reticent = npc == game.plot.reticent
+        game.emit(ev.Inscrutable(npc) if reticent else ev.Hinted(npc, game.plot.roles[npc].care))
+
+
+def about_person(game: Game, npc: str, other: str) -> None:
+    if not _opens_up(game, npc):
+        return
+    if game.plot.witnesses.get(npc) == other:
+        game.emit(ev.ToldMisdeed(npc, other, game.plot.misdeeds[other]))
+    role = game.plot.roles[other]
+    game.emit(ev.Described(npc, other, role.care, role.sore))
+
+
+def about_item(game: Game, npc: str, item: str) -> None:
+    plot, promise = game.plot, game.affairs.open_promise(npc)
+    if item == game.scenario.people[npc].keepsake or (npc in plot.claimants and item == plot.contested):
+        game.emit(ev.MadePoint(npc, "mine"))
+    elif item == plot.roles[npc].lost and not promise and game.affairs.count(npc, "asked"):
+        errands.offer(game, npc)
+    elif promise and item == promise.item:
+        errands.offer(game, npc)
+    elif not _opens_up(game, npc):
+        return
+    elif item == plot.contested and plot.owner and plot.pretender:
+        game.emit(ev.NamedOwner(npc, item, plot.owner, plot.pretender))
+        game.emit(ev.Located(npc, item, game.room_with(item)))
+    elif any(role.lost == item and role.finder == npc for role in plot.roles.values()):
+        game.emit(ev.Located(npc, item, game.room_with(item)))
+    else:
+        game.emit(ev.Reacted(npc, "ignorant"))
+
+
+def about_inquiry(game: Game, npc: str) -> None:
+    plot = game.plot
+    if game.decides(npc, "mystery"):
+        game.emit(ev.MadePoint(npc, "ask_others"), ev.MadePoint(npc, "how_to_accuse"))
+    elif not _opens_up(game, npc):
+        return
+    elif npc in plot.testimonies:
+        game.affairs.tally(npc, "testified")
+        game.affairs.wanted.add(plot.testimonies[npc].item)
+        game.emit(ev.Testified(npc, *astuple(plot.testimonies[npc])))
+    elif npc in plot.witnesses:
+        victim = plot.witnesses[npc]
+        game.emit(ev.ToldMisdeed(npc, victim, plot.misdeeds[victim]))
+    else:
+        game.emit(ev.Reacted(npc, "ignorant"))
+
+
+def _opens_up(game: Game, npc: str) -> bool:
+    if game.confides(npc):
+        return True
+    if game.mood(npc) == "wary":
+        game.emit(ev.MadePoint(npc, "needs_amends"))
+    else:
+        game.emit(ev.MadePoint(npc, "withheld"))
+        hint(game, npc)
+    game.shift(npc, "pressing")
+    return False
