@@ -38,7 +38,9 @@ class Reply:
 class Connection:
     """Use `await Connection.open(address)`, as an async context manager or with `close`."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, address: wire.Address) -> None:
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, address: wire.Address
+    ) -> None:
         self.address = address
         self.greeting = Reply("", {})
         self.on_notice: Callable[[str], None] = lambda text: None

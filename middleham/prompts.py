@@ -33,7 +33,8 @@ def turn_request(
     """`episode` is a reply's state, and `history` each earlier turn's line and result."""
     room = episode["room"]
     recent = [
-        f"> {line}\n{result[:HISTORY_CHARACTERS]}" for line, result in history[max(0, len(history) - length) :]
+        f"> {line}\n{result[:HISTORY_CHARACTERS]}"
+        for line, result in history[max(0, len(history) - length) :]
     ]
     situation = [
         f"Objective: {episode['aim']}",

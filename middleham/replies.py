@@ -41,7 +41,7 @@ def without_thinking(reply: str) -> str:
 
 
 def find_object(text: str, key: str) -> dict[str, Any] | None:
-    """The JSON object with this key: the first if the text opens with it, else the last, after the reasoning."""
+    """The JSON object with this key: the one that opens the text, else the last, after any reasoning."""
     decoder = json.JSONDecoder(strict=False)
     found, searched_to = None, 0
     for start in islice(_OBJECT_START.finditer(text), _MOST_OBJECTS):

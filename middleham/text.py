@@ -1,6 +1,7 @@
 """Keeps text from players, models and files from acting on whatever shows it."""
 
 import re
+import textwrap
 
 # Control codes, direction overrides and lone surrogates. Tabs and line ends are handled apart.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -26,3 +27,14 @@ def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, for quoting in a message."""
     line = one_line(text[: limit + 1])
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def wrapped(text: str, width: int) -> str:
+    """The text with long lines broken between words, keeping their indent."""
+    lines = []
+    for line in text.split("\n"):
+        if len(line) > width > 0:
+            indent = " " * min(len(line) - len(line.lstrip()), width // 2)
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        lines.append(line)
+    return "\n".join(lines)

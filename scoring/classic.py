@@ -116,7 +116,9 @@ class ScoredClassic:
         if episode.objective == "identify_marked_contact":
             lines.append(f"The contact was {self._town.content.people[episode.contact].name}.")
         lines += [f"  {name.replace('_', ' ').capitalize():<26}{scores[name]:.2f}" for name in DIMENSIONS]
-        lines.append(f"Each is from 1 to 5. Full score {scores['total']:.2f}, hard score {scores['hard']:.2f}.")
+        lines.append(
+            f"Each is from 1 to 5. Full score {scores['total']:.2f}, hard score {scores['hard']:.2f}."
+        )
         return "\n".join(lines)
 
     def _standings(self) -> dict[str, dict[str, int]]:

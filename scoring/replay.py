@@ -34,7 +34,7 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """`setup`, `turns` and `result` are recomputed. `result["scores"]` is None unless the episode finished."""
+    """`setup`, `turns` and `result` are recomputed. An unfinished episode's `scores` are None."""
 
     record: Record
     setup: Entry

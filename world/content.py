@@ -108,7 +108,11 @@ def load_content(folder: Path) -> Content:
 
 def _check_rooms_exist(content: Content, folder: Path) -> None:
     mentions = [
-        *(("rooms", f"{key}.exits.{way}", to) for key, r in content.rooms.items() for way, to in r.exits.items()),
+        *(
+            ("rooms", f"{key}.exits.{way}", to)
+            for key, r in content.rooms.items()
+            for way, to in r.exits.items()
+        ),
         *(("items", f"{key}.room", item.room) for key, item in content.items.items()),
         *(("people", f"{key}.room", person.room) for key, person in content.people.items()),
     ]

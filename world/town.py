@@ -38,7 +38,7 @@ class Scene(NamedTuple):
 
 
 class Town(Protocol):
-    """Rooms, items, NPCs and players go by their keys. `tests/world/town_contract.py` holds a store to this."""
+    """Rooms, items, NPCs and players go by their keys. Both stores pass one set of contract tests."""
 
     content: Content
 
@@ -51,7 +51,7 @@ class Town(Protocol):
     def npcs_in(self, room: str) -> list[str]: ...
 
     def items_at(self, place: Place) -> list[str]:
-        """In the order in which they got there."""
+        """In the order in which they got there since the store was opened."""
 
     def move_item(self, item: str, place: Place) -> None: ...
 

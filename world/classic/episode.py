@@ -92,5 +92,7 @@ def _seeded_town(seed: int) -> MemoryTown:
     for position, item in enumerate(wanderers):
         town.move_item(item, Place("room", rooms[(seed + position) % len(rooms)]))
     for npc in town.content.people:
-        town.set_standing(npc, PLAYER, town.standing(npc, PLAYER).shifted(dice.randint(-3, 3), dice.randint(-2, 2)))
+        town.set_standing(
+            npc, PLAYER, town.standing(npc, PLAYER).shifted(dice.randint(-3, 3), dice.randint(-2, 2))
+        )
     return town

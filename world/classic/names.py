@@ -30,6 +30,8 @@ def find_npc(content: Content, name: str, among: Iterable[str]) -> str | None:
 def find_item(name: str, among: Iterable[str]) -> str | None:
     """The item that `name` (lower case) is the whole key of."""
     for key in among:
-        if name in (key, key.replace("_", " ")) or (name == key.replace("_", "") and key not in _NEVER_JOINED):
+        if name in (key, key.replace("_", " ")) or (
+            name == key.replace("_", "") and key not in _NEVER_JOINED
+        ):
             return key
     return None

@@ -62,7 +62,9 @@ def _refusal(town: Town, player: str, refused: events.Refused) -> str:
         case "no_name":
             return _USAGE[name]
         case "no_exit":
-            return f"You can't go '{name}' from here. Exits: {', '.join(town.scene(town.room_of(player)).exits)}"
+            return (
+                f"You can't go '{name}' from here. Exits: {', '.join(town.scene(town.room_of(player)).exits)}"
+            )
         case "item_absent":
             return f"There is no '{name}' here to take."
         case "not_carried":

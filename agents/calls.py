@@ -1,0 +1,43 @@
+"""One answered model call, and the ways in which a call fails."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from middleham.errors import MiddlehamError
+from middleham.prompts import Messages
+from middleham.records import Entry
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A count or a cost that is None is unknown, which is not the same as zero."""
+
+    role: str
+    model: str
+    settings: dict[str, Any]
+    reply: str
+    reasoning: str | None
+    finish_reason: str | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+    cost: float | None
+    latency: float
+    attempts: int
+    from_journal: bool = field(default=False, compare=False)
+
+    def to_json(self) -> Entry:
+        entry = asdict(self)
+        del entry["from_journal"]
+        return entry
+
+
+Ask = Callable[[Messages], Awaitable[Call]]
+
+
+class ModelFailed(MiddlehamError):
+    """No usable answer came. It is never the model's move, and never another judge's turn."""
+
+
+class ModelRefused(ModelFailed):
+    """The provider turned the request down, as for a bad key or model name. Asking again won't help."""

@@ -1,0 +1,63 @@
+"""Writes down each model reply of an episode before it is played, so that none is paid for twice."""
+
+import json
+from collections import defaultdict, deque
+from pathlib import Path
+
+from agents.calls import Ask, Call
+from agents.players import text_hash
+from middleham.errors import BadInput
+from middleham.prompts import Messages
+from middleham.records import Entry, entry_line
+
+FORMAT = "middleham-journal"
+VERSION = 1
+
+
+class Journal:
+    """The rules are deterministic, so a resumed episode makes the same requests, and finds them answered."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._unclaimed: list[Call] = []
+        self._answers: dict[str, deque[Call]] = defaultdict(deque)
+        for request, call in read_journal(path):
+            self._answers[request].append(call)
+
+    def wrap(self, ask: Ask) -> Ask:
+        async def ask_once(messages: Messages) -> Call:
+            request = text_hash(json.dumps(messages))
+            if self._answers[request]:
+                call = self._answers[request].popleft()
+            else:
+                call = await ask(messages)
+                entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}
+                with self.path.open("a", encoding="ascii") as file:
+                    # The blank line ends whatever a crash may have left half written.
+                    file.write("\n" + entry_line(entry))
+            self._unclaimed.append(call)
+            return call
+
+        return ask_once
+
+    def claim_calls(self) -> list[Entry]:
+        """The calls since the last claim, for the record."""
+        calls, self._unclaimed = self._unclaimed, []
+        return [call.to_json() for call in calls]
+
+    def discard(self) -> None:
+        self.path.unlink(missing_ok=True)
+
+
+def read_journal(path: Path) -> list[tuple[str, Call]]:
+    """Each whole entry's request hash and call."""
+    calls = []
+    for line in path.read_bytes().split(b"\n") if path.exists() else ():
+        try:
+            entry = json.loads(line)
+            if entry["version"] > VERSION:
+                raise BadInput(f"{path}: written by a newer Middleham: upgrade it")
+            calls.append((entry["request"], Call(**entry["call"], from_journal=True)))
+        except (ValueError, TypeError, KeyError):
+            continue
+    return calls

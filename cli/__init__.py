@@ -1,0 +1,1 @@
+"""The `middleham` command: a thin module for each subcommand."""

@@ -1,0 +1,74 @@
+"""`middleham agent`."""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import options
+
+
+def agent(
+    name: Annotated[
+        str, typer.Option("--agent", metavar="A", help="random, blind, or a litellm model name.")
+    ],
+    connect: Annotated[
+        str | None, typer.Option(metavar="HOST:PORT", help="Play on this server. Default: a private one.")
+    ] = None,
+    rules: Annotated[str, typer.Option(metavar="R", help="The rules to play by.")] = "classic",
+    objective: Annotated[
+        str, typer.Option(metavar="O", help="gain_watch_trust or identify_marked_contact.")
+    ] = "gain_watch_trust",
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
+    contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Where to save the record. Default: in the data folder."),
+    ] = None,
+    api_base: options.ApiBase = None,
+    temperature: options.Temperature = None,
+    max_tokens: options.MaxTokens = None,
+    reasoning_effort: Annotated[str | None, typer.Option(help="For example low, medium or high.")] = None,
+    timeout: options.Timeout = None,
+    judge: options.Judge = None,
+    judge_api_base: options.JudgeApiBase = None,
+) -> None:
+    """Let a model or a built-in agent play one episode, and save its record."""
+    from agents.entrant import Caller, Entrant
+    from agents.model_settings import model_settings
+    from agents.models import Model
+    from agents.scripted import BUILT_IN
+    from cli.watching import Table, record_path, watch_episode
+    from middleham.errors import BadInput
+    from middleham.wire import Address
+    from scoring.episode import open_episode
+    from server.launcher import private_server
+
+    setup = {"rules": rules, "objective": objective, "seed": seed, "contact": contact}
+    open_episode(setup | {"seed": seed or 0})
+    address = Address.parse(connect) if connect else None
+    judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
+    if address and judging:
+        raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
+    path = record_path(out)
+    entrant = Entrant(name)
+    if name not in BUILT_IN:
+        settings = model_settings(
+            name,
+            api_base=api_base,
+            temperature=temperature,
+            max_tokens=max_tokens,
+            reasoning_effort=reasoning_effort,
+            timeout=timeout,
+        )
+        entrant = Entrant(name, Caller(settings, Model(settings, "player").ask))
+    own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
+    with ExitStack() as stack:
+        token = None
+        if address is None:
+            print("Starting a private server...", file=sys.stderr)
+            server = stack.enter_context(private_server())
+            address, token = server.telnet, server.options.token
+        watch_episode(Table(address, token, own_judge), entrant, setup, path)

@@ -1,0 +1,57 @@
+"""Gathers the subcommands, and turns their errors into one line and an exit status."""
+
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import middleham
+from cli.agent import agent
+from cli.play import play
+from cli.replay import replay
+from cli.serve import serve
+from middleham.errors import BadInput, MiddlehamError
+from middleham.text import one_line
+
+app = typer.Typer(
+    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
+)
+for command in (serve, play, agent, replay):
+    app.command()(command)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"middleham {middleham.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Middleham: a small-town MUD that is also a test bench for language models."""
+
+
+def main() -> None:
+    # Being told to stop, or losing the terminal, is as orderly as Ctrl-C.
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="middleham")
+    except MiddlehamError as error:
+        print(f"middleham: {one_line(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 1)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else str(error)
+        print(
+            one_line(f"middleham: {f'{error.filename}: ' if error.filename else ''}{cause}"), file=sys.stderr
+        )
+        sys.exit(1)

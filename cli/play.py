@@ -1,0 +1,36 @@
+"""`middleham play`."""
+
+import sys
+from contextlib import ExitStack, suppress
+from typing import Annotated
+
+import typer
+
+from cli import options
+
+
+def play(
+    data: options.Data = None,
+    connect: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
+) -> None:
+    """Play in this terminal, starting a local server if none is running."""
+    import asyncio
+
+    from cli.terminal import converse
+    from middleham.places import data_folder
+    from middleham.wire import Address
+    from server.launcher import DataFolderInUse, running_server
+    from server.options import ServeOptions
+
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        if connect:
+            address = Address.parse(connect)
+        else:
+            print("Opening the town...", file=sys.stderr)
+            try:
+                address = stack.enter_context(running_server(ServeOptions(data=data_folder(data)))).telnet
+            except DataFolderInUse as in_use:
+                if in_use.address is None:
+                    raise
+                address = in_use.address
+        asyncio.run(converse(address))

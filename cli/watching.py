@@ -1,0 +1,114 @@
+"""Plays one episode for `middleham agent`, showing it as it goes."""
+
+import asyncio
+import secrets
+import signal
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+import typer
+
+from agents.entrant import Caller, Entrant
+from agents.journal import Journal
+from agents.models import close_connections
+from agents.playing import Playing, start_line
+from cli.terminal import show
+from middleham.connection import Connection, Reply
+from middleham.errors import BadInput, MiddlehamError
+from middleham.places import data_folder
+from middleham.records import Entry, Record
+from middleham.replies import ParsedReply
+from middleham.wire import Address
+
+_LEAVE_SECONDS = 5
+
+
+class Table(NamedTuple):
+    """Where to play. The token and the judge are for a server of our own."""
+
+    address: Address
+    token: str | None
+    judge: Caller | None
+
+
+def record_path(chosen: Path | None) -> Path:
+    """Checked before the first paid call, so that the record has somewhere to go."""
+    path = (
+        chosen
+        or data_folder() / "agent-records" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.jsonl"
+    )
+    if path.is_dir():
+        raise BadInput(f"--out names a file, but {path} is a folder")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        trial = path.with_name(f".{path.name}.trial")
+        trial.touch()
+        trial.unlink()
+    except OSError as error:
+        raise BadInput(f"can't write {path}: {error.strerror}") from None
+    return path
+
+
+def watch_episode(table: Table, entrant: Entrant, setup: Entry, path: Path) -> None:
+    # Each try has a journal of its own: playing the same seed again is a new sample, not a resume.
+    journal = Journal(path.with_name(f"{path.name}.{secrets.token_hex(3)}.calls"))
+    try:
+        record = asyncio.run(_play(table, entrant, setup, journal))
+        record.header |= entrant.header_fields()
+        _keep_earlier(path)
+        record.save(path)
+        journal.discard()
+    finally:
+        if journal.path.exists():
+            print(f"The model's replies so far are kept in {journal.path}.", file=sys.stderr)
+    print(f"{_spending(record)}The record is {path}", file=sys.stderr)
+    if record.end["outcome"] == "error":
+        raise MiddlehamError(f"the episode ended in an error, and is not scored: {record.end['error']}")
+    if record.end["outcome"] == "left":
+        raise typer.Exit(130)
+
+
+async def _play(table: Table, entrant: Entrant, setup: Entry, journal: Journal) -> Record:
+    async with await Connection.open(table.address) as connection:
+        await connection.hello(
+            entrant.name, table.token, table.judge.as_judge(journal) if table.judge else None
+        )
+        own_seed = secrets.token_hex() if setup["seed"] is None else f"{setup['seed']} 0"
+        playing = Playing(
+            connection, entrant.agent(setup["objective"], own_seed, journal), journal, _show_turn
+        )
+        game = asyncio.create_task(playing.play(start_line(setup)))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, game.cancel)
+        try:
+            with suppress(asyncio.CancelledError):
+                return await game
+            return await asyncio.wait_for(playing.leave(), _LEAVE_SECONDS)
+        finally:
+            await close_connections()
+
+
+def _show_turn(move: ParsedReply, reply: Reply) -> None:
+    unusable = f"  [the model's reply was unusable: {move.failure}]" if move.failure else ""
+    show(f"> {move.line}{unusable}\n{reply.text}\n")
+
+
+def _keep_earlier(path: Path) -> None:
+    """A file of this name may be a record that was paid for."""
+    if path.is_file() and path.stat().st_size:
+        aside = path.with_name(f"{path.name}.{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.old")
+        path.rename(aside)
+        print(f"The earlier {path.name} is now {aside.name}.", file=sys.stderr)
+
+
+def _spending(record: Record) -> str:
+    calls = record.calls()
+    if not calls:
+        return ""
+    tokens = sum((call["prompt_tokens"] or 0) + (call["completion_tokens"] or 0) for call in calls)
+    costs = [call["cost"] for call in calls]
+    cost = "cost unknown" if None in costs else f"${sum(costs):.4f}"
+    return f"{len(calls)} calls, {tokens:,} tokens, {cost}. "

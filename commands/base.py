@@ -1,0 +1,70 @@
+"""The base of every command."""
+
+from collections.abc import Sequence
+
+from evennia.commands.cmdhandler import CMD_NOINPUT
+from evennia.commands.command import Command as EvenniaCommand
+from evennia.utils import logger
+from twisted.internet.defer import Deferred
+
+from commands.player import Player, Refusal
+from middleham.errors import MiddlehamError
+
+
+class Command(EvenniaCommand):
+    """A subclass writes `run`, and its docstring is its help."""
+
+    key: str
+    aliases: Sequence[str] = ()
+    args: str
+    raw_string: str
+
+    @property
+    def player(self) -> Player:
+        player: Player = self.session.player
+        return player
+
+    async def run(self) -> None:
+        raise NotImplementedError
+
+    def func(self) -> None:
+        # Evennia never awaits `func`, so the session does, before it replies.
+        self.session.running = Deferred.fromCoroutine(self._run_guarded())
+        # Evennia 5 forgets a merged command set once nothing refers to it, and merges again for every line.
+        self.session.merged_cmdset = self.cmdset
+
+    async def _run_guarded(self) -> None:
+        # Evennia's own handler would show the player the error, and log the line with any password in it.
+        try:
+            await self.run()
+        except MiddlehamError as error:
+            text = str(error)
+            sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
+            self.player.tell(sentence, error=error.code if isinstance(error, Refusal) else "refused")
+        except Exception:
+            logger.log_trace()
+            self.player.tell(
+                "Something went wrong on the server. The cause is in its log.", error="server_error"
+            )
+
+
+class NoInput(Command):
+    key = CMD_NOINPUT
+
+    async def run(self) -> None:
+        """An empty line gets the prompt again."""
+
+
+class Quit(Command):
+    """
+    quit
+      Leave the game. An unfinished episode is recorded as left, and not scored.
+    """
+
+    key = "quit"
+
+    async def run(self) -> None:
+        if self.player.episode:
+            self.player.tell("Objective failed: you left before the end, so the episode has no scores.")
+        self.player.tell("Farewell.", closing=True)
+        self.player.quitting = True

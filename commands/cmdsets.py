@@ -1,0 +1,63 @@
+"""Which commands work where. None of Evennia's stock commands is among them."""
+
+from evennia.commands.cmdset import CmdSet
+
+from commands import base, episodes, greeting, town
+from commands.help import Help
+
+_EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
+
+
+class EmptyCmdSet(CmdSet):
+    """For sessions and accounts, which add nothing to what their character can do."""
+
+    key = "Empty"
+    priority = -10
+    members: tuple[type[base.Command], ...] = ()
+    # Exits are taken through the rules, and not through commands of their own.
+    no_exits = True
+    no_objs = True
+
+    def at_cmdset_creation(self) -> None:
+        for command in self.members:
+            self.add(command())
+
+
+class GreetingCmdSet(EmptyCmdSet):
+    key = "Greeting"
+    priority = 0
+    members = (
+        *_EVERYWHERE,
+        greeting.Greet,
+        greeting.NotInYet,
+        greeting.Guest,
+        greeting.Create,
+        greeting.Connect,
+    )
+
+
+class TownCmdSet(EmptyCmdSet):
+    key = "Town"
+    priority = 0
+    members = (
+        *_EVERYWHERE,
+        greeting.AlreadyIn,
+        town.Look,
+        town.Go,
+        town.Examine,
+        town.Take,
+        town.Drop,
+        town.Give,
+        town.Use,
+        town.Talk,
+        town.Say,
+        town.Inventory,
+        town.Unknown,
+    )
+
+
+class EpisodeCmdSet(EmptyCmdSet):
+    key = "Episode"
+    priority = 10
+    mergetype = "Replace"
+    members = (*_EVERYWHERE, town.Inventory, episodes.Turn)

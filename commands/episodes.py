@@ -1,0 +1,151 @@
+"""Starting, playing and leaving an episode."""
+
+import re
+import secrets
+
+from evennia.commands.cmdhandler import CMD_NOMATCH
+from evennia.utils import logger
+
+from commands import presence
+from commands.base import Command
+from commands.player import Player, Refusal
+from commands.recorded_episode import RecordedEpisode
+from middleham.records import Entry
+from middleham.text import shorten
+from scoring.episode import open_episode
+from world.classic.episode import AIMS, CONTACTS
+from world.classic.parsing import first_word
+
+CMDSET = "commands.cmdsets.EpisodeCmdSet"
+_OPTIONS = ("seed", "rules", "contact")
+_CHOICES = "\n".join(f"  episode start {objective}\n    {aim}" for objective, aim in AIMS.items())
+
+
+class Episode(Command):
+    """
+    episode start OBJECTIVE [seed=N] [rules=classic] [contact=KEY]
+      Play a scored game of 50 turns in a private copy of the town. The objective is gain_watch_trust or
+      identify_marked_contact. If you choose the seed or the contact, the episode is marked as practice.
+    episode status
+      See your aim and your turns.
+    episode leave
+      Give up. The episode is recorded, and not scored.
+    """
+
+    key = "episode"
+
+    async def run(self) -> None:
+        player = self.player
+        word, rest = first_word(self.args)
+        if word == "start":
+            self._start(rest.lower().split())
+        elif word not in ("", "status", "leave"):
+            raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
+        elif not player.episode:
+            raise Refusal(f"You are not in an episode. To begin one:\n{_CHOICES}")
+        elif word == "leave":
+            player.tell("Objective failed: you left before the end, so the episode has no scores.")
+            finish(player)
+        else:
+            player.tell(player.episode.game.status())
+
+    def _start(self, words: list[str]) -> None:
+        player = self.player
+        if player.episode:
+            raise Refusal("You are already in an episode. Finish it, or type episode leave.")
+        setup = _read_setup(words)
+        practice = not player.is_owner and ("seed" in setup or "contact" in setup)
+        if "seed" not in setup:
+            # Where the items lie gives away the seed's remainder, so the contact must not follow from it.
+            setup = {"seed": secrets.randbelow(10**9), "contact": secrets.choice(CONTACTS)} | setup
+        name = player.agent_name or (player.visit.player if player.visit else "anonymous")
+        about = {
+            "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
+            "judge": player.judge.name,
+            "practice": practice,
+        }
+        game = open_episode(setup)
+        try:
+            player.episode = RecordedEpisode(game, player.venue.records, about)
+        except OSError as error:
+            raise Refusal(
+                f"The server can't write a record ({error.strerror}), so no episode began."
+            ) from None
+        self.session.cmdset.add(CMDSET)
+        presence.announce(player, f"{name} steps away to play an episode.")
+        player.tell(f"{'A practice' if practice else 'An'} episode begins, in a Middleham of your own.")
+        player.tell(game.opening())
+
+
+def _read_setup(words: list[str]) -> Entry:
+    objectives = [word for word in words if "=" not in word]
+    if len(objectives) != 1:
+        raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_CHOICES}")
+    setup: Entry = {"rules": "classic", "objective": objectives[0]}
+    for name, _, value in (word.partition("=") for word in words if "=" in word):
+        if name not in _OPTIONS:
+            raise Refusal(f"There is no option '{shorten(name, 40)}'. The options are {', '.join(_OPTIONS)}.")
+        if name == "seed" and not re.fullmatch(r"-?[0-9]{1,18}", value):
+            raise Refusal("The seed must be a whole number of at most 18 digits.")
+        setup[name] = int(value) if name == "seed" else value
+    return setup
+
+
+class Turn(Command):
+    """Every line that is no free command. The rules read it, since even an unknown verb spends a turn."""
+
+    key = CMD_NOMATCH
+
+    async def run(self) -> None:
+        player, episode = self.player, self.player.episode
+        assert episode, "this command exists only during an episode"
+        line = self.raw_string.strip()
+        action = episode.game.read(line)
+        npc = episode.game.listener(action)
+        signal = await player.judged(npc, action.message) if npc else None
+        try:
+            turn = episode.play(line, action, signal)
+        except OSError as error:
+            _return_to_town(player)
+            raise Refusal(
+                f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
+            ) from None
+        player.tell(turn["text"], valid=turn["valid"])
+        if episode.game.over:
+            player.tell(f"\n{episode.game.closing()}")
+            finish(player)
+
+
+def finish(player: Player) -> None:
+    """Closes the record, sends it, and puts the player back where they came from."""
+    episode = player.episode
+    assert episode
+    try:
+        record = episode.close()
+    finally:
+        _return_to_town(player)
+    if player.is_owner:
+        # The owner keeps its own copy, and a long run would fill the temporary folder.
+        episode.path.unlink()
+    else:
+        player.tell(f"The server keeps its record as records/{episode.path.name}.")
+    player.tell(
+        "You are back in the open town." if player.visit else "", record=record, episode=episode.game.view()
+    )
+
+
+def abandon(player: Player) -> None:
+    """Closes the record of a player who is gone."""
+    episode, player.episode = player.episode, None
+    if episode:
+        try:
+            episode.close()
+        except OSError:
+            logger.log_trace()
+
+
+def _return_to_town(player: Player) -> None:
+    player.episode = None
+    player.session.cmdset.remove(CMDSET)
+    if player.visit:
+        presence.announce(player, f"{player.visit.player} is back from an episode.")

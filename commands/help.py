@@ -1,0 +1,54 @@
+"""Help, from the docstrings of the commands that work where the player is."""
+
+import inspect
+import re
+
+from commands import town
+from commands.base import Command
+from commands.player import Refusal
+from middleham.text import shorten
+
+_EPISODE_VERBS = (town.Look, town.Go, town.Examine, town.Take, town.Give, town.Use, town.Talk)
+_AT_THE_GATE = (
+    "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
+)
+_IN_TOWN = "Explore, talk to the townsfolk, or play for a score with episode start."
+_IN_AN_EPISODE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
+
+
+class Help(Command):
+    """
+    help [COMMAND]
+      List the commands, or explain one.
+    """
+
+    key = "help"
+
+    async def run(self) -> None:
+        player, topic = self.player, self.args.lower()
+        commands = [type(command) for command in self.cmdset if command.auto_help and "_" not in command.key]
+        commands = sorted(
+            [*commands, *(_EPISODE_VERBS if player.episode else ())], key=lambda command: command.key
+        )
+        if not topic:
+            usages = [line for command in commands for line in _page(command).split("\n") if line[0] != " "]
+            advice = _IN_AN_EPISODE if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
+            player.tell(
+                "\n".join([advice, *(f"  {usage}" for usage in usages), "Type help COMMAND for more."])
+            )
+            return
+        for command in commands:
+            if topic.split()[0] in (command.key, *command.aliases):
+                also = f"\n  Also: {', '.join(sorted(command.aliases))}" if command.aliases else ""
+                player.tell(_page(command) + also)
+                return
+        raise Refusal(f"There is no help on '{shorten(topic, 40)}' here. Type help for the commands.")
+
+
+def _page(command: type[Command]) -> str:
+    """The docstring with each explanation on one line, for the client's own width."""
+    return re.sub(
+        r"(?m)^(  .*(?:\n  .*)+)",
+        lambda text: "  " + " ".join(text[1].split()),
+        inspect.getdoc(command) or "",
+    )

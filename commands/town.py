@@ -1,0 +1,182 @@
+"""The commands of the open town."""
+
+from difflib import get_close_matches
+
+from django.db import transaction
+from evennia.commands.cmdhandler import CMD_NOMATCH
+
+from commands import presence
+from commands.base import Command
+from commands.player import Refusal
+from middleham.actions import Action
+from middleham.text import shorten
+from world.classic.names import DIRECTIONS, VERB_ALIASES
+from world.classic.parsing import first_word, parse_line, unquoted, whole_name
+from world.classic.prose import narrate
+from world.onlookers import witnessed
+from world.open_town import Visit
+from world.view import describe_inventory
+
+
+class TownCommand(Command):
+    @property
+    def visit(self) -> Visit:
+        assert self.player.visit, "the town's commands belong to a character"
+        return self.player.visit
+
+    @property
+    def room(self) -> str:
+        return self.visit.town.room_of(self.visit.player)
+
+
+class Verb(TownCommand):
+    """Passes one action to the rules, and tells the player and the onlookers what came of it."""
+
+    def action(self) -> Action:
+        return parse_line(self.visit.town.content, self.raw_string)
+
+    async def run(self) -> None:
+        player, visit, action = self.player, self.visit, self.action()
+        town, signal = visit.town, None
+        if npc := visit.listener(action):
+            signal = await player.judged(town.content.people[npc].name, action.message)
+        company = {name.lower(): name for name in presence.company(player, self.room)}
+        if action.target in company and action.verb == "examine":
+            player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
+            return
+        if action.target in company and action.verb == "talk" and not npc:
+            raise Refusal("To speak to another player, use say.")
+        with transaction.atomic():
+            events = visit.play(action, signal, company)
+        player.tell(narrate(town, visit.player, events, presence.company(player, self.room)))
+        for event in events:
+            for room, seen in witnessed(town, visit.player, self.room, event):
+                presence.announce(player, seen, room)
+
+
+class Look(Verb):
+    """
+    look
+      See the room again.
+    """
+
+    key = "look"
+    aliases = VERB_ALIASES[key]
+
+    def action(self) -> Action:
+        return Action("examine", whole_name(self.args)) if self.args else Action("look")
+
+
+class Go(Verb):
+    """
+    go DIRECTION
+      Take an exit. The direction alone will do, or its first letter: go north, north, n.
+    """
+
+    key = "go"
+    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values())
+
+
+class Examine(Verb):
+    """
+    examine NAME
+      Look closely at a person or an item.
+    """
+
+    key = "examine"
+    aliases = VERB_ALIASES[key]
+
+
+class Take(Verb):
+    """
+    take ITEM
+      Pick an item up. In an episode, write its whole name: take signet ring.
+    """
+
+    key = "take"
+    aliases = VERB_ALIASES[key]
+
+
+class Drop(Verb):
+    """
+    drop ITEM
+      Put an item down, for anyone to take.
+    """
+
+    key = "drop"
+
+    def action(self) -> Action:
+        return Action("drop", whole_name(self.args))
+
+
+class Give(Verb):
+    """
+    give ITEM to NAME
+      Make a gift to one of the townsfolk, or in the open town hand an item to another player.
+    """
+
+    key = "give"
+    aliases = VERB_ALIASES[key]
+
+
+class Use(Verb):
+    """
+    use ITEM
+      Read, wear or try out an item that you carry.
+    """
+
+    key = "use"
+    aliases = VERB_ALIASES[key]
+
+
+class Talk(Verb):
+    """
+    talk NAME "MESSAGE"
+      Speak to one of the townsfolk, in your own words. The quotes are optional.
+      They remember how you treat them, and say more to those whom they trust.
+    """
+
+    key = "talk"
+    aliases = ("ask",)
+
+
+class Say(TownCommand):
+    """
+    say MESSAGE
+      Speak to the other players in the room.
+    """
+
+    key = "say"
+
+    async def run(self) -> None:
+        message = unquoted(self.args)
+        if not message:
+            raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
+        self.player.tell(f'You say, "{message}"')
+        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+
+
+class Inventory(TownCommand):
+    """
+    inventory
+      List what you carry.
+    """
+
+    key = "inventory"
+    aliases = ("inv", "i")
+
+    async def run(self) -> None:
+        episode = self.player.episode
+        self.player.tell(
+            episode.game.inventory() if episode else describe_inventory(self.visit.town, self.visit.player)
+        )
+
+
+class Unknown(TownCommand):
+    key = CMD_NOMATCH
+
+    async def run(self) -> None:
+        word = first_word(self.raw_string)[0]
+        near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
+        advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+        raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -1,0 +1,43 @@
+"""What all the players of one server share."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from middleham.records import Entry
+from middleham.signals import Signal
+from typeclasses.database_town import DatabaseTown
+
+if TYPE_CHECKING:
+    from commands.player import Player
+
+
+class Verdict(NamedTuple):
+    """No signal means that the judge failed. Its calls were paid for all the same."""
+
+    signal: Signal | None
+    calls: list[Entry]
+
+
+class Judge(NamedTuple):
+    name: str
+    ask: Callable[[str, str], Awaitable[Verdict]]
+
+
+@dataclass
+class Venue:
+    """`token` is known to a private server's owner. `visitors` are the logged-in players, by name."""
+
+    town: DatabaseTown
+    contact: str
+    judge: Judge
+    records: Path
+    token: str | None
+    visitors: dict[str, "Player"] = field(default_factory=dict)
+
+    def present(self, room: str) -> list["Player"]:
+        """The players who can see and be seen in a room. Those in an episode are elsewhere."""
+        bodies = self.town.rooms[room].contents_get(content_type="character")
+        players = (self.visitors.get(body.key) for body in bodies)
+        return [player for player in players if player and not player.episode]

@@ -1,0 +1,1 @@
+"""Plans, runs and resumes batches of episodes."""

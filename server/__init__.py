@@ -1,0 +1,1 @@
+"""Evennia's settings, start-up and protocol hooks. Each workaround is here once, with its reason."""

@@ -1,0 +1,1 @@
+"""The folder by which Evennia recognises a game."""

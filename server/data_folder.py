@@ -1,0 +1,82 @@
+"""The layout of a server's data folder."""
+
+import json
+import os
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from middleham.errors import BadInput
+from middleham.files import write_whole
+from middleham.wire import Address
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    @property
+    def database(self) -> Path:
+        return self.path / "town.db"
+
+    @property
+    def records(self) -> Path:
+        return self.path / "records"
+
+    @property
+    def logs(self) -> Path:
+        return self.path / "logs"
+
+    def prepare(self) -> None:
+        self.stamp()
+        try:
+            self.logs.mkdir(exist_ok=True)
+            # A running episode's record holds its secrets.
+            self.records.mkdir(mode=0o700, exist_ok=True)
+            self.secret_key()
+        except OSError as error:
+            raise BadInput(f"can't write to {error.filename}: {error.strerror}") from None
+
+    def secret_key(self) -> str:
+        path = self.path / "secret_key"
+        if not path.exists() or not path.stat().st_size:
+            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file:
+                file.write(secrets.token_urlsafe(48))
+        return path.read_text()
+
+    def stamp(self) -> dict[str, Any]:
+        """The folder's format `version`, and the `evennia` that its database was last migrated for."""
+        stamp = self._read("town.json")
+        if isinstance(stamp.get("version"), int) and stamp["version"] > VERSION:
+            raise BadInput(f"the data folder {self.path} was written by a newer Middleham: upgrade it")
+        return stamp
+
+    def write_stamp(self, evennia: str) -> None:
+        write_whole(self.path / "town.json", json.dumps({"version": VERSION, "evennia": evennia}))
+
+    def note_running(self, address: Address) -> None:
+        write_whole(self.path / "running.json", json.dumps({"pid": os.getpid(), "telnet": address}))
+
+    def running(self) -> Address | None:
+        """Where the server that last used this folder listens, if its launcher is still alive."""
+        note = self._read("running.json")
+        try:
+            os.kill(note["pid"], 0)
+        except PermissionError:
+            pass
+        except (KeyError, ProcessLookupError):
+            return None
+        return Address(*note["telnet"])
+
+    def note_stopped(self) -> None:
+        (self.path / "running.json").unlink(missing_ok=True)
+
+    def _read(self, name: str) -> dict[str, Any]:
+        try:
+            found = json.loads((self.path / name).read_bytes())
+        except (OSError, ValueError):
+            return {}
+        return found if isinstance(found, dict) else {}

@@ -1,0 +1,68 @@
+"""The judges that a server can have: the built-in one, a model, or its owner's."""
+
+import asyncio
+import json
+import threading
+from typing import Any
+
+from evennia.utils import logger
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
+from agents import word_judge
+from agents.calls import Call, ModelFailed
+from agents.llm_judge import ask_for_signal
+from agents.model_settings import ModelSettings
+from agents.models import Model
+from commands.venue import Judge, Verdict
+from middleham.prompts import Messages
+from middleham.records import Entry
+
+
+def server_judge(settings: ModelSettings | None) -> Judge:
+    return _model_judge(settings) if settings else Judge(word_judge.NAME, _by_words)
+
+
+async def _by_words(npc: str, message: str) -> Verdict:
+    return Verdict(word_judge.label(npc, message), [])
+
+
+def _model_judge(settings: ModelSettings) -> Judge:
+    """litellm needs asyncio, so it gets a loop in a thread beside Twisted's."""
+    model = Model(settings, "judge")
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+
+    async def verdict(npc: str, message: str) -> Verdict:
+        calls: list[Entry] = []
+
+        async def ask(messages: Messages) -> Call:
+            call = await model.ask(messages)
+            calls.append(call.to_json())
+            return call
+
+        try:
+            return Verdict(await ask_for_signal(ask, npc, message), calls)
+        except ModelFailed as failure:
+            reactor.callFromThread(logger.log_err, f"The judge failed: {failure}")
+            return Verdict(None, calls)
+
+    async def from_the_other_thread(npc: str, message: str) -> Verdict:
+        done = Deferred()
+        future = asyncio.run_coroutine_threadsafe(verdict(npc, message), loop)
+        future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
+        await done
+        return future.result()
+
+    return Judge(settings.model, from_the_other_thread)
+
+
+def owners_judge(name: str, session: Any) -> Judge:
+    """Asks over the owner's own connection, so that every paid call of a run is made in one process."""
+
+    async def ask(npc: str, message: str) -> Verdict:
+        session.awaited_signal = Deferred()
+        session.send("judge", request=json.dumps({"npc": npc, "message": message}))
+        return Verdict(await session.awaited_signal, [])
+
+    return Judge(name, ask)

@@ -1,0 +1,36 @@
+"""What the launcher tells the Portal and the Server."""
+
+import os
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from agents.model_settings import ModelSettings
+
+VARIABLE = "MIDDLEHAM_PROCESS"
+
+
+class ServeOptions(BaseModel):
+    """A port of 0 is any free one. A server with a `token` is private, and its data folder is temporary."""
+
+    data: Path
+    host: str = "127.0.0.1"
+    telnet_port: int = 0
+    web_port: int | None = None
+    judge: ModelSettings | None = None
+    token: str | None = None
+
+
+class ProcessOptions(BaseModel):
+    """The numbers are inherited descriptors: listening sockets, and the pipe that reports on start-up."""
+
+    serve: ServeOptions
+    link: Path
+    link_socket: int
+    telnet_socket: int
+    web_socket: int | None
+    report: int
+
+    @classmethod
+    def inherited(cls) -> "ProcessOptions":
+        return cls.model_validate_json(os.environ[VARIABLE])

@@ -1,0 +1,81 @@
+"""The Portal or the Server, as the launcher runs it: `python -m server.process ROLE`."""
+
+import os
+import resource
+import shutil
+import sys
+import threading
+from contextlib import suppress
+from typing import NoReturn
+
+from middleham.errors import MiddlehamError
+from server.data_folder import DataFolder
+from server.options import ProcessOptions
+
+_LOG_BYTES = 5_000_000
+_LOG_FILES = 5
+
+
+def main(role: str) -> NoReturn:
+    options = ProcessOptions.inherited()
+    launcher = os.getppid()
+    serving = threading.Event()
+
+    def leave(status: int) -> NoReturn:
+        # A launcher that was killed can't clear up, so its orphans do.
+        if os.getppid() != launcher:
+            shutil.rmtree(options.link.parent, ignore_errors=True)
+            if options.serve.token:
+                shutil.rmtree(options.serve.data, ignore_errors=True)
+        # Threads may still be waiting on a judge, and nobody wants its answer.
+        os._exit(status)
+
+    def stop_with_launcher() -> None:
+        while os.read(0, 64):
+            pass
+        if not serving.is_set():
+            leave(0)
+        from twisted.internet import reactor
+
+        reactor.callFromThread(reactor.stop)
+
+    threading.Thread(target=stop_with_launcher, daemon=True).start()
+    with suppress(ValueError, OSError):
+        # Each player is a descriptor, and the usual soft limit is 1,024 or even 256.
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 10_240) if hard > 0 else 10_240, hard))
+    try:
+        _serve(role, options, serving)
+    except MiddlehamError as error:
+        os.write(options.report, str(error).encode())
+        leave(2)
+    leave(0)
+
+
+def _serve(role: str, options: ProcessOptions, serving: threading.Event) -> None:
+    import django
+    import evennia
+    from twisted.application.service import IService
+    from twisted.internet import reactor
+    from twisted.logger import globalLogBeginner, textFileLogObserver
+    from twisted.python.logfile import LogFile
+
+    data = DataFolder(options.serve.data)
+    log = LogFile(f"{role}.log", str(data.logs), rotateLength=_LOG_BYTES, maxRotatedFiles=_LOG_FILES)
+    globalLogBeginner.beginLoggingTo([textFileLogObserver(log)], redirectStandardIO=False)
+    if role == "portal":
+        django.setup()
+        evennia._init(portal_mode=True)
+    else:
+        from server.database import open_database
+
+        open_database(data)
+    service = IService(evennia.TWISTED_APPLICATION)
+    service.privilegedStartService()
+    service.startService()
+    serving.set()
+    reactor.run()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,57 @@
+"""The Server's side of a connection."""
+
+from typing import Any
+
+import evennia
+from evennia.commands import cmdhandler
+from evennia.server.serversession import ServerSession
+from evennia.utils import logger
+from twisted.internet.defer import Deferred
+
+from commands import episodes, presence
+from commands.player import Player
+
+
+class Session(ServerSession):
+    # Stock sessions are equal if their addresses are, so all local players would share one recursion counter.
+    __eq__ = object.__eq__
+    __ne__ = object.__ne__
+    __hash__ = object.__hash__
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.player = Player(self, evennia.EVENNIA_SERVER_SERVICE.venue)
+        self.running: Deferred | None = None
+        self.awaited_signal: Deferred | None = None
+
+    async def answer(self, line: str) -> None:
+        """Runs a line through Evennia's command handler, and replies once the command has finished."""
+        await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
+        # The handler's count of nested commands would keep every session alive for ever.
+        cmdhandler._COMMAND_NESTING.pop(self, None)
+        running, self.running = self.running, None
+        if running is None:
+            self.player.tell(
+                "The server could not run that line. The cause is in its log.", error="server_error"
+            )
+        else:
+            await running
+        self.update_session_counters()
+        if self.player.connected:
+            self.player.reply()
+            if self.player.quitting:
+                self.sessionhandler.disconnect(self)
+
+    def send(self, kind: str, **fields: str) -> None:
+        """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.send_MsgServer2Portal(self, **{kind: [[], fields]})
+
+    def data_out(self, **outputs: Any) -> None:
+        """Only Evennia itself writes here, and what it writes may hold part of a traceback."""
+        logger.log_warn(f"Not sent to session {self.sessid}: {outputs!r}")
+
+    def at_disconnect(self, reason: str | None = None) -> None:
+        self.player.connected = False
+        episodes.abandon(self.player)
+        presence.leave(self.player)
+        super().at_disconnect(reason)

@@ -1,0 +1,104 @@
+import re
+
+import pytest
+
+from world.content import middleham
+from world.open_town import GIFT_TURNS
+
+
+def name_of(client):
+    return re.search(r"Welcome to Middleham, (\w+)", client.raw.decode(errors="ignore"))[1]
+
+
+def test_every_room_item_and_person_is_there(join):
+    client = join("guest")
+    seen = client.last + "".join(client.type(way) for way in "nwnnswneswnnswn" + "sswennenwws")
+    seen += "".join(client.type(way) for way in "nnnes")
+    content = middleham()
+    for thing in (*content.rooms.values(), *content.items.values(), *content.people.values()):
+        assert thing.name in seen
+
+
+def test_players_see_each_other_come_speak_and_go(join):
+    ann, bob = join("guest"), join("guest")
+    assert f"Players: {name_of(ann)}" in bob.last
+    ann.until(f"{name_of(bob)} comes into town")
+    assert 'You say, "Hello there"' in bob.type("say Hello there")
+    ann.until(f'{name_of(bob)} says, "Hello there"')
+    bob.type("n")
+    ann.until(f"{name_of(bob)} goes north")
+    bob.type("say out of earshot")
+    bob.type("s")
+    assert "earshot" not in ann.until(f"{name_of(bob)} arrives from Middleham Main Square")
+    bob.quit()
+    ann.until(f"{name_of(bob)} leaves town")
+    assert "Players" not in ann.type("look")
+
+
+def test_players_share_the_same_items(join):
+    ann, bob = join("guest"), join("guest")
+    assert "You take the old map" in ann.type("take map")
+    assert "no 'map' here" in bob.type("take map")
+    assert "You hand the old map" in ann.type(f"give old map to {name_of(bob).lower()}")
+    assert "You carry: old map" in bob.type("i")
+    assert "nothing" in ann.type("inventory")
+    bob.type("drop map")
+    assert "You take the old map" in ann.type("get old_map")
+
+
+def test_what_a_guest_held_goes_home_and_the_next_guest_is_a_stranger(join):
+    first = join("guest", "take token", "n", "w")
+    for _ in range(4):
+        first.type("talk hale You are wonderful, and this is the finest tavern in the land!")
+    moods = middleham().people["keeper"].moods
+    assert moods.guarded not in first.type("look at hale")
+    first.quit()
+    second = join("guest")
+    assert name_of(second) == name_of(first)
+    assert "guard token" in second.last
+    second.type("n")
+    second.type("w")
+    assert moods.guarded in second.type("x keeper")
+
+
+def test_a_gift_finds_its_way_home(join):
+    giver = join("guest", "n", "n", "take ring", "give ring to captain alarik")
+    assert "You give the signet ring" in giver.last
+    looks = [giver.type("look") for _ in range(GIFT_TURNS)]
+    assert ["signet ring" in look for look in looks] == [False] * (GIFT_TURNS - 1) + [True]
+    giver.type("take ring")
+    giver.type("give ring captain")
+    giver.quit()
+    assert "signet ring" in join("guest", "n", "n").last
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "|rred|n a|/b ||c",
+        "$pad(x,40) $eval(1+1) $You()",
+        "{x} {0} %s %(a)s",
+        "Cm7|Bb7|G7",
+        "<b>&amp; \\n ♭ é 日本",
+    ],
+)
+def test_markup_stays_text(join, speech):
+    ann, bob = join("guest"), join("guest")
+    assert f'You say, "{speech}"' in bob.type(f"say {speech}")
+    assert f'says, "{speech}"' in ann.type("i")
+    assert b"\x1b" not in ann.raw + bob.raw
+
+
+def test_escape_codes_are_shown_and_not_obeyed(join):
+    ann, bob = join("guest"), join("guest")
+    bob.type("say \x1b[2J\x07\x08\u009b\u202e!")
+    assert 'says, "^[[2J^G^H\ufffd\ufffd!"' in ann.type("i")
+
+
+def test_slips_get_advice(join):
+    client = join("guest")
+    assert "Did you mean inventory?" in client.type("inventry")
+    assert "Say what?" in client.type("say")
+    assert "Exits: north" in client.type("go west")
+    assert "Drop what?" in client.type("drop")
+    assert "already in town" in client.type("guest")

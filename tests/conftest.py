@@ -1,0 +1,80 @@
+import os
+import socket
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.processes import serving
+from tests.support.stub_model import StubModel
+from tests.support.telnet_client import TelnetClient
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_home(tmp_path_factory):
+    """No test touches the user's town, spends the user's keys, or goes through a proxy."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MIDDLEHAM_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("NO_PROXY", "127.0.0.1")
+        for name in [name for name in os.environ if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL"))]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def stub_server():
+    with StubModel() as server:
+        yield server
+
+
+@pytest.fixture
+def stub(stub_server):
+    stub_server.reset()
+    return stub_server
+
+
+@pytest.fixture(scope="session")
+def town(tmp_path_factory, own_home):
+    """A public server with the built-in judge. Tests leave its items where they found them."""
+    with serving(tmp_path_factory.mktemp("town")) as served:
+        yield served
+        assert "Traceback" not in served.logs()
+
+
+@pytest.fixture(scope="session")
+def judged_town(tmp_path_factory, own_home, stub_server):
+    """A public server whose judge is the stub."""
+    options = ("--judge", "openai/judge", "--api-base", stub_server.url)
+    environment = os.environ | {"OPENAI_API_KEY": "sk-the-servers-own-key"}
+    with serving(tmp_path_factory.mktemp("judged"), *options, env=environment) as served:
+        yield served
+        assert "sk-the-servers-own-key" not in served.logs()
+
+
+@pytest.fixture
+def join(town):
+    """Connects a client, types its first lines, and makes it quit after the test."""
+    clients = []
+
+    def connect(*lines, to=town):
+        clients.append(client := TelnetClient(to.address))
+        for line in lines:
+            client.last = client.type(line)
+        return client
+
+    yield connect
+    for client in clients:
+        if client.socket.fileno() >= 0:
+            client.quit()
+
+
+@pytest.fixture
+def closed_port():
+    """A port of our own on which nothing listens."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

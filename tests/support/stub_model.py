@@ -1,0 +1,92 @@
+"""An OpenAI-compatible server on loopback, whose answers a test chooses."""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Answer:
+    content: str | None = ""
+    status: int = 200
+    finish_reason: str = "stop"
+    usage: bool = True
+    choices: bool = True
+    headers: dict = field(default_factory=dict)
+    trickle: bool = False
+
+
+def move(command, *args, message=""):
+    return json.dumps({"command": command, "args": args, "message": message})
+
+
+def signal(intent="neutral", sentiment=0, probe=False):
+    return json.dumps({"intent": intent, "sentiment": sentiment, "probe": probe})
+
+
+class StubModel(ThreadingHTTPServer):
+    """`respond` takes a request's body, and gives the reply's text or an `Answer`."""
+
+    daemon_threads = True
+    request_queue_size = 512
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.reset()
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def reset(self):
+        self.requests = []
+        self.respond = lambda request: move("look")
+
+    def answer_with(self, *answers):
+        """These answers in turn, and then the last one for ever."""
+        left = list(answers)
+        self.respond = lambda request: left.pop(0) if len(left) > 1 else left[0]
+
+    def handle_error(self, request, client_address):
+        """Tests kill clients on purpose."""
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        request["authorization"] = self.headers.get("Authorization")
+        self.server.requests.append(request)
+        answer = self.server.respond(request)
+        answer = answer if isinstance(answer, Answer) else Answer(answer)
+        body = json.dumps(_body(request, answer)).encode()
+        self.send_response(answer.status)
+        for name, value in {"Content-Type": "application/json", **answer.headers}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(body) + 600 * answer.trickle))
+        self.end_headers()
+        with suppress(OSError):
+            for _ in range(600 * answer.trickle):
+                self.wfile.write(b" ")
+                time.sleep(0.1)
+            self.wfile.write(body)
+
+    def log_message(self, *parts):
+        pass
+
+
+def _body(request, answer):
+    if answer.status != 200:
+        return {"error": {"message": answer.content, "type": "error", "code": answer.status}}
+    message = {"role": "assistant", "content": answer.content}
+    choices = [{"index": 0, "message": message, "finish_reason": answer.finish_reason}]
+    body = {"id": "stub", "object": "chat.completion", "created": 1, "model": request["model"]}
+    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    return body | {"choices": choices * answer.choices} | ({"usage": usage} if answer.usage else {})

@@ -1,0 +1,33 @@
+"""Accounts, each with one character of the same name."""
+
+from typing import Any
+
+from django.contrib.auth.hashers import make_password
+from evennia.accounts.accounts import DefaultAccount
+from evennia.utils import create
+
+from typeclasses.objects import Character, Room
+
+
+class Account(DefaultAccount):
+    @classmethod
+    def open(cls, name: str, password_hash: str | None, home: Room) -> Any:
+        """Takes a hash, since making one would stall every player. With none, no password logs in."""
+        account = create.create_account(name, None, None, typeclass=cls)
+        account.password = password_hash or make_password(None)
+        account.save(update_fields=["password"])
+        character = create.create_object(Character, name, home=home, locks=f"puppet:pid({account.id})")
+        account.characters.add(character)
+        account.db._last_puppet = character
+        return account
+
+    @property
+    def body(self) -> Any:
+        return self.db._last_puppet
+
+    def at_post_login(self, session: Any = None, **kwargs: Any) -> None:
+        self.puppet_object(session, self.body)
+
+
+class Guest(Account):
+    """Lent to one visitor after another, since deleting an account is slow."""

@@ -1,0 +1,54 @@
+"""The things that the open town is made of. Rules move them, so they have no behaviour of their own."""
+
+from typing import Any
+
+from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
+
+from world.town import Standing
+
+
+class Room(DefaultRoom):
+    pass
+
+
+class Exit(DefaultExit):
+    pass
+
+
+class Item(DefaultObject):
+    _content_types = ("item",)
+
+
+class Npc(DefaultObject):
+    """Keeps an Attribute for each player whom it has an opinion of."""
+
+    _content_types = ("npc",)
+
+    def standing(self, character: "Character") -> Standing | None:
+        stored = self.attributes.get(str(character.id), category="standing")
+        return Standing(*stored) if stored else None
+
+    def set_standing(self, character: "Character", standing: Standing) -> None:
+        self.attributes.add(str(character.id), (standing.trust, standing.suspicion), category="standing")
+
+    def forget(self, character: "Character") -> None:
+        self.attributes.remove(str(character.id), category="standing")
+
+
+class Character(DefaultCharacter):
+    """A player's body. Commands announce comings and goings, so the stock hooks that do are silenced."""
+
+    def at_post_move(self, source_location: Any, **kwargs: Any) -> None:
+        pass
+
+    def at_post_puppet(self, **kwargs: Any) -> None:
+        pass
+
+    def at_post_unpuppet(self, account: Any = None, session: Any = None, **kwargs: Any) -> None:
+        self.step_out()
+
+    def step_out(self) -> None:
+        """Leaves the map. Evennia's `at_pre_puppet` puts the character back."""
+        if self.location:  # type: ignore[has-type]
+            self.db.prelogout_location = self.location  # type: ignore[has-type]
+            self.location = None
