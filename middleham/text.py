@@ -1,6 +1,7 @@
 """Keeps text from players, models and files from acting on whatever shows it."""
 
 import re
+import textwrap
 import unicodedata
 
 # Control codes, direction overrides and lone surrogates. Tabs and line ends are handled apart.
@@ -37,3 +38,14 @@ def folded_words(text: str) -> list[str]:
     if not text.isascii():
         text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
     return _WORD_BREAKS.sub(" ", text.casefold()).split()
+
+
+def wrapped(text: str, width: int) -> str:
+    """The text with long lines broken between words, keeping their indent."""
+    lines = []
+    for line in text.split("\n"):
+        if len(line) > width > 0:
+            indent = " " * min(len(line) - len(line.lstrip()), width // 2)
+            line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
+        lines.append(line)
+    return "\n".join(lines)
