@@ -1,8 +1,16 @@
 """The default judge: labels speech from tables of English phrases, with no model and no network."""
 
+from agents.word_judge.meaning import understand
 from agents.word_judge.verdict import label
+from middleham.signals import Signal, Subjects
 
 # Records store this. Raise the number whenever a change here or in cues/ can alter a label.
 NAME = "words-1"
 
-__all__ = ["NAME", "label"]
+
+def signal_for(npc: str, message: str, subjects: Subjects | None) -> Signal:
+    """The signal that the rules want: those that list subjects want a meaning."""
+    return label(npc, message) if subjects is None else understand(npc, message, subjects)
+
+
+__all__ = ["NAME", "label", "signal_for", "understand"]

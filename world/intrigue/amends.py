@@ -18,7 +18,7 @@ def apologise(game: Game, npc: str, about: str | None) -> None:
         game.emit(ev.MadePoint(npc, "give_it_back"))
     elif mood != "shut" and not kinds & WRONGS and not affairs.tally(npc, "pardon"):
         _mend(game, npc)
-        game.emit(ev.Reacted(npc, "pardoning"))
+        game.emit(ev.MadePoint(npc, "pardoning"))
         game.shift(npc, "pardon")
     elif affairs.count(npc, "price paid"):
         game.emit(ev.MadePoint(npc, "forgave_once"))

@@ -14,6 +14,13 @@ def hint(game: Game, npc: str) -> None:
         game.emit(ev.Inscrutable(npc) if reticent else ev.Hinted(npc, game.plot.roles[npc].care))
 
 
+def hint_at_remedy(game: Game, npc: str) -> None:
+    """After a refusal there is always something to go on."""
+    hint(game, npc)
+    if game.affairs.count(npc, "care"):
+        game.emit(ev.Unconvinced(npc))
+
+
 def about_person(game: Game, npc: str, other: str) -> None:
     if not _opens_up(game, npc):
         return
@@ -66,6 +73,6 @@ def _opens_up(game: Game, npc: str) -> bool:
         game.emit(ev.MadePoint(npc, "needs_amends"))
     else:
         game.emit(ev.MadePoint(npc, "withheld"))
-        hint(game, npc)
+        hint_at_remedy(game, npc)
     game.shift(npc, "pressing")
     return False

@@ -10,13 +10,13 @@ from world.intrigue.affairs import DeedKind
 Manner = Literal[
     "greeting", "puzzled", "repeated", "delighted", "stung", "flattered", "unmoved", "cloyed", "alarmed",
     "ignorant", "content", "declined", "grateful", "unwanted", "pestered", "bribed", "affronted", "robbed",
-    "pardoning", "pricing", "believing", "doubting",
+    "pricing", "believing", "doubting",
 ]  # fmt: skip
 # A point that everyone makes in the same words.
 Point = Literal[
     "withheld", "shut", "nothing_asked", "no_more_time", "nothing_to_forgive", "hollow",
     "wrong_apology", "give_it_back", "forgave_once", "mine", "show_me", "not_for_me", "how_to_accuse",
-    "needs_service", "needs_trust", "needs_amends", "complaints_stand", "ask_others",
+    "needs_service", "needs_trust", "needs_amends", "complaints_stand", "ask_others", "pardoning",
 ]  # fmt: skip
 Ending = Literal[
     "won",
@@ -37,9 +37,10 @@ class Waited(Event):
 
 @dataclass(frozen=True, slots=True)
 class Heading(Event):
-    """The player named a place, and has these steps still to go."""
+    """The player named a place, and has these steps still to go. A `familiar` room is only passed through."""
 
     steps: tuple[str, ...]
+    familiar: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,13 @@ class Addressed(Event):
 @dataclass(frozen=True, slots=True)
 class Inscrutable(Event):
     """The person gave no hint of what they care about."""
+
+    npc: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unconvinced(Event):
+    """The person has had their favourite subject, and it was not enough."""
 
     npc: str
 

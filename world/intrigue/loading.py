@@ -91,6 +91,8 @@ def _unknown_keys(scenario: Scenario) -> Iterator[Mistake]:
             yield from _must_exist(f"rooms.{key}.exits.{way}", "room", to, rooms)
     for key in scenario.whereabouts:
         yield from _must_exist(f"whereabouts.{key}", "room", key, rooms)
+    for key in scenario.synonyms:
+        yield from _must_exist(f"synonyms.{key}", "item", key, scenario.items)
     for key, item in scenario.items.items():
         yield from _must_exist(f"items.{key}.room", "room", item.room or None, rooms)
     open_topics = [key for key, topic in scenario.topics.items() if not topic.secret]

@@ -15,7 +15,9 @@ def people_named(scenario: Scenario, name: str, among: Iterable[str]) -> list[st
 
 
 def items_named(scenario: Scenario, name: str, among: Iterable[str]) -> list[str]:
-    return _fitting(name, {key: (key, scenario.items[key].name) for key in among if key in scenario.items})
+    return _fitting(
+        name, {key: (key, scenario.items[key].name, *scenario.synonyms.get(key, ())) for key in among}
+    )
 
 
 def rooms_named(scenario: Scenario, name: str) -> list[str]:

@@ -35,6 +35,8 @@ def narrate(game: Game, happened: Sequence[shared.Event], players: Sequence[str]
         else:
             said = [event for event in run if isinstance(event, ev.Said)]
             lines.append(f'{game.scenario.people[speaker].called} says, "{speech(game, said)}"')
+    if any(isinstance(event, ev.Heading) and event.familiar for event in happened):
+        lines[0] = lines[0].replace(f"\n{game.town.scene(game.room).description}", "", 1)
     lines += _changes(game, changes, mood_shown=isinstance(happened[0], shared.Moved | shared.Looked))
     lines += (f"Your way goes on {', then '.join(e.steps)}." for e in happened if isinstance(e, ev.Heading))
     return "\n".join(filter(None, lines))
@@ -111,6 +113,10 @@ def _tell(game: Game, event: shared.Event, players: Sequence[str]) -> str:
         case ev.Inscrutable(npc):
             return (
                 f"{people[npc].called} gives nothing away. A neighbour might know what would draw them out."
+            )
+        case ev.Unconvinced(npc):
+            return (
+                f"A kind word or an offer of help might still count for something with {people[npc].called}."
             )
         case ev.PromiseNearlyDue(npc, item, turns):
             return f"Time presses: {people[npc].called} expects the {items[item].name} within {turns_in_words(turns)}."

@@ -31,6 +31,7 @@ def act(game: Game, action: Action, signal: Signal | None) -> list[Event]:
     game.affairs.turn += 1
     game.affairs.seen.update(game.lying_here)
     origin = game.room
+    game.affairs.visited.add(origin)
     try:
         _perform(game, action, signal)
     except _Invalid as invalid:
@@ -103,7 +104,7 @@ def _go(game: Game, name: str) -> None:
     game.town.move_player(game.player, exits[steps[0]])
     game.emit(Moved(origin, steps[0], game.room))
     if steps[1:]:
-        game.emit(Heading(steps[1:]))
+        game.emit(Heading(steps[1:], game.room in game.affairs.visited))
 
 
 def _steps_toward(game: Game, name: str) -> tuple[str, ...]:

@@ -87,7 +87,7 @@ class Voice(_Table):
     affronted: Text = "I won't be spoken to like that."
     robbed: Text = "Thief! Put that back!"
     shut: Text = "I have nothing to say to you."
-    pardoning: Text = "Very well. We'll say no more about it."
+    pardoning: Text = "Very well."
     pricing: Text = "Words are cheap."
     forgiving: Text = "That took some doing. We are square."
     believing: Text = "That counts for something."
@@ -130,6 +130,7 @@ class Scenario(_Table):
     rooms: dict[str, Room] = Field(min_length=2)
     whereabouts: dict[str, Text] = {}
     items: dict[str, Item]
+    synonyms: dict[str, list[Text]] = {}
     topics: dict[str, Topic]
     people: dict[str, Person] = Field(min_length=3)
     objectives: dict[str, Objective] = Field(min_length=1)
@@ -162,7 +163,7 @@ class Scenario(_Table):
         for key, person in self.people.items():
             found[key] = Subject(kind="person", name=person.name, words=[person.called, *person.aliases])
         for key, item in self.items.items():
-            found[key] = Subject(kind="item", name=item.name, words=[])
+            found[key] = Subject(kind="item", name=item.name, words=self.synonyms.get(key, []))
         for key, topic in self.topics.items():
             found[key] = Subject(
                 kind="secret" if topic.secret else "topic", name=topic.name, words=topic.words

@@ -147,7 +147,7 @@ def _request(game: Game, npc: str) -> None:
         affairs.tally(npc, "vouched")
     game.emit(*lacking or [ev.Vouched(npc)])
     if ev.MadePoint(npc, "needs_trust") in lacking:
-        confidences.hint(game, npc)
+        confidences.hint_at_remedy(game, npc)
 
 
 def _claim(game: Game, npc: str, about: str | None) -> None:

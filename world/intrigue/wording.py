@@ -17,6 +17,7 @@ _POINTS: dict[ev.Point, str] = {
     "nothing_asked": "There is no promise between us to speak of.",
     "no_more_time": "I can't give you any longer.",
     "nothing_to_forgive": "There is nothing to forgive.",
+    "pardoning": "I will let it go, this once.",
     "hollow": "Sorry for what? Come back when you can name it.",
     "wrong_apology": "That is not even what you did to me.",
     "give_it_back": "First give back what you took.",
@@ -93,7 +94,7 @@ def speech(game: Game, said: Sequence[ev.Said]) -> str:
     """One person's words, without quotes. Only the first of them gets a lead."""
     first = said[0]
     lead = _LEADS.get(type(first))
-    if isinstance(first, ev.MadePoint) and first.point in ("withheld", "shut"):
+    if isinstance(first, ev.MadePoint) and first.point in ("withheld", "shut", "pardoning"):
         lead = first.point
     opening = getattr(game.scenario.people[first.npc].voice, lead) if lead else ""
     return " ".join(filter(None, [opening, *(sentence(game, event) for event in said)]))
