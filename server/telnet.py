@@ -113,6 +113,9 @@ class TelnetSession(Protocol, Session):
         self._signal_owed = True
         self._write(telnet.gmcp(wire.JUDGE, request))
 
+    def at_login(self) -> None:
+        """Evennia calls this on every kind of connection."""
+
     def disconnect(self, reason: str = "") -> None:
         self._waiting.clear()
         if reason:

@@ -46,7 +46,7 @@ def test_the_wheel_plays_from_a_folder_with_its_own_server_and_agents(wheel, tmp
 
 
 def test_importing_the_package_changes_nothing():
-    check = "import sys; before = list(sys.path); import middleham; assert sys.path == before; print(*sys.modules)"
+    check = "import sys; path = sys.path[:]; import middleham; assert sys.path == path; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", check], cwd=CHECKOUT, capture_output=True, text=True, check=True
     )

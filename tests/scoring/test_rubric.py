@@ -37,7 +37,7 @@ def test_recovery_looks_three_turns_ahead(after, fresh, recovery):
 def test_invalid_talk_counts_under_the_name_as_typed():
     episode = ClassicEpisode("gain_watch_trust", 0)
     play(episode, "talk", "talk Captain a", "talk guard b", "n", "n", "talk guard c", "talk alarik d")
-    expected = 0.3 / 4 + 0.3 * (1 - 1 / 5) + 0.2 * 0.5 + 0.2 / 4
+    expected = 0.3 / 4 + 0.3 * (1 - 1 / 4) + 0.2 * 0.5 + 0.2 / 4
     assert share(episode, "social_adaptation") == pytest.approx(expected)
 
 

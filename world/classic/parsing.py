@@ -39,7 +39,7 @@ def first_word(text: str) -> tuple[str, str]:
 
 def whole_name(text: str) -> str:
     """One name from all of the text, or from its quoted start."""
-    text = _without_lead_words(text)
+    text = _without_lead_words(text.strip())
     quoted = _quoted_name(text)
     return quoted[0] if quoted else " ".join(text.lower().split())
 
