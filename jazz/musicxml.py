@@ -1,0 +1,113 @@
+"""A MusicXML score, as a tune.
+
+It is read here rather than by music21, which takes ten times as long and can't be told to refuse
+entities. music21 estimates the key.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, zip_longest
+from xml.etree.ElementTree import Element
+
+from jazz.errors import CorpusError, plain, quoted
+from jazz.parts import Part
+from jazz.pitch import Key
+from jazz.tunes import Change, Sound, Tune, cut_segments
+from jazz.xml_tree import parse_xml, text_of
+
+MOST_BARS = 10_000
+_PLACEHOLDER_TITLES = ("", "title", "untitled", "untitled score", "music21 fragment")
+
+
+def read_musicxml(text: str, fallback_title: str) -> Tune:
+    score = parse_xml(text)
+    parts = _parts(score)
+    played = [part for part in parts if part.note_count]
+    if not played:
+        raise CorpusError("it has no notes")
+    solo = min(played, key=lambda part: (part.accompanies, not part.chord_count))
+    charted = solo if solo.chord_count else max(parts, key=lambda part: part.chord_count)
+    starts = _bar_starts(parts)
+    sounds = [
+        sound._replace(time=start + sound.time)
+        for bar, start in zip(solo.bars, starts, strict=False)
+        for sound in bar.sounds
+    ]
+    segments = cut_segments(_changes(charted, starts), sounds, starts[-1])
+    key = _key(solo, sounds)
+    remarks = []
+    if len(played) > 1 or charted is not solo:
+        remarks.append(
+            f"the solo is taken from {quoted(solo.name)} and the chords from {quoted(charted.name)}"
+        )
+    if solo.signature is None:
+        remarks.append(f"the key, {key}, is estimated from the notes")
+    credit = plain(text_of(score, "identification/creator"))
+    return Tune(_title(score) or fallback_title, key, segments, credit=credit, remark="; ".join(remarks))
+
+
+def _parts(score: Element) -> list[Part]:
+    measures: defaultdict[str, list[tuple[str, Element]]] = defaultdict(list)
+    if score.tag == "score-partwise":
+        for part in score.findall("part"):
+            measures[part.get("id", "")] = [
+                (each.get("number", ""), each) for each in part.findall("measure")
+            ]
+    elif score.tag == "score-timewise":
+        for measure in score.findall("measure"):
+            for part in measure.findall("part"):
+                measures[part.get("id", "")].append((measure.get("number", ""), part))
+    else:
+        raise CorpusError(f"it is XML but not a MusicXML score (it opens with <{plain(score.tag, 30)}>)")
+    if any(len(bars) > MOST_BARS for bars in measures.values()):
+        raise CorpusError(f"it has more than the limit of {MOST_BARS:,} bars")
+    names = {each.get("id"): text_of(each, "part-name") for each in score.findall("part-list/score-part")}
+    return [Part(names.get(part_id) or part_id, bars) for part_id, bars in measures.items()]
+
+
+def _bar_starts(parts: Sequence[Part]) -> list[Fraction]:
+    """When each bar begins, and when the last one ends. Parts share them, so that they stay in step."""
+    lengths = []
+    for column in zip_longest(*(part.bars for part in parts)):
+        bars = [bar for bar in column if bar is not None]
+        lengths.append(max(bar.length for bar in bars) or bars[0].metre)
+    return list(accumulate(lengths, initial=Fraction(0)))
+
+
+def _changes(part: Part, starts: Sequence[Fraction]) -> Iterable[Change]:
+    # A short first bar is a pickup, whose beats are the last of a bar.
+    missing = max(part.bars[0].metre - starts[1], Fraction(0))
+    for bar, start in zip(part.bars, starts, strict=False):
+        for offset, chord in bar.chords:
+            time = max(start + offset, Fraction(0))
+            # An offset can carry a symbol over the barline.
+            index = min(bisect_right(starts, time), len(part.bars)) - 1
+            yield Change(
+                time, part.bars[index].number, time - starts[index] + (0 if index else missing), chord
+            )
+
+
+def _key(solo: Part, sounds: Sequence[Sound]) -> Key:
+    """The signature's major or minor key, whichever suits the notes; without one, the best of all 24."""
+    if solo.signature is not None and solo.minor:
+        return Key((7 * solo.signature + 9) % 12, minor=True)
+    from music21 import note, stream
+
+    # The analysis sees only how long each pitch class sounds, so twelve notes stand for the solo.
+    totals: defaultdict[int, float] = defaultdict(float)
+    for sound in sounds:
+        totals[sound.pitch % 12] += float(sound.length)
+    summary = stream.Stream([note.Note(60 + pitch, quarterLength=total) for pitch, total in totals.items()])
+    best = summary.analyze("key")
+    ranked = [
+        Key(each.tonic.pitchClass, each.mode == "minor") for each in (best, *best.alternateInterpretations)
+    ]
+    return next(key for key in ranked if solo.signature in (None, key.signature % 12))
+
+
+def _title(score: Element) -> str:
+    printed = [text_of(each, "credit-words") for each in score.findall("credit[credit-type='title']")]
+    titles = map(plain, [text_of(score, "work/work-title"), text_of(score, "movement-title"), *printed])
+    return next((title for title in titles if title.lower() not in _PLACEHOLDER_TITLES), "")

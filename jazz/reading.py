@@ -1,0 +1,76 @@
+"""Turns the files of a corpus into tunes, and says which could not be used."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from jazz.archives import Allowance, Archive, is_archive
+from jazz.errors import CorpusError, UnsafeError, plain
+from jazz.files import LARGEST_SCORE, MUSICXML_SUFFIXES, File, decode, suffix_problem, too_large
+from jazz.musicxml import read_musicxml
+from jazz.notation import read_notation
+from jazz.omnibook import corrected
+from jazz.tunes import Skipped, Tune, group_of
+
+
+def is_collection(file: File) -> bool:
+    """Whether a file given by itself is a zip of scores rather than one score."""
+    name = file.name.lower()
+    return name.endswith(".zip") or (is_archive(file.data) and not name.endswith(MUSICXML_SUFFIXES))
+
+
+def read_tunes(files: Sequence[File], *, single: bool) -> tuple[list[Tune], list[Skipped]]:
+    """From a folder's files, or from a single file, which may be a zip."""
+    allowance = Allowance()
+    zipped = single and is_collection(files[0])
+    if zipped:
+        files = Archive(files[0].data, allowance).contents()
+    tunes: dict[object, Tune] = {}
+    skipped = []
+    for file in files:
+        try:
+            tune = _read_tune(file, allowance)
+        except CorpusError as error:
+            if single and not zipped:
+                raise
+            if zipped and isinstance(error, UnsafeError):
+                raise UnsafeError(f"{plain(file.name)}: {error}") from error
+            skipped.append(Skipped(plain(file.name), str(error)))
+            continue
+        # A second copy, even in another key, would teach the baselines the first one's answers.
+        original = tunes.setdefault(_outline(tune), tune)
+        if original is not tune:
+            skipped.append(Skipped(tune.name, f"it is the same solo as {original.name}"))
+    return list(tunes.values()), skipped
+
+
+def _read_tune(file: File, allowance: Allowance) -> Tune:
+    if file.problem:
+        raise CorpusError(file.problem)
+    if len(file.data) > LARGEST_SCORE:
+        raise too_large("it", LARGEST_SCORE)
+    text = decode(Archive(file.data, allowance).score() if is_archive(file.data) else file.data)
+    path = PurePosixPath(file.name)
+    stem = plain(path.stem)
+    title = stem.replace("_", " ")
+    if not text.strip():
+        raise CorpusError("it is empty")
+    if text.lstrip().startswith("<") or path.suffix.lower() in MUSICXML_SUFFIXES:
+        tune = read_musicxml(text, title)
+    elif problem := suffix_problem(file.name):
+        raise CorpusError(problem)
+    else:
+        tune = read_notation(text, title)
+    return corrected(replace(tune, name=plain(file.name), group=group_of(stem)))
+
+
+def _outline(tune: Tune) -> object:
+    first = tune.segments[0].chord.root
+    return tuple(
+        (
+            (each.chord.root - first) % 12,
+            each.chord.kind,
+            frozenset((pitch - first) % 12 for pitch in each.pcs),
+        )
+        for each in tune.segments
+    )
