@@ -36,7 +36,7 @@ def render_chart(task: Task, horn: Horn = "C", *, show_title: bool = False) -> s
 
 def _columns(number: str, segment: Segment, key: Key, width: int) -> str:
     place = f"{segment.bar:>5} {segment.beat + 1:>5.3g} {segment.length:>7.3g}"
-    return f"{number:>4}{place}  {chord_symbol(segment.chord, key):{width}}  "
+    return f"{number:>3} {place}  {chord_symbol(segment.chord, key):{width}}  "
 
 
 def chord_scale_answer(chart_text: str) -> str:

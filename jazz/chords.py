@@ -67,7 +67,7 @@ def _kind(quality: str) -> str:
 
 @lru_cache(maxsize=1024)
 def standard_quality(text: str) -> str | None:
-    """One spelling for many: "-7(♭5)", "ø" and "mi7-5" are all "m7b5". None if the text is no chord quality."""
+    """One spelling for many: "-7(♭5)", "ø" and "mi7-5" are all "m7b5". None if it is no chord quality."""
     bare = re.sub(r"[\s(),/]|^dom(?=[0-9])", "", ascii_signs(text)).replace("6add9", "69")
     match = _QUALITY.fullmatch(bare) if len(bare) <= 2 * LONGEST_QUALITY else None
     if not match:

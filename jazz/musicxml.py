@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 from jazz.errors import CorpusError, plain, quoted
 from jazz.parts import Part
 from jazz.pitch import Key
-from jazz.tunes import Change, Sound, Tune, cut_segments
+from jazz.tunes import Change, Segment, Sound, Tune, cut_segments
 from jazz.xml_tree import parse_xml, text_of
 
 MOST_BARS = 10_000
@@ -36,14 +36,16 @@ def read_musicxml(text: str, fallback_title: str) -> Tune:
         for sound in bar.sounds
     ]
     segments = cut_segments(_changes(charted, starts), sounds, starts[-1])
-    key = _key(solo, sounds)
     remarks = []
     if len(played) > 1 or charted is not solo:
         remarks.append(
             f"the solo is taken from {quoted(solo.name)} and the chords from {quoted(charted.name)}"
         )
     if solo.signature is None:
+        key = _estimated_key(sounds)
         remarks.append(f"the key, {key}, is estimated from the notes")
+    else:
+        key = _signed_key(solo.signature, solo.minor, segments)
     credit = plain(text_of(score, "identification/creator"))
     return Tune(_title(score) or fallback_title, key, segments, credit=credit, remark="; ".join(remarks))
 
@@ -89,10 +91,18 @@ def _changes(part: Part, starts: Sequence[Fraction]) -> Iterable[Change]:
             )
 
 
-def _key(solo: Part, sounds: Sequence[Sound]) -> Key:
-    """The signature's major or minor key, whichever suits the notes; without one, the best of all 24."""
-    if solo.signature is not None and solo.minor:
-        return Key((7 * solo.signature + 9) % 12, minor=True)
+def _signed_key(signature: int, marked_minor: bool, segments: Sequence[Segment]) -> Key:
+    """Editors mark every signature as major unless told otherwise, so the chords get a say."""
+    major, minor = Key(7 * signature % 12), Key((7 * signature + 9) % 12, minor=True)
+
+    def time_at_home(key: Key) -> float:
+        at_root = [each for each in segments if each.chord.root == key.tonic]
+        return sum(each.length for each in at_root if (each.chord.kind == "minor") == key.minor)
+
+    return minor if marked_minor or time_at_home(minor) > time_at_home(major) else major
+
+
+def _estimated_key(sounds: Iterable[Sound]) -> Key:
     from music21 import note, stream
 
     # The analysis sees only how long each pitch class sounds, so twelve notes stand for the solo.
@@ -101,10 +111,7 @@ def _key(solo: Part, sounds: Sequence[Sound]) -> Key:
         totals[sound.pitch % 12] += float(sound.length)
     summary = stream.Stream([note.Note(60 + pitch, quarterLength=total) for pitch, total in totals.items()])
     best = summary.analyze("key")
-    ranked = [
-        Key(each.tonic.pitchClass, each.mode == "minor") for each in (best, *best.alternateInterpretations)
-    ]
-    return next(key for key in ranked if solo.signature in (None, key.signature % 12))
+    return Key(best.tonic.pitchClass, best.mode == "minor")
 
 
 def _title(score: Element) -> str:

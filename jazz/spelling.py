@@ -18,7 +18,7 @@ _CHORD_TONES = {
     "diminished": (0, -3, -6),
     "augmented": (0, 4, 8),
 }
-_ALTERED_TONES = {"b5": -6, "#5": 8, "b9": -5, "#11": 6, "b13": -4}
+_ALTERED_TONES = {"b5": -6, "#5": 8, "b9": -5, "#11": 6, "b13": -4, "dim": -9}
 _EVERYDAY = range(-6, 11)  # Gb to A#
 _SINGLE_ACCIDENTAL = range(-8, 13)  # adds Fb, Cb, E# and B#
 
@@ -64,7 +64,7 @@ def spell(pitch: int, key: Key, chord: Chord) -> str:
     # Cb is in the key of Gb, but reads oddly over a chord that is spelled with sharps.
     near_root = abs(from_key - root) <= 6
     if _in_key(from_key, key) and (from_key == from_chord or (near_root and not follows_chord)):
-        return name_at(from_key)
+        return name_at(_within(from_key, _SINGLE_ACCIDENTAL))
     return name_at(_within(from_chord, _EVERYDAY))
 
 
