@@ -9,7 +9,7 @@ from typing import Literal
 from jazz import cache, omnibook
 from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
 from jazz.errors import CorpusError, JazzError, plain
-from jazz.files import LARGEST_ARCHIVE, File, describe, read_file, read_folder
+from jazz.files import LARGEST_ARCHIVE, File, describe, read_file, read_folder, typed_path
 from jazz.metrics import mean_scores
 from jazz.tasks import SHOWN, TARGETS, Task, task_id, windows
 from jazz.tunes import Skipped, Tune, content_hash
@@ -60,7 +60,7 @@ class Corpus:
 
 def load_corpus(path: str | Path, cache_dir: Path | None = None) -> Corpus:
     """Reads a zip, folder or file. Raises CorpusError if it is unsafe or gives no task."""
-    path = Path(path).expanduser()
+    path = typed_path(path)
     try:
         is_folder = path.is_dir()
         files = read_folder(path) if is_folder else [File(path.name, read_file(path, LARGEST_ARCHIVE))]

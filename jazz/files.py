@@ -52,6 +52,11 @@ def describe(error: OSError) -> str:
     return plain(error.strerror or str(error))
 
 
+def typed_path(path: str | Path) -> Path:
+    """Shells leave the tilde of --corpus=~/solos as it is."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+
+
 def read_file(path: Path, limit: int) -> bytes:
     try:
         # Opening a pipe would wait for ever.

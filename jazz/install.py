@@ -12,7 +12,16 @@ from jazz import omnibook
 from jazz.archives import Allowance, Archive, is_archive
 from jazz.corpus import Corpus, cache_folder, corpus_in_use, listed, load_entry, omnibook_path
 from jazz.errors import CorpusError, InstallError, plain
-from jazz.files import LARGEST_ARCHIVE, MEGABYTE, File, describe, read_file, read_folder, write_whole
+from jazz.files import (
+    LARGEST_ARCHIVE,
+    MEGABYTE,
+    File,
+    describe,
+    read_file,
+    read_folder,
+    typed_path,
+    write_whole,
+)
 
 OMNIBOOK_URL = "https://homepages.loria.fr/evincent/omnibook/omnibook_xml.zip"
 
@@ -57,7 +66,7 @@ def fetch_omnibook(
 
 def install_omnibook(data_dir: Path, source: str | Path) -> Corpus:
     """The same, from a local zip or folder."""
-    path = Path(source).expanduser()
+    path = typed_path(source)
     try:
         files = read_folder(path) if path.is_dir() else _unzipped(read_file(path, LARGEST_ARCHIVE))
         return _install(files, data_dir)

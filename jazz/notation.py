@@ -19,9 +19,10 @@ _NOTE = re.compile(rf"({NOTE_NAME})([0-9])?")
 
 def read_notation(text: str, fallback_title: str) -> Tune:
     reader = _Reader(fallback_title)
-    for number, line in enumerate(re.split(r"\r*\n|\r", text.rstrip("\x1a")), start=1):
+    for number, line in enumerate(re.split(r"\r*\n|\r", text), start=1):
         try:
-            reader.read_line(line.replace("\ufeff", "").strip())
+            # Pasted text brings invisible characters, which no message could point to.
+            reader.read_line(plain(line, limit=len(line)).strip())
         except JazzError as error:
             raise CorpusError(f"line {number}: {error}") from error
     return reader.tune()

@@ -13,7 +13,7 @@ from jazz.omnibook import corrected
 from jazz.tunes import Skipped, Tune, group_of
 
 
-def is_collection(file: File) -> bool:
+def _is_collection(file: File) -> bool:
     """Whether a file given by itself is a zip of scores rather than one score."""
     name = file.name.lower()
     return name.endswith(".zip") or (is_archive(file.data) and not name.endswith(MUSICXML_SUFFIXES))
@@ -22,7 +22,7 @@ def is_collection(file: File) -> bool:
 def read_tunes(files: Sequence[File], *, single: bool) -> tuple[list[Tune], list[Skipped]]:
     """From a folder's files, or from a single file, which may be a zip."""
     allowance = Allowance()
-    zipped = single and is_collection(files[0])
+    zipped = single and _is_collection(files[0])
     if zipped:
         files = Archive(files[0].data, allowance).contents()
     tunes: dict[object, Tune] = {}

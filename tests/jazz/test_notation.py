@@ -32,6 +32,10 @@ def test_a_chord_lasts_over_barlines_and_a_held_note_counts_under_the_next():
     assert found == [(2, 0, 3, (0, 2, 4, 5, 9, 11)), (3, 1, 1, (5, 7))]
 
 
+def test_invisible_characters_are_ignored():
+    assert read("\ufeff[F7] \x1b[1mF\x1b[0m E\x00b\xa0- - - - - -\x1a") == read("[F7] F Eb - - - - - -")
+
+
 def test_fields():
     tune = read_notation("Title : Blues #2\x07\r\nKEY=g minor # dark\r\n[Gm] G - - - - - - -\r\n", "fallback")
     assert (tune.title, str(tune.key), tune.model_composed) == ("Blues #2", "G minor", False)
