@@ -11,8 +11,9 @@ import middleham
 from cli.agent import agent
 from cli.play import play
 from cli.replay import replay
+from cli.scenario import scenario
 from cli.serve import serve
-from middleham.errors import BadInput, MiddlehamError
+from middleham.errors import BadInput, MiddlehamError, Mistakes
 from middleham.text import one_line
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app = typer.Typer(
 )
 for command in (serve, play, agent, replay):
     app.command()(command)
+app.add_typer(scenario, name="scenario")
 
 
 def _show_version(wanted: bool) -> None:
@@ -47,7 +49,8 @@ def main() -> None:
     try:
         app(prog_name="middleham")
     except MiddlehamError as error:
-        print(f"middleham: {one_line(str(error))}", file=sys.stderr)
+        for line in error.lines if isinstance(error, Mistakes) else [str(error)]:
+            print(f"middleham: {one_line(line)}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)

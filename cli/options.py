@@ -20,6 +20,12 @@ Judge = Annotated[
         metavar="MODEL", help="A litellm model to label speech. Default: the built-in judge, with no key."
     ),
 ]
+Scenario = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PATH", help="A scenario's file or folder, for intrigue episodes. Default: Middleham."
+    ),
+]
 ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send model calls to this server.")]
 JudgeApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send the judge's calls here instead.")]
 Temperature = Annotated[float | None, typer.Option(help="The player model's temperature. Default: 0.3.")]
@@ -43,3 +49,13 @@ def judge_settings(
     return model_settings(
         model, **JUDGE_DEFAULTS | {"api_base": api_base} | ({"timeout": timeout} if timeout else {})
     )
+
+
+def checked_scenario(path: Path | None) -> Path | None:
+    """The path as a server needs it, once the scenario has proved fit to play."""
+    from world.intrigue.check import check_scenario
+
+    if path is None:
+        return None
+    check_scenario(path, seeds=1)
+    return path.resolve()

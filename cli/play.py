@@ -12,25 +12,30 @@ from cli import options
 def play(
     data: options.Data = None,
     connect: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
+    scenario: options.Scenario = None,
 ) -> None:
     """Play in this terminal, starting a local server if none is running."""
     import asyncio
 
     from cli.terminal import converse
+    from middleham.errors import BadInput
     from middleham.places import data_folder
     from middleham.wire import Address
     from server.launcher import DataFolderInUse, running_server
     from server.options import ServeOptions
 
+    if connect and scenario:
+        raise BadInput("--scenario needs a server of your own: the one at --connect has chosen its own")
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         if connect:
             address = Address.parse(connect)
         else:
+            chosen = ServeOptions(data=data_folder(data), scenario=options.checked_scenario(scenario))
             print("Opening the town...", file=sys.stderr)
             try:
-                address = stack.enter_context(running_server(ServeOptions(data=data_folder(data)))).telnet
+                address = stack.enter_context(running_server(chosen)).telnet
             except DataFolderInUse as in_use:
-                if in_use.address is None:
+                if in_use.address is None or scenario:
                     raise
                 address = in_use.address
         asyncio.run(converse(address))

@@ -18,6 +18,7 @@ def serve(
     judge: options.Judge = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
+    scenario: options.Scenario = None,
 ) -> None:
     """Run the town until Ctrl-C."""
     from middleham.errors import BadInput
@@ -33,6 +34,7 @@ def serve(
         telnet_port=telnet_port,
         web_port=web_port,
         judge=options.judge_settings(judge, api_base, timeout),
+        scenario=options.checked_scenario(scenario),
     )
     with suppress(KeyboardInterrupt), running_server(chosen) as server:
         print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/", flush=True)

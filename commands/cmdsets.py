@@ -50,6 +50,8 @@ class TownCmdSet(EmptyCmdSet):
         town.Give,
         town.Use,
         town.Talk,
+        town.Wait,
+        town.Journal,
         town.Say,
         town.Inventory,
         town.Unknown,
@@ -60,4 +62,10 @@ class EpisodeCmdSet(EmptyCmdSet):
     key = "Episode"
     priority = 10
     mergetype = "Replace"
-    members = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+    members: tuple[type[base.Command], ...] = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+
+
+class IntrigueCmdSet(EpisodeCmdSet):
+    """It has the same key, by which either is removed."""
+
+    members = (*EpisodeCmdSet.members, town.Journal)

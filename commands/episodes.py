@@ -15,17 +15,18 @@ from middleham.text import shorten
 from scoring.episode import open_episode
 from world.classic.episode import AIMS, CONTACTS
 from world.classic.parsing import first_word
+from world.intrigue.loading import middleham_scenario
+from world.intrigue.scenario import Scenario
 
-CMDSET = "commands.cmdsets.EpisodeCmdSet"
+_CMDSETS = {"classic": "commands.cmdsets.EpisodeCmdSet", "intrigue": "commands.cmdsets.IntrigueCmdSet"}
 _OPTIONS = ("seed", "rules", "contact")
-_CHOICES = "\n".join(f"  episode start {objective}\n    {aim}" for objective, aim in AIMS.items())
 
 
 class Episode(Command):
     """
-    episode start OBJECTIVE [seed=N] [rules=classic] [contact=KEY]
-      Play a scored game of 50 turns in a private copy of the town. The objective is gain_watch_trust or
-      identify_marked_contact. If you choose the seed or the contact, the episode is marked as practice.
+    episode start OBJECTIVE [seed=N] [rules=classic|intrigue] [contact=KEY]
+      Play a scored game in a private copy of the town. Type episode to list the objectives, and help intrigue
+      for those rules. If you choose the seed or the contact, the episode is marked as practice.
     episode status
       See your aim and your turns.
     episode leave
@@ -42,7 +43,7 @@ class Episode(Command):
         elif word not in ("", "status", "leave"):
             raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
         elif not player.episode:
-            raise Refusal(f"You are not in an episode. To begin one:\n{_CHOICES}")
+            raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.venue.scenario)}")
         elif word == "leave":
             player.tell("Objective failed: you left before the end, so the episode has no scores.")
             finish(player)
@@ -53,9 +54,15 @@ class Episode(Command):
         player = self.player
         if player.episode:
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
-        setup = _read_setup(words)
+        scenario = player.venue.scenario
+        setup = _read_setup(words, scenario)
         practice = not player.is_owner and ("seed" in setup or "contact" in setup)
-        if "seed" not in setup:
+        if setup["rules"] == "intrigue":
+            setup = {
+                "seed": secrets.randbelow(10**18),
+                "scenario": scenario and scenario.model_dump(mode="json"),
+            } | setup
+        elif "seed" not in setup:
             # Where the items lie gives away the seed's remainder, so the contact must not follow from it.
             setup = {"seed": secrets.randbelow(10**9), "contact": secrets.choice(CONTACTS)} | setup
         name = player.agent_name or (player.visit.player if player.visit else "anonymous")
@@ -71,17 +78,31 @@ class Episode(Command):
             raise Refusal(
                 f"The server can't write a record ({error.strerror}), so no episode began."
             ) from None
-        self.session.cmdset.add(CMDSET)
+        self.session.cmdset.add(_CMDSETS[setup["rules"]])
         presence.announce(player, f"{name} steps away to play an episode.")
-        player.tell(f"{'A practice' if practice else 'An'} episode begins, in a Middleham of your own.")
+        town = "a world" if setup.get("scenario") else "a Middleham"
+        player.tell(f"{'A practice' if practice else 'An'} episode begins, in {town} of your own.")
         player.tell(game.opening())
 
 
-def _read_setup(words: list[str]) -> Entry:
+def _choices(scenario: Scenario | None) -> str:
+    intrigue = {
+        f"{key} rules=intrigue": one.aim for key, one in (scenario or middleham_scenario()).objectives.items()
+    }
+    classic = {f"{key} rules=classic": aim for key, aim in AIMS.items()}
+    return "\n".join(f"  episode start {choice}\n    {aim}" for choice, aim in (intrigue | classic).items())
+
+
+def _read_setup(words: list[str], scenario: Scenario | None) -> Entry:
     objectives = [word for word in words if "=" not in word]
     if len(objectives) != 1:
-        raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_CHOICES}")
-    setup: Entry = {"rules": "classic", "objective": objectives[0]}
+        raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_choices(scenario)}")
+    objective = objectives[0]
+    # Classic is the default, except for an objective that it lacks or that the server's own scenario has.
+    intrigues = (
+        scenario.objectives.keys() if scenario else middleham_scenario().objectives.keys() - AIMS.keys()
+    )
+    setup: Entry = {"rules": "intrigue" if objective in intrigues else "classic", "objective": objective}
     for name, _, value in (word.partition("=") for word in words if "=" in word):
         if name not in _OPTIONS:
             raise Refusal(f"There is no option '{shorten(name, 40)}'. The options are {', '.join(_OPTIONS)}.")
@@ -102,7 +123,7 @@ class Turn(Command):
         line = self.raw_string.strip()
         action = episode.game.read(line)
         npc = episode.game.listener(action)
-        signal = await player.judged(npc, action.message) if npc else None
+        signal = await player.judged(npc, action.message, episode.game.subjects()) if npc else None
         try:
             turn = episode.play(line, action, signal)
         except OSError as error:
@@ -146,6 +167,6 @@ def abandon(player: Player) -> None:
 
 def _return_to_town(player: Player) -> None:
     player.episode = None
-    player.session.cmdset.remove(CMDSET)
+    player.session.cmdset.remove("Episode")
     if player.visit:
         presence.announce(player, f"{player.visit.player} is back from an episode.")

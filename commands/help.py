@@ -9,11 +9,25 @@ from commands.player import Refusal
 from middleham.text import shorten
 
 _EPISODE_VERBS = (town.Look, town.Go, town.Examine, town.Take, town.Give, town.Use, town.Talk)
+_INTRIGUE_VERBS = (*_EPISODE_VERBS, town.Drop, town.Wait, town.Accuse)
 _AT_THE_GATE = (
     "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
 )
-_IN_TOWN = "Explore, talk to the townsfolk, or play for a score with episode start."
+_IN_TOWN = "Explore, talk to the townsfolk (see help intrigue), or play for a score with episode start."
 _IN_AN_EPISODE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
+_IN_AN_INTRIGUE = (
+    "Every line spends a turn except help, inventory, journal, episode and quit. See help intrigue."
+)
+_INTRIGUE = """\
+The open town and intrigue episodes go by these rules.
+  Say one thing at a time, in your own words. You can greet people, praise them, ask about a subject, a \
+person or a thing, offer help, give your word, take it back, ask for more time, ask for their good word, or apologise.
+  Everyone has a subject that they long to be asked about, and one that stings. Greet them and listen, or ask a neighbour.
+  People tell what they know to those they trust. Blunt questions, bribes, insults and theft make them \
+suspicious, and enough of that shuts their door. Saying a thing twice earns nothing.
+  A promise has a deadline. A lie may be checked. What you do to one person, the rest will hear of.
+  A slight is pardoned once for the asking. Anything worse has a price.
+  Part of a name will do, and go takes a step toward any place or person: go tavern. The journal keeps what you are told."""
 
 
 class Help(Command):
@@ -27,12 +41,16 @@ class Help(Command):
     async def run(self) -> None:
         player, topic = self.player, self.args.lower()
         commands = [type(command) for command in self.cmdset if command.auto_help and "_" not in command.key]
-        commands = sorted(
-            [*commands, *(_EPISODE_VERBS if player.episode else ())], key=lambda command: command.key
-        )
+        intrigue = player.episode is not None and player.episode.game.view()["rules"] == "intrigue"
+        verbs = _INTRIGUE_VERBS if intrigue else _EPISODE_VERBS if player.episode else ()
+        commands = sorted([*commands, *verbs], key=lambda command: command.key)
+        if topic == "intrigue":
+            player.tell(_INTRIGUE)
+            return
         if not topic:
             usages = [line for command in commands for line in _page(command).split("\n") if line[0] != " "]
-            advice = _IN_AN_EPISODE if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
+            in_an_episode = _IN_AN_INTRIGUE if intrigue else _IN_AN_EPISODE
+            advice = in_an_episode if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
             player.tell(
                 "\n".join([advice, *(f"  {usage}" for usage in usages), "Type help COMMAND for more."])
             )

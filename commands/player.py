@@ -7,7 +7,7 @@ from commands.recorded_episode import RecordedEpisode
 from commands.venue import Judge, Venue
 from middleham import wire
 from middleham.errors import MiddlehamError
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from middleham.text import printable
 from world.open_town import Visit
 from world.town import Place
@@ -55,9 +55,9 @@ class Player:
         self._lines, self._extra_state = [], {}
         self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state))
 
-    async def judged(self, npc: str, message: str) -> Signal:
+    async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
-        verdict = await self.judge.ask(npc, message)
+        verdict = await self.judge.ask(npc, message, subjects)
         if not self.connected:
             raise Refusal("The connection has closed.")
         if self.episode:

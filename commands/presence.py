@@ -9,9 +9,9 @@ from commands.player import Player
 from commands.venue import Venue
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
+from world.intrigue.prose import describe_scene
 from world.open_town import Visit, clear_place
 from world.town import Place
-from world.view import describe_room
 
 
 def company(player: Player, room: str) -> list[str]:
@@ -29,7 +29,7 @@ def announce(player: Player, text: str, room: str | None = None) -> None:
 def look_around(player: Player) -> None:
     if player.visit:
         room = player.visit.town.room_of(player.visit.player)
-        player.tell(describe_room(player.visit.town, room, company(player, room)))
+        player.tell(describe_scene(player.visit.game, company(player, room)))
 
 
 def enter(player: Player, account: Any) -> None:
@@ -37,7 +37,7 @@ def enter(player: Player, account: Any) -> None:
     with transaction.atomic():
         # This closes any other session of the account, which then leaves.
         player.session.sessionhandler.login(player.session, account)
-    player.visit = Visit(venue.town, name, venue.contact)
+    player.visit = Visit(venue.town, name, venue.secret, venue.visitors)
     venue.visitors[name] = player
     player.tell(f"Welcome to Middleham, {name}. Type help to see what you can do.\n")
     look_around(player)

@@ -8,11 +8,11 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 from commands import presence
 from commands.base import Command
 from commands.player import Refusal
-from middleham.actions import Action
 from middleham.text import shorten
 from world.classic.names import DIRECTIONS, VERB_ALIASES
-from world.classic.parsing import first_word, parse_line, unquoted, whole_name
-from world.classic.prose import narrate
+from world.classic.parsing import first_word, unquoted, whole_name
+from world.intrigue.parsing import parse_line
+from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
 from world.view import describe_inventory
@@ -32,23 +32,22 @@ class TownCommand(Command):
 class Verb(TownCommand):
     """Passes one action to the rules, and tells the player and the onlookers what came of it."""
 
-    def action(self) -> Action:
-        return parse_line(self.visit.town.content, self.raw_string)
-
     async def run(self) -> None:
-        player, visit, action = self.player, self.visit, self.action()
+        player, visit, action = self.player, self.visit, parse_line(self.visit.game, self.raw_string)
         town, signal = visit.town, None
+        addressee = first_word(whole_name(self.args))[0]
+        if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
+            raise Refusal("To speak to another player, use say.")
         if npc := visit.listener(action):
-            signal = await player.judged(town.content.people[npc].name, action.message)
+            subjects = visit.game.scenario.subjects(None)
+            signal = await player.judged(town.content.people[npc].name, action.message, subjects)
         company = {name.lower(): name for name in presence.company(player, self.room)}
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
-        if action.target in company and action.verb == "talk" and not npc:
-            raise Refusal("To speak to another player, use say.")
         with transaction.atomic():
             events = visit.play(action, signal, company)
-        player.tell(narrate(town, visit.player, events, presence.company(player, self.room)))
+        player.tell(narrate(visit.game, events, presence.company(player, self.room)))
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -62,9 +61,6 @@ class Look(Verb):
 
     key = "look"
     aliases = VERB_ALIASES[key]
-
-    def action(self) -> Action:
-        return Action("examine", whole_name(self.args)) if self.args else Action("look")
 
 
 class Go(Verb):
@@ -90,7 +86,7 @@ class Examine(Verb):
 class Take(Verb):
     """
     take ITEM
-      Pick an item up. In an episode, write its whole name: take signet ring.
+      Pick an item up. In a classic episode, write its whole name: take signet ring.
     """
 
     key = "take"
@@ -104,9 +100,6 @@ class Drop(Verb):
     """
 
     key = "drop"
-
-    def action(self) -> Action:
-        return Action("drop", whole_name(self.args))
 
 
 class Give(Verb):
@@ -138,6 +131,39 @@ class Talk(Verb):
 
     key = "talk"
     aliases = ("ask",)
+
+
+class Wait(Verb):
+    """
+    wait
+      Let a turn go by.
+    """
+
+    key = "wait"
+
+
+class Accuse(Verb):
+    """
+    accuse NAME with ITEM
+      In a mystery, name the guilty one to whoever set you on the case, with the evidence in your hand.
+      Right or wrong, it ends the episode.
+    """
+
+    key = "accuse"
+
+
+class Journal(TownCommand):
+    """
+    journal
+      See who is where, what you have promised and what you have been told.
+    """
+
+    key = "journal"
+    aliases = ("j",)
+
+    async def run(self) -> None:
+        episode = self.player.episode
+        self.player.tell(episode.game.status() if episode else self.visit.journal())
 
 
 class Say(TownCommand):

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from middleham.records import Entry
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from typeclasses.database_town import DatabaseTown
+from world.intrigue.scenario import Scenario
 
 if TYPE_CHECKING:
     from commands.player import Player
@@ -22,18 +23,22 @@ class Verdict(NamedTuple):
 
 class Judge(NamedTuple):
     name: str
-    ask: Callable[[str, str], Awaitable[Verdict]]
+    ask: Callable[[str, str, Subjects | None], Awaitable[Verdict]]
 
 
 @dataclass
 class Venue:
-    """`token` is known to a private server's owner. `visitors` are the logged-in players, by name."""
+    """`secret` seeds the open town's plots, and `token` is known to a private server's owner.
+
+    A `scenario` stands in for Middleham in intrigue episodes. `visitors` are the logged-in players, by name.
+    """
 
     town: DatabaseTown
-    contact: str
+    secret: str
     judge: Judge
     records: Path
     token: str | None
+    scenario: Scenario | None
     visitors: dict[str, "Player"] = field(default_factory=dict)
 
     def present(self, room: str) -> list["Player"]:

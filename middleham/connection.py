@@ -9,13 +9,13 @@ from typing import Any, Self
 
 from middleham import telnet, wire
 from middleham.errors import MiddlehamError
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from middleham.text import one_line, printable
 
 GREETING_SECONDS = 20
 _LARGEST_MESSAGE = 64 * 2**20
 
-AskJudge = Callable[[str, str], Awaitable[Signal]]
+AskJudge = Callable[[str, str, Subjects | None], Awaitable[Signal]]
 
 
 class Disconnected(MiddlehamError):
@@ -114,7 +114,8 @@ class Connection:
         answer = {}
         try:
             if self._judge and self._owed == 1:
-                answer = (await self._judge(request["npc"], request["message"])).to_json()
+                signal = await self._judge(request["npc"], request["message"], request.get("subjects"))
+                answer = signal.to_json()
         finally:
             # Without a signal the server refuses the line, and the turn is not spent.
             self._send_gmcp(wire.SIGNAL, answer)

@@ -7,3 +7,11 @@ class MiddlehamError(Exception):
 
 class BadInput(MiddlehamError):
     """A file, an argument or a setting can't be used as it is."""
+
+
+class Mistakes(BadInput):
+    """Several things are wrong with one input, and each gets a line."""
+
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__("; ".join(lines))
+        self.lines = lines

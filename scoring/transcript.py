@@ -28,7 +28,11 @@ def transcript(replay: Replay) -> str:
 def _heading(replay: Replay) -> str:
     header = replay.record.header
     player = header.get("player")
-    facts = [f"{key} {replay.setup[key]}" for key in ("rules", "seed", "contact") if key in replay.setup]
+    facts = [
+        f"{key} {replay.setup[key]}"
+        for key in ("rules", "seed", "contact")
+        if replay.setup.get(key) is not None
+    ]
     facts += [f"judge {header.get('judge')}", *(["practice"] if header.get("practice") else [])]
     name = player.get("name") if isinstance(player, dict) else "Somebody"
     return one_line(f"{name} plays {replay.setup['objective']} ({', '.join(facts)})")
@@ -43,7 +47,9 @@ def _turn_lines(replay: Replay, recorded: Entry, turn: Entry) -> Iterator[str]:
     line = recorded.get("line") or Action.from_json(turn["action"]).line()
     yield one_line(f"{turn['turn']:>2}> {line}" + "".join(f"  [{mark}]" for mark in marks))
     yield from (f"    {text}" for text in turn["text"].split("\n"))
-    if signal := turn["signal"]:
+    if (signal := turn["signal"]) and "act" in signal:
+        yield f"    [{', about '.join(filter(None, (signal['act'], signal['about'])))}]"
+    elif signal:
         yield f"    [{signal['intent']}, sentiment {signal['sentiment']:+d}{', probe' * signal['probe']}]"
     for event in turn["events"]:
         if event["event"] == "StandingChanged":

@@ -34,17 +34,23 @@ class GameService(EvenniaServerService):
         from commands.venue import Venue
         from server.judges import server_judge
         from typeclasses.database_town import DatabaseTown
-        from world.classic.episode import CONTACTS
         from world.content import middleham
+        from world.intrigue.loading import load_scenario
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         judge = server_judge(options.judge)
+        scenario = load_scenario(options.scenario) if options.scenario else None
         with transaction.atomic():
-            if not config.conf("contact"):
-                config.conf("contact", secrets.choice(CONTACTS))
+            if not config.conf("plot_secret"):
+                config.conf("plot_secret", secrets.token_hex())
             town = DatabaseTown(middleham())
             self.venue = Venue(
-                town, config.conf("contact"), judge, DataFolder(options.data).records, options.token
+                town,
+                config.conf("plot_secret"),
+                judge,
+                DataFolder(options.data).records,
+                options.token,
+                scenario,
             )
             tidy_town(self.venue)
 

@@ -17,14 +17,15 @@ from agents.models import Model
 from commands.venue import Judge, Verdict
 from middleham.prompts import Messages
 from middleham.records import Entry
+from middleham.signals import Subjects
 
 
 def server_judge(settings: ModelSettings | None) -> Judge:
     return _model_judge(settings) if settings else Judge(word_judge.NAME, _by_words)
 
 
-async def _by_words(npc: str, message: str) -> Verdict:
-    return Verdict(word_judge.label(npc, message), [])
+async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+    return Verdict(word_judge.signal_for(npc, message, subjects), [])
 
 
 def _model_judge(settings: ModelSettings) -> Judge:
@@ -33,7 +34,7 @@ def _model_judge(settings: ModelSettings) -> Judge:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
-    async def verdict(npc: str, message: str) -> Verdict:
+    async def verdict(npc: str, message: str, subjects: Subjects | None) -> Verdict:
         calls: list[Entry] = []
 
         async def ask(messages: Messages) -> Call:
@@ -42,14 +43,14 @@ def _model_judge(settings: ModelSettings) -> Judge:
             return call
 
         try:
-            return Verdict(await ask_for_signal(ask, npc, message), calls)
+            return Verdict(await ask_for_signal(ask, npc, message, subjects), calls)
         except ModelFailed as failure:
             reactor.callFromThread(logger.log_err, f"The judge failed: {failure}")
             return Verdict(None, calls)
 
-    async def from_the_other_thread(npc: str, message: str) -> Verdict:
+    async def from_the_other_thread(npc: str, message: str, subjects: Subjects | None) -> Verdict:
         done = Deferred()
-        future = asyncio.run_coroutine_threadsafe(verdict(npc, message), loop)
+        future = asyncio.run_coroutine_threadsafe(verdict(npc, message, subjects), loop)
         future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
         await done
         return future.result()
@@ -60,9 +61,10 @@ def _model_judge(settings: ModelSettings) -> Judge:
 def owners_judge(name: str, session: Any) -> Judge:
     """Asks over the owner's own connection, so that every paid call of a run is made in one process."""
 
-    async def ask(npc: str, message: str) -> Verdict:
+    async def ask(npc: str, message: str, subjects: Subjects | None) -> Verdict:
         session.awaited_signal = Deferred()
-        session.send("judge", request=json.dumps({"npc": npc, "message": message}))
+        request = {"npc": npc, "message": message} | ({} if subjects is None else {"subjects": subjects})
+        session.send("judge", request=json.dumps(request))
         return Verdict(await session.awaited_signal, [])
 
     return Judge(name, ask)

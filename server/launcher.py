@@ -98,11 +98,13 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
 
 
 @contextmanager
-def private_server() -> Iterator[RunningServer]:
+def private_server(scenario: Path | None = None) -> Iterator[RunningServer]:
     """A throwaway server on loopback. Whoever has its token is its owner."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
     try:
-        with running_server(ServeOptions(data=folder, token=secrets.token_urlsafe(24))) as server:
+        with running_server(
+            ServeOptions(data=folder, token=secrets.token_urlsafe(24), scenario=scenario)
+        ) as server:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)

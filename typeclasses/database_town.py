@@ -49,7 +49,15 @@ class DatabaseTown:
             self._characters[player] = Character.objects.get(db_key=player)
         return self._characters[player]
 
+    def memory(self, player: str) -> str | None:
+        stored: str | None = self.character(player).attributes.get("memory")
+        return stored
+
+    def set_memory(self, player: str, memory: str) -> None:
+        self.character(player).attributes.add("memory", memory)
+
     def forget(self, player: str) -> None:
+        self.character(player).attributes.remove("memory")
         for npc in self._npcs.values():
             npc.forget(self.character(player))
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from world import events
+from world.intrigue.events import Addressed
 from world.town import Town
 
 
@@ -21,5 +22,5 @@ def witnessed(town: Town, actor: str, room: str, event: events.Event) -> Iterato
             yield room, f"{actor} gives the {items[item].name} to {people[npc].name}."
         case events.HandedOver(item, other):
             yield room, f"{actor} hands the {items[item].name} to {other}."
-        case events.Talked(npc):
+        case Addressed(npc):
             yield room, f"{actor} has a quiet word with {people[npc].name}."

@@ -1,91 +1,139 @@
-"""The rules of the open town: the classic verbs with no end and no score, loose names, and other players."""
+"""The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import replace
+import random
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from pydantic import TypeAdapter
 
 from middleham.actions import Action
 from middleham.signals import Signal
-from world.classic import rules
-from world.classic.names import find_item, find_npc
-from world.events import Dropped, Event, Gave, HandedOver, Refused
-from world.town import Place, Town
+from world.events import Event, Gave, HandedOver, Refused
+from world.intrigue import briefing, rules
+from world.intrigue.affairs import Affairs
+from world.intrigue.events import DayBroke
+from world.intrigue.game import Game
+from world.intrigue.loading import middleham_scenario
+from world.intrigue.names import items_named
+from world.intrigue.plot import Plot, draw_town
+from world.town import Place, Store, Town
 
 GIFT_TURNS = 20
+DAY_TURNS = 100
+_DEEDS_KEPT = 12
+
+
+class OpenTown(Town, Protocol):
+    """A store that also keeps what the town remembers of each player, as text."""
+
+    def memory(self, player: str) -> str | None: ...
+
+    def set_memory(self, player: str, memory: str) -> None: ...
+
+
+@dataclass
+class _Memory:
+    version: int = 1
+    affairs: Affairs = field(default_factory=Affairs)
+    # The turn on which this player's day began. Each day has a plot of its own.
+    dawn: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+_MEMORY = TypeAdapter(_Memory)
 
 
 class Visit:
-    """One player's stay. Time is that player's own count of turns."""
+    """One player's stay. Time is that player's own count of turns, and their errands are their own."""
 
-    def __init__(self, town: Town, player: str, contact: str) -> None:
+    def __init__(self, town: OpenTown, player: str, secret: str, visitors: Collection[str]) -> None:
+        """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected."""
         self.town = town
         self.player = player
-        self._contact = contact
-        self._turns = 0
-        self._gifts: dict[str, int] = {}
+        self._secret = secret
+        self._visitors = visitors
+        stored = town.memory(player)
+        self._memory = _MEMORY.validate_json(stored) if stored else _Memory()
+        self._gifts: dict[str, tuple[str, int]] = {}
+        self.game = Game(middleham_scenario(), None, self._todays_plot(), town, player, self._memory.affairs)
 
     def listener(self, action: Action) -> str | None:
-        return rules.listener(self.town, self.player, self._exact(action))
+        return rules.listener(self.game, action)
+
+    def journal(self) -> str:
+        return briefing.journal(self.game, self._memory.notes)
 
     def play(self, action: Action, signal: Signal | None, company: Mapping[str, str]) -> list[Event]:
         """`company` leads from the name of each other player here, in lower case, to their key."""
-        self._turns += 1
-        self._return_gifts(item for item, due in self._gifts.items() if due <= self._turns)
-        exact = self._exact(action)
-        if action.verb == "drop":
-            return [self._pass_on(exact, Place("room", self.town.room_of(self.player)))]
+        game, affairs = self.game, self._memory.affairs
         if action.verb == "give" and action.recipient in company:
-            return [self._pass_on(exact, Place("player", company[action.recipient]))]
-        events = rules.act(self.town, self.player, exact, signal, self._contact)
-        self._gifts |= {event.item: self._turns + GIFT_TURNS for event in events if isinstance(event, Gave)}
+            return [self._hand_over(action.target, company[action.recipient])]
+        self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
+        if action.verb == "talk":
+            self._recall_wanted_items()
+        events = rules.act(game, action, signal)
+        self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
+        self._memory.notes += [
+            note for note in briefing.notes(game, events) if note not in self._memory.notes
+        ]
+        if affairs.turn >= self._memory.dawn + DAY_TURNS and not self._is_on_an_errand():
+            self._begin_day()
+            events.append(DayBroke())
+        self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
         return events
 
     def end(self) -> None:
         """The player's time stops here, so their gifts go home now."""
         self._return_gifts(self._gifts)
 
+    def _todays_plot(self) -> Plot:
+        return draw_town(
+            middleham_scenario(), random.Random(f"{self._secret} {self.player} {self._memory.dawn}")
+        )
+
+    def _is_on_an_errand(self) -> bool:
+        affairs = self._memory.affairs
+        return any(map(affairs.open_promise, affairs.promises)) or not affairs.wanted.isdisjoint(
+            self.game.carried
+        )
+
+    def _begin_day(self) -> None:
+        """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
+        memory, affairs = self._memory, self._memory.affairs
+        memory.dawn, memory.notes = affairs.turn, []
+        grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}
+        recent = [deed for deed in affairs.deeds[-_DEEDS_KEPT:] if deed not in grudges.values()]
+        affairs.deeds = [*grudges.values(), *recent]
+        affairs.promises, affairs.tallies, affairs.wanted = {}, {}, set()
+        self.game.plot = self._todays_plot()
+        clear_place(self.town, Place("player", self.player))
+
+    def _recall_wanted_items(self) -> None:
+        """What this player has been sent for comes home, if it is with an NPC or with someone who has left."""
+        for item in sorted(self._memory.affairs.wanted):
+            holders = (Place("player", visitor) for visitor in {self.player, *self._visitors})
+            if not (self.game.room_with(item) or any(item in self.town.items_at(place) for place in holders)):
+                send_home(self.town, item)
+
     def _return_gifts(self, items: Iterable[str]) -> None:
         for item in list(items):
-            del self._gifts[item]
-            send_home(self.town, item)
+            npc, _ = self._gifts.pop(item)
+            if item in self.town.items_at(Place("npc", npc)):
+                send_home(self.town, item)
 
-    def _pass_on(self, action: Action, place: Place) -> Event:
-        item = rules.carried(self.town, self.player, action.target)
-        if item is None:
-            return Refused("not_carried", action.target) if action.target else Refused("no_name", action.verb)
-        self.town.move_item(item, place)
-        return Dropped(item) if place.kind == "room" else HandedOver(item, place.key)
-
-    def _exact(self, action: Action) -> Action:
-        """The action with `ring` or `captain alarik` spelled as the classic rules want them."""
-        if action.verb == "talk":
-            return replace(action, target=self._npc(action.target))
-        if action.verb in ("look", "go"):
-            return action
-        carried = self.town.items_at(Place("player", self.player))
-        lying = self.town.items_at(Place("room", self.town.room_of(self.player)))
-        within_reach = {"take": lying, "examine": lying + carried}.get(action.verb, carried)
-        item = find_item(action.target, within_reach) or _by_words(action.target, within_reach)
-        otherwise = self._npc(action.target) if action.verb == "examine" else action.target
-        return replace(action, target=item or otherwise, recipient=self._npc(action.recipient))
-
-    def _npc(self, name: str) -> str:
-        here = self.town.npcs_in(self.town.room_of(self.player))
-        found = {find_npc(self.town.content, word, here) for word in name.split()}
-        return (found.pop() if len(found) == 1 else None) or name
+    def _hand_over(self, name: str, other: str) -> Event:
+        found = items_named(self.game.scenario, name, self.game.carried)
+        if len(found) != 1:
+            return Refused("not_carried", name)
+        self.town.move_item(found[0], Place("player", other))
+        return HandedOver(found[0], other)
 
 
-def _by_words(name: str, items: list[str]) -> str | None:
-    """The first item with a word that starts with each word of the name."""
-    for item in items:
-        if name and all(any(word.startswith(part) for word in item.split("_")) for part in name.split()):
-            return item
-    return None
-
-
-def send_home(town: Town, item: str) -> None:
+def send_home(town: Store, item: str) -> None:
     town.move_item(item, Place("room", town.content.items[item].room))
 
 
-def clear_place(town: Town, place: Place) -> None:
+def clear_place(town: Store, place: Place) -> None:
     for item in town.items_at(place):
         send_home(town, item)

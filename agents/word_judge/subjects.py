@@ -77,9 +77,9 @@ def _initial(word: str) -> str:
 def _names(subject: Subject) -> Iterator[tuple[tuple[str, ...], bool]]:
     name = _plain(subject["name"])
     bare = name[1:] if len(name) > 1 and name[0] in _ARTICLES else name
-    yield name, False
-    # A secret's name may be an everyday word too, as "marked" is.
-    yield bare, subject["kind"] == "secret" and bare != name
+    # Without its article, a secret's name may be an everyday word, as "marked" is.
+    guarded = subject["kind"] == "secret" and bare != name
+    yield from [(name, False), (bare, True)] if guarded else [(bare, False)]
     yield from ((_plain(words), False) for words in subject["words"])
     if subject["kind"] == "item" and len(bare) > 1:
         # In "the ring of keys" the thing is a ring, and in "the old map" a map.

@@ -1,7 +1,7 @@
 """Renders events as the text that the acting player reads. It never shows a number of standing."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from middleham.actions import CLASSIC_VERBS
 from middleham.text import shorten
@@ -17,20 +17,19 @@ _USAGE = {
     "give": "Give what, and to whom? Name both: give old map to captain",
     "use": "Use what? Name an item that you carry: use old map",
     "talk": 'Talk to whom? Name them first: talk captain "Good day."',
-    "drop": "Drop what? Name an item that you carry: drop old map",
 }
 
 
-def narrate(town: Town, player: str, happened: Iterable[events.Event], company: Sequence[str] = ()) -> str:
-    """Call it straight after the action: rooms are described as they are now, with `company` in them."""
-    return "\n".join(filter(None, (_tell(town, player, event, company) for event in happened)))
+def narrate(town: Town, player: str, happened: Iterable[events.Event]) -> str:
+    """Call it straight after the action: rooms are described as they are now."""
+    return "\n".join(filter(None, (_tell(town, player, event) for event in happened)))
 
 
-def _tell(town: Town, player: str, event: events.Event, company: Sequence[str]) -> str:
+def _tell(town: Town, player: str, event: events.Event) -> str:
     items, people = town.content.items, town.content.people
     match event:
         case events.Looked(room) | events.Moved(room=room):
-            return describe_room(town, room, company)
+            return describe_room(town, room)
         case events.Examined("npc", npc):
             return f"{people[npc].description} {_mood(people[npc], town.standing(npc, player))}"
         case events.Examined("item", item):
@@ -39,12 +38,8 @@ def _tell(town: Town, player: str, event: events.Event, company: Sequence[str]) 
             return f"You look for '{shorten(name, 60)}', and find nothing worth a second glance."
         case events.Took(item):
             return f"You take the {items[item].name}."
-        case events.Dropped(item):
-            return f"You put down the {items[item].name}."
         case events.Gave(item, npc):
             return f"You give the {items[item].name} to {people[npc].name}. {people[npc].thanks}"
-        case events.HandedOver(item, other):
-            return f"You hand the {items[item].name} to {other}."
         case events.Used(item):
             return items[item].use
         case events.Talked(npc=npc):

@@ -222,6 +222,11 @@ class LieCaught(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class DayBroke(Event):
+    """In the open town, the player's errands have come round again."""
+
+
+@dataclass(frozen=True, slots=True)
 class Accused(Event):
     npc: str
     item: str

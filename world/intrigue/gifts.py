@@ -46,4 +46,5 @@ def give(game: Game, npc: str, item: str) -> None:
 def _hand_over(game: Game, npc: str, item: str, tally: str) -> None:
     game.town.move_item(item, Place("npc", npc))
     game.affairs.tally(npc, tally)
+    game.affairs.wanted.discard(item)
     game.emit(Gave(item, npc))

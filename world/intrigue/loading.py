@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from middleham.errors import BadInput
+from middleham.errors import BadInput, Mistakes
 from middleham.files import read_text
 from middleham.text import folded_words, one_line, shorten
 from world.content import MIDDLEHAM
@@ -26,24 +26,31 @@ Mistake = tuple[str, str]
 
 
 def load_scenario(path: Path) -> Scenario:
-    """From a file, or a folder that holds `scenario.toml`. `BadInput` has a line for each mistake."""
-    main = main_file(path)
-    tables = _read_toml(main)
-    files = {name: main.parent / tables[name] for name in _MAY_BE_FILES if isinstance(tables.get(name), str)}
-    scenario, mistakes = _validated(tables | {name: _read_toml(file) for name, file in files.items()})
-    if scenario:
-        return scenario
-    lines = []
-    for key, cause in mistakes:
-        table, _, inner = key.partition(".")
-        lines.append(
-            f"{files[table]}: {inner or table}: {cause}" if table in files else f"{main}: {key}: {cause}"
-        )
-    raise BadInput("\n".join(map(one_line, lines)))
+    """From a file, or a folder that holds `scenario.toml`. Raises `BadInput`, with every mistake that it can."""
+    tables = _read_toml(_main_file(path))
+    scenario, mistakes = _validated(
+        tables | {name: _read_toml(file) for name, file in _other_files(path).items()}
+    )
+    if scenario is None:
+        raise Mistakes([f"{file_of(path, key)}: {cause}" for key, cause in mistakes])
+    return scenario
 
 
-def main_file(path: Path) -> Path:
+def file_of(path: Path, key: str) -> str:
+    """The file that holds a scenario's dotted key, and the key as it is written there."""
+    table, _, inner = key.partition(".")
+    file = _other_files(path).get(table)
+    return f"{file}: {inner or table}" if file else f"{_main_file(path)}: {key}"
+
+
+def _main_file(path: Path) -> Path:
     return path / MAIN_FILE if path.is_dir() else path
+
+
+def _other_files(path: Path) -> dict[str, Path]:
+    main = _main_file(path)
+    tables = _read_toml(main)
+    return {name: main.parent / tables[name] for name in _MAY_BE_FILES if isinstance(tables.get(name), str)}
 
 
 def scenario_from_json(data: Any) -> Scenario:

@@ -100,6 +100,8 @@ def _tell(game: Game, event: shared.Event, players: Sequence[str]) -> str:
             return f"You put down the {items[item].name}."
         case shared.Gave(item, npc):
             return f"You give the {items[item].name} to {people[npc].called}."
+        case shared.HandedOver(item, other):
+            return f"You hand the {items[item].name} to {other}."
         case shared.Used(item):
             return items[item].use
         case shared.Refused():
@@ -127,6 +129,11 @@ def _tell(game: Game, event: shared.Event, players: Sequence[str]) -> str:
         case ev.LieCaught(npc, about):
             return (
                 f"{people[npc].called} asks to see the {items[about].name}, waits, and knows that you lied."
+            )
+        case ev.DayBroke():
+            return (
+                "A new day comes round. Whatever you carried has found its way home, and people have new things "
+                "on their minds, though they have not forgotten you."
             )
         case ev.Accused(npc, item):
             return f"You lay down the {items[item].name}, and name {people[npc].name}."
