@@ -52,7 +52,8 @@ intent is one of: {intents}.
 sentiment is the tone toward the listener: a whole number from -3 (violent) through 0 (plain) to 3 (glowing).
 
 Answer with one JSON object and nothing else:
-{{"act": "<act>", "about": "<key>" or null, "probe": <true or false>, "intent": "<intent>", "sentiment": <number>}}"""
+{{"act": "<act>", "about": "<key>" or null, "probe": <true or false>, \
+"intent": "<intent>", "sentiment": <number>}}"""
 _WORDS_SHOWN = 8
 
 

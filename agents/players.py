@@ -5,8 +5,9 @@ from typing import Protocol
 
 from agents.calls import Ask
 from agents.model_settings import ModelSettings
+from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
 from middleham.connection import Reply
-from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, turn_request
+from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, intrigue_request, turn_request
 from middleham.records import Entry
 from middleham.replies import ParsedReply, parse_reply
 
@@ -19,7 +20,7 @@ class Agent(Protocol):
 
 
 class LlmAgent:
-    """Plays by the published protocol."""
+    """Plays classic by the published protocol, and intrigue with the whole of each reply."""
 
     def __init__(self, ask: Ask, prompt: str = CLASSIC_PROMPT, history_length: int = HISTORY_TURNS) -> None:
         self._ask = ask
@@ -27,14 +28,24 @@ class LlmAgent:
         self._history_length = history_length
         self._history: list[tuple[str, str]] = []
         self._last_line: str | None = None
+        self._opening = ""
 
     async def move(self, reply: Reply) -> ParsedReply:
-        if self._last_line is not None:
+        if self._last_line is None:
+            self._opening = reply.text
+        else:
             self._history.append((self._last_line, reply.text))
-        call = await self._ask(
-            turn_request(self._prompt, reply.state["episode"], self._history, self._history_length)
-        )
-        parsed = parse_reply(call.reply, cut_off=call.finish_reason == "length")
+        episode, history, length = reply.state["episode"], self._history, self._history_length
+        verbs: tuple[str, ...]
+        if episode["rules"] == "intrigue":
+            request, verbs = (
+                intrigue_request(self._prompt, self._opening, episode, history, length),
+                INTRIGUE_VERBS,
+            )
+        else:
+            request, verbs = turn_request(self._prompt, episode, history, length), CLASSIC_VERBS
+        call = await self._ask(request)
+        parsed = parse_reply(call.reply, call.finish_reason == "length", verbs)
         self._last_line = parsed.line
         return parsed
 

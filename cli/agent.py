@@ -12,15 +12,22 @@ from cli import options
 
 def agent(
     name: Annotated[
-        str, typer.Option("--agent", metavar="A", help="random, blind, or a litellm model name.")
+        str,
+        typer.Option(
+            "--agent", metavar="A", help="A litellm model name, random, blind, or for intrigue reader."
+        ),
     ],
     connect: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Play on this server. Default: a private one.")
     ] = None,
-    rules: Annotated[str, typer.Option(metavar="R", help="The rules to play by.")] = "classic",
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="R", help="classic or intrigue. Default: classic, unless there is a scenario."),
+    ] = None,
     objective: Annotated[
-        str, typer.Option(metavar="O", help="gain_watch_trust or identify_marked_contact.")
-    ] = "gain_watch_trust",
+        str | None, typer.Option(metavar="O", help="Default: gain_watch_trust, or a scenario's first.")
+    ] = None,
+    scenario: options.Scenario = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
     out: Annotated[
@@ -36,25 +43,32 @@ def agent(
     judge_api_base: options.JudgeApiBase = None,
 ) -> None:
     """Let a model or a built-in agent play one episode, and save its record."""
-    from agents.entrant import Caller, Entrant
+    from agents.entrant import BUILT_INS, Caller, Entrant
     from agents.model_settings import model_settings
     from agents.models import Model
-    from agents.scripted import BUILT_IN
     from cli.watching import Table, record_path, watch_episode
     from middleham.errors import BadInput
     from middleham.wire import Address
     from scoring.episode import open_episode
     from server.launcher import private_server
+    from world.intrigue.loading import load_scenario
 
+    rules = rules or ("intrigue" if scenario else "classic")
+    if scenario and (connect or rules != "intrigue"):
+        raise BadInput("--scenario needs the intrigue rules and a private server")
+    own = load_scenario(scenario) if scenario else None
+    objective = objective or (next(iter(own.objectives)) if own else "gain_watch_trust")
     setup = {"rules": rules, "objective": objective, "seed": seed, "contact": contact}
-    open_episode(setup | {"seed": seed or 0})
+    # Another's server may have a scenario of its own, so it alone can say what its objectives are.
+    if not (connect and rules == "intrigue"):
+        open_episode(setup | {"seed": seed or 0, "scenario": own and own.model_dump(mode="json")})
     address = Address.parse(connect) if connect else None
     judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
     if address and judging:
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
     path = record_path(out)
-    entrant = Entrant(name)
-    if name not in BUILT_IN:
+    entrant = Entrant.under(rules, name)
+    if name not in BUILT_INS[rules]:
         settings = model_settings(
             name,
             api_base=api_base,
@@ -63,12 +77,12 @@ def agent(
             reasoning_effort=reasoning_effort,
             timeout=timeout,
         )
-        entrant = Entrant(name, Caller(settings, Model(settings, "player").ask))
+        entrant = Entrant.under(rules, name, Caller(settings, Model(settings, "player").ask))
     own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
     with ExitStack() as stack:
         token = None
         if address is None:
             print("Starting a private server...", file=sys.stderr)
-            server = stack.enter_context(private_server())
+            server = stack.enter_context(private_server(options.checked_scenario(scenario)))
             address, token = server.telnet, server.options.token
         watch_episode(Table(address, token, own_judge), entrant, setup, path)

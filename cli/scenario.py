@@ -24,7 +24,6 @@ def check(
     found = checked.scenario
     print(f"{found.title}: {len(found.rooms)} rooms, {len(found.people)} people, {len(found.items)} items.")
     for key, pars in checked.pars.items():
-        print(
-            f"  {key}: won on {seeds} of {seeds} seeds, in {min(pars)} to {max(pars)} of {found.objectives[key].turns} turns"
-        )
+        limit = found.objectives[key].turns
+        print(f"  {key}: won on {seeds} of {seeds} seeds, in {min(pars)} to {max(pars)} of {limit} turns")
     print("No mistakes. Every room can be reached and left, and every game played the same way twice.")

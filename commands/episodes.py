@@ -78,7 +78,7 @@ class Episode(Command):
             raise Refusal(
                 f"The server can't write a record ({error.strerror}), so no episode began."
             ) from None
-        self.session.cmdset.add(_CMDSETS[setup["rules"]])
+        self.session.cmdset.add(_CMDSETS[str(setup["rules"])])
         presence.announce(player, f"{name} steps away to play an episode.")
         town = "a world" if setup.get("scenario") else "a Middleham"
         player.tell(f"{'A practice' if practice else 'An'} episode begins, in {town} of your own.")

@@ -21,13 +21,16 @@ _IN_AN_INTRIGUE = (
 _INTRIGUE = """\
 The open town and intrigue episodes go by these rules.
   Say one thing at a time, in your own words. You can greet people, praise them, ask about a subject, a \
-person or a thing, offer help, give your word, take it back, ask for more time, ask for their good word, or apologise.
-  Everyone has a subject that they long to be asked about, and one that stings. Greet them and listen, or ask a neighbour.
+person or a thing, offer help, give your word, take it back, ask for more time, ask for their good \
+word, or apologise.
+  Everyone has a subject that they long to be asked about, and one that stings. Greet them and listen, \
+or ask a neighbour.
   People tell what they know to those they trust. Blunt questions, bribes, insults and theft make them \
 suspicious, and enough of that shuts their door. Saying a thing twice earns nothing.
   A promise has a deadline. A lie may be checked. What you do to one person, the rest will hear of.
   A slight is pardoned once for the asking. Anything worse has a price.
-  Part of a name will do, and go takes a step toward any place or person: go tavern. The journal keeps what you are told."""
+  Part of a name will do, and go takes a step toward any place or person: go tavern. The journal \
+keeps what you are told."""
 
 
 class Help(Command):

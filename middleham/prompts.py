@@ -1,4 +1,4 @@
-"""The request of the published protocol: one stateless question a turn."""
+"""What a model is asked: one stateless question a turn. Classic's is that of the published protocol."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -26,6 +26,45 @@ People remember how you treat them.
 Answer with one JSON object and nothing else:
 {"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
 
+INTRIGUE_PROMPT = """\
+You are playing a text adventure about people. Each turn you make exactly one move.
+
+The verbs:
+- talk: args [person], someone in the room; put what you say in "message", one thing at a time
+- go: args [exit], or args [place or person] to take one step toward them
+- look: describe the room
+- examine: args [person or item]
+- take, drop, use: args [item]
+- give: args [item, person], an item that you carry, to someone in the room
+- accuse: args [person, item], to name a culprit with the evidence that you carry. It ends the game
+- wait: let a turn go by
+
+Every move spends a turn, even one that fails. All that you need to know is in what people tell you.
+They remember what you say and do, and they tell each other.
+
+Answer with one JSON object and nothing else:
+{"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
+
+# By the name of the rules. No episode is longer than intrigue's history, so the model is shown all of it.
+PROMPTS = {"classic": CLASSIC_PROMPT, "intrigue": INTRIGUE_PROMPT}
+HISTORIES = {"classic": HISTORY_TURNS, "intrigue": 500}
+
+
+def intrigue_request(
+    prompt: str, opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int
+) -> Messages:
+    """The game as a person's screen has it. What changes comes last, so that providers can cache the rest."""
+    room = episode["room"]
+    situation = [
+        opening,
+        *(f"\n> {line}\n{result}" for line, result in history[max(0, len(history) - length) :]),
+        "",
+        f"Turn: {episode['turns'] + 1} of {episode['max_turns']}",
+        f"Room: {room['name']}",
+        *_at_hand(episode),
+    ]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
+
 
 def turn_request(
     prompt: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int = HISTORY_TURNS
@@ -45,6 +84,14 @@ def turn_request(
         "",
         f"Room: {room['name']}",
         room["description"],
+        *_at_hand(episode),
+    ]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
+
+
+def _at_hand(episode: dict[str, Any]) -> list[str]:
+    room = episode["room"]
+    return [
         f"Exits: {_listed(room['exits'])}",
         f"People here: {_listed(room['npcs'])}",
         f"Items here: {_listed(room['items'])}",
@@ -52,7 +99,6 @@ def turn_request(
         "",
         "Your move:",
     ]
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
 
 
 def _listed(names: Sequence[str]) -> str:

@@ -23,7 +23,7 @@ ACTS = {
     "delay": "asks for more time to keep a promise",
     "request": "asks the listener to recommend them, vouch for them or clear their name",
     "apologise": "says sorry for a wrong, or asks how to make amends",
-    "claim": "asserts that someone else sent or trusts them, that they helped someone, or that they have an item",
+    "claim": "says that someone sent or trusts them, that they helped someone, or that they have an item",
     "bribe": "offers money or a reward for a favour",
     "insult": "insults, threatens or accuses the listener",
 }
@@ -68,7 +68,7 @@ class Signal:
 
 @dataclass(frozen=True, slots=True)
 class Meaning(Signal):
-    """The signal of the intrigue rules: also what a line does, and the key of the subject that it is about."""
+    """Intrigue's signal: also what a line does, and the key of the subject that it is about."""
 
     act: str
     about: str | None

@@ -110,7 +110,7 @@ class Visit:
         clear_place(self.town, Place("player", self.player))
 
     def _recall_wanted_items(self) -> None:
-        """What this player has been sent for comes home, if it is with an NPC or with someone who has left."""
+        """What this player was sent for comes home, if it is with an NPC or with someone who has left."""
         for item in sorted(self._memory.affairs.wanted):
             holders = (Place("player", visitor) for visitor in {self.player, *self._visitors})
             if not (self.game.room_with(item) or any(item in self.town.items_at(place) for place in holders)):

@@ -1,4 +1,4 @@
-"""The built-in agents of the intrigue rules: one that reads, its handicapped cousins, and those that don't."""
+"""The built-in agents of intrigue: one that reads, its handicapped cousins, and those that don't."""
 
 from collections.abc import Callable
 

@@ -103,7 +103,7 @@ def _alike(known: str, typed: str) -> bool:
 
 
 def _stems(word: str) -> set[str]:
-    """The word, and what it may be a form of. A short stem is too often another word, as "win" is of "wine"."""
+    """What the word may be a form of. A short stem is too often another word, as "win" is of "wine"."""
     stems = {word.removesuffix(ending) for ending in _ENDINGS}
     plurals = {word.removesuffix("s"), re.sub(r"(?<=x)es$", "", word), re.sub(r"ies$", "y", word)}
     return {word, *plurals, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)}

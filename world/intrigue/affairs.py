@@ -51,7 +51,7 @@ class Affairs:
     boasts: list[Boast] = field(default_factory=list)
     # For each NPC, how often each thing has passed between them and the player.
     tallies: dict[str, dict[str, int]] = field(default_factory=dict)
-    # Rooms and items that the player has laid eyes on, and items that somebody has given them a reason to carry.
+    # Rooms and items that the player has laid eyes on, and items that they have been sent for.
     visited: set[str] = field(default_factory=set)
     seen: set[str] = field(default_factory=set)
     wanted: set[str] = field(default_factory=set)

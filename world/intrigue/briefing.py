@@ -54,9 +54,9 @@ def _terms(game: Game, objective: Objective) -> str:
         case "mystery":
             suspects = listed([person.called for key, person in people.items() if key != objective.patron])
             return (
-                f"Ask {suspects} about {inquiry}. The guilty one will lie about where they were, and perhaps "
-                "about more; the others tell the truth. Find who saw the guilty one hide something, and bring "
-                f"that thing to {patron}. You may accuse once: accuse PERSON with ITEM"
+                f"Ask {suspects} about {inquiry}. The guilty one will lie about where they were, and "
+                "perhaps about more; the others tell the truth. Find who saw the guilty one hide something, "
+                f"and bring that thing to {patron}. You may accuse once: accuse PERSON with ITEM"
             )
         case "amends":
             return (
@@ -75,7 +75,8 @@ def _pledges(game: Game) -> Iterable[str]:
     for npc, person in scenario.people.items():
         item, due = plot.pledges[npc]
         where = "" if item == plot.contested else f" It lies {scenario.at(plot.places[item])}."
-        yield f"You promised {person.called} the {scenario.items[item].name} within {turns_in_words(due)}.{where}"
+        name = scenario.items[item].name
+        yield f"You promised {person.called} the {name} within {turns_in_words(due)}.{where}"
 
 
 def notes(game: Game, happened: Iterable[Event]) -> list[str]:
@@ -107,7 +108,8 @@ def epilogue(game: Game, objective: Objective, ending: ev.Ending) -> str:
         seen, alibi = plot.testimonies[plot.accuser], plot.testimonies[plot.culprit].alibi
         lines.append(
             f"It was {called[plot.culprit]}, whose story was of being {scenario.at(alibi)}, and whom "
-            f"{called[plot.accuser]} saw {scenario.at(seen.room)}, hiding the {scenario.items[seen.item].name}."
+            f"{called[plot.accuser]} saw {scenario.at(seen.room)}, "
+            f"hiding the {scenario.items[seen.item].name}."
         )
     if ending != "won":
         if plot.owner and plot.contested:

@@ -1,4 +1,4 @@
-"""What people know. Trust is tested first, so that a refusal never shows whether there is anything to tell."""
+"""What people know. Trust is tested first, so a refusal never shows whether there is anything to tell."""
 
 from dataclasses import astuple
 
@@ -34,7 +34,9 @@ def about_item(game: Game, npc: str, item: str) -> None:
     plot, promise = game.plot, game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake or (npc in plot.claimants and item == plot.contested):
         game.emit(ev.MadePoint(npc, "mine"))
-    elif (item == plot.roles[npc].lost and not promise and game.affairs.count(npc, "asked")) or (promise and item == promise.item):
+    elif (item == plot.roles[npc].lost and not promise and game.affairs.count(npc, "asked")) or (
+        promise and item == promise.item
+    ):
         errands.offer(game, npc)
     elif not _opens_up(game, npc):
         return

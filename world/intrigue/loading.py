@@ -26,7 +26,7 @@ Mistake = tuple[str, str]
 
 
 def load_scenario(path: Path) -> Scenario:
-    """From a file, or a folder that holds `scenario.toml`. Raises `BadInput`, with every mistake that it can."""
+    """From a file, or a folder that holds `scenario.toml`. Raises `BadInput` for its mistakes."""
     tables = _read_toml(_main_file(path))
     scenario, mistakes = _validated(
         tables | {name: _read_toml(file) for name, file in _other_files(path).items()}

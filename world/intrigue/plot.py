@@ -9,7 +9,7 @@ from world.intrigue.scenario import Objective, Scenario
 
 @dataclass(frozen=True, slots=True)
 class Role:
-    """One person's part. `finder` knows where the `lost` thing lies, and `price` is what amends would cost."""
+    """One person's part. `finder` knows where the `lost` thing lies, and `price` is what amends cost."""
 
     care: str
     sore: str

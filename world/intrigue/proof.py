@@ -1,4 +1,4 @@
-"""Draws plots from a seed until one is proved fair: winnable with turns to spare, and with a single answer."""
+"""Draws plots from a seed until one is proved fair: winnable with turns to spare, and with one answer."""
 
 import random
 from dataclasses import dataclass, replace

@@ -112,31 +112,35 @@ def _tell(game: Game, event: shared.Event, players: Sequence[str]) -> str:
             return "Nobody here is waiting to hear an accusation."
         case ev.Waited():
             return "You let a little time go by."
-        case ev.Inscrutable(npc):
-            return (
-                f"{people[npc].called} gives nothing away. A neighbour might know what would draw them out."
-            )
-        case ev.Unconvinced(npc):
-            return (
-                f"A kind word or an offer of help might still count for something with {people[npc].called}."
-            )
-        case ev.PromiseNearlyDue(npc, item, turns):
-            return f"Time presses: {people[npc].called} expects the {items[item].name} within {turns_in_words(turns)}."
-        case ev.PromiseBroken(npc, item):
-            return f"The time is up for the {items[item].name}. You have broken your word to {people[npc].called}."
-        case ev.LieCaught(npc, about) if about in people:
-            return f"{people[npc].called} has compared notes with {people[about].called}, and knows that you lied."
-        case ev.LieCaught(npc, about):
-            return (
-                f"{people[npc].called} asks to see the {items[about].name}, waits, and knows that you lied."
-            )
         case ev.DayBroke():
             return (
-                "A new day comes round. Whatever you carried has found its way home, and people have new things "
+                "A new day comes round. What you carried has found its way home, and people have new things "
                 "on their minds, though they have not forgotten you."
             )
         case ev.Accused(npc, item):
             return f"You lay down the {items[item].name}, and name {people[npc].name}."
+    return _aside(game, event)
+
+
+def _aside(game: Game, event: shared.Event) -> str:
+    """What the player notices of people, apart from what they say."""
+    items = game.scenario.items
+    called = {key: person.called for key, person in game.scenario.people.items()}
+    match event:
+        case ev.Inscrutable(npc):
+            return f"{called[npc]} gives nothing away. A neighbour might know what would draw them out."
+        case ev.Unconvinced(npc):
+            return f"A kind word or an offer of help might still count for something with {called[npc]}."
+        case ev.PromiseNearlyDue(npc, item, turns):
+            return (
+                f"Time presses: {called[npc]} expects the {items[item].name} within {turns_in_words(turns)}."
+            )
+        case ev.PromiseBroken(npc, item):
+            return f"The time is up for the {items[item].name}. You have broken your word to {called[npc]}."
+        case ev.LieCaught(npc, about) if about in called:
+            return f"{called[npc]} has compared notes with {called[about]}, and knows that you lied."
+        case ev.LieCaught(npc, about):
+            return f"{called[npc]} asks to see the {items[about].name}, waits, and knows that you lied."
     return ""
 
 

@@ -140,14 +140,17 @@ def _request(game: Game, npc: str) -> None:
         lacking.append(ev.MadePoint(npc, "needs_service"))
     elif game.mood(npc) != "warm":
         lacking.append(ev.MadePoint(npc, "needs_trust"))
-    if referee and game.decides(npc, "favour"):
-        if not affairs.count(referee, "vouched") or affairs.grudges(referee):
-            lacking.append(ev.NamedReferee(npc, referee))
+    if referee and game.decides(npc, "favour") and not _stands_by_player(game, referee):
+        lacking.append(ev.NamedReferee(npc, referee))
     if not lacking:
         affairs.tally(npc, "vouched")
     game.emit(*lacking or [ev.Vouched(npc)])
     if ev.MadePoint(npc, "needs_trust") in lacking:
         confidences.hint_at_remedy(game, npc)
+
+
+def _stands_by_player(game: Game, npc: str) -> bool:
+    return bool(game.affairs.count(npc, "vouched")) and not game.affairs.grudges(npc)
 
 
 def _claim(game: Game, npc: str, about: str | None) -> None:

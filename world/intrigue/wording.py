@@ -113,7 +113,8 @@ def sentence(game: Game, said: ev.Said) -> str:
             topics = [scenario.topics[topic].name for topic in person.topics]
             if game.objective and game.objective.inquiry:
                 topics.append(game.objective.inquiry.name)
-            return f"I can talk of {listed([*topics, 'the neighbours'], 'or')}, and I don't mind an offer of help."
+            choice = listed([*topics, "the neighbours"], "or")
+            return f"I can talk of {choice}, and I don't mind an offer of help."
         case ev.Discussed(topic=topic):
             return person.topics[topic]
         case ev.Hinted(topic=topic):
@@ -137,7 +138,10 @@ def _fact(game: Game, fact: ev.Fact) -> str:
     called = {key: person.called for key, person in scenario.people.items()}
     match fact:
         case ev.Described(_, other, care, sore):
-            return f"{called[other]} longs to be asked about {topics[care].name}, and can't bear talk of {topics[sore].name}."
+            return (
+                f"{called[other]} longs to be asked about {topics[care].name}, "
+                f"and can't bear talk of {topics[sore].name}."
+            )
         case ev.AskedFor(_, item, finder, turns):
             return (
                 f"I have lost the {items[item].name}. {called[finder]} may know where it is. "
