@@ -179,6 +179,12 @@ class Say(TownCommand):
         if not message:
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
         self.player.tell(f'You say, "{message}"')
+        if not presence.company(self.player, self.room):
+            for npc in self.visit.game.company:
+                called = self.visit.game.scenario.people[npc].called
+                self.player.tell(
+                    f"No other player is here. To speak to {called}, type: talk {called} MESSAGE"
+                )
         presence.announce(self.player, f'{self.visit.player} says, "{message}"')
 
 

@@ -71,7 +71,7 @@ class ScoredIntrigue:
     def status(self) -> str:
         objective = self._episode.objective
         return (
-            f"Your aim: {objective.aim}\n"
+            f"Your aim: {objective.aim}\n{briefing.terms(self._game, objective)}\n"
             f"Turns spent: {self._episode.turns} of {objective.turns}, under the intrigue rules.\n"
             + briefing.journal(self._game, briefing.notes(self._game, self._episode.history))
         )

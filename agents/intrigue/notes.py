@@ -154,7 +154,8 @@ class Notes:
             self.places[found[1]] = ""
         self.owner = _first(rf" belongs to ({anyone}), whatever", words) or self.owner
         if found := re.search(
-            rf"I was (.+) at the time\. On my way I saw ({anyone}) (.+), hiding the (.+)\.$", words
+            rf"I was (.+) the whole time\. Going there, I saw ({anyone}) settle down (.+), hiding the (.+)\.$",
+            words,
         ):
             person.account = Account(*found.groups())
             self.places[found[4]] = found[3]

@@ -1,5 +1,6 @@
 """What a speech does and what it is about, for the intrigue rules."""
 
+from collections import defaultdict
 from dataclasses import replace
 from functools import cache
 
@@ -20,12 +21,16 @@ _BY_INTENT = {
 }
 _QUESTION_ON_A_SUBJECT = 3.5
 _REMARK_ON_A_SUBJECT = 1.8
+_STRENGTHS = {"strong": 1.75, "fair": 0.9, "weak": 0.35}
+_CHANCE_PER_WORD = 0.03
+_MOST_LEANING = 2.5
 _LATER_SENTENCE = 0.01
 # A thing is more often the point of a sentence than the person who lost it, or the evening that they did.
 _SALIENCE = {"secret": 9, "item": 4, "misdeed": 3.6, "inquiry": 3.4, "topic": 3, "person": 2.6}
 _IN_A_QUESTION = 2
 _AFTER_ABOUT = 0.9
 _PARTIAL = 0.5
+_PRONOUNS = frozenset({"it", "them", "they", "she", "her", "he", "him"})
 _SUBJECTS_OF = {"claim": ("person", "item"), "apologise": ("misdeed",)}
 
 # A cue's act, its weight, and whether a "not" before it cancels it.
@@ -57,7 +62,8 @@ def _weigh(
 ) -> tuple[dict[str, float], set[int]]:
     """The strongest cue for each act, and the numbers of the sentences that ask something."""
     weights = {"chat": _REMARK_ON_A_SUBJECT if named else 0.0}
-    questions = set()
+    questions: set[int] = set()
+    idle_places: set[tuple[int, int]] = set()
     for number, sentence in enumerate(sentences):
         here = [mention for mention in named if mention.sentence == number]
         found = [
@@ -66,17 +72,55 @@ def _weigh(
             if not (negatable and start in sentence.negated)
         ]
         idle = {at for act, _, span in found if act == "idle" for at in span}
+        idle_places |= {(number, at) for at in idle}
+        reported = {at for act, _, span in found if act == "reported" for at in span}
         for act, weight, span in found:
             if act == "question":
                 questions.add(number)
-                act, weight = "chat", _QUESTION_ON_A_SUBJECT if here else weight
-            elif act == "idle" or not idle.isdisjoint(span):
+                act, weight = (
+                    "chat",
+                    _QUESTION_ON_A_SUBJECT if here or _refers_back(sentence, named) else weight,
+                )
+            elif (
+                act == "reported"
+                or not idle.isdisjoint(span)
+                or (act == "request" and span.start in reported)
+            ):
                 continue
             weights[act] = max(weights.get(act, 0), weight + number * _LATER_SENTENCE)
+    for act, weight in _leanings(sentences, named, idle_places).items():
+        weights[act] = max(weights.get(act, 0), weight)
     if signal.intent in _BY_INTENT:
         act, weight = _BY_INTENT[signal.intent]
-        weights[act] = max(weights.get(act, 0), weight)
+        # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
+        if act != "insult" or not any(mention.kind == "topic" for mention in named):
+            weights[act] = max(weights.get(act, 0), weight)
     return weights, questions
+
+
+def _leanings(
+    sentences: list[Sentence], named: list[Mention], idle: set[tuple[int, int]]
+) -> dict[str, float]:
+    words = {
+        (act, strength, sentence.words[start:end])
+        for number, sentence in enumerate(sentences)
+        for (act, strength), start, end in _leaning_words().find(sentence)
+        if (number, start) not in idle and (act in ("decline", "apologise") or start not in sentence.negated)
+    }
+    sums: dict[str, float] = defaultdict(float)
+    for act, strength, _ in words:
+        sums[act] += _STRENGTHS[strength]
+    if "apologise" in sums and any(mention.kind == "misdeed" for mention in named):
+        sums["apologise"] += _STRENGTHS["fair"]
+    # A long speech picks up leanings by chance, and small words alone are no evidence.
+    chance = _CHANCE_PER_WORD * sum(len(sentence.words) for sentence in sentences)
+    telling = {act for act, strength, _ in words if strength != "weak"}
+    return {act: min(sums[act] - chance, _MOST_LEANING) for act in sorted(telling) if sums[act] - chance > 1}
+
+
+def _refers_back(sentence: Sentence, named: list[Mention]) -> bool:
+    """As in: Yes, the tariffs. What about them?"""
+    return bool(named) and not _PRONOUNS.isdisjoint(sentence.words)
 
 
 def _with_kinds(sentence: Sentence, named: list[Mention]) -> Sentence:
@@ -103,3 +147,12 @@ def _cues() -> Patterns[_Cue]:
             for pattern in group["patterns"].replace("|\n    ", "|").strip().splitlines():
                 cues.add(pattern, (act, group.get("weight", 0), group.get("negatable", True)))
     return cues
+
+
+@cache
+def _leaning_words() -> Patterns[tuple[str, str]]:
+    words: Patterns[tuple[str, str]] = Patterns()
+    for act, by_strength in table("act_leanings").items():
+        for strength, listed in by_strength.items():
+            words.add("|".join(listed.split()), (act, strength))
+    return words

@@ -13,6 +13,8 @@ from agents.word_judge.sentences import Sentence, split
 from middleham.signals import Subject, Subjects
 
 _ARTICLES = frozenset({"the", "a", "an"})
+# After one of these, "pass" and "ring" are not things.
+_BEFORE_VERBS = frozenset({"i", "you", "we", "they", "to", "will", "shall", "must", "not", "it"})
 _ENDINGS = ("ing", "ed", "es", "y", "e")
 _SHORTEST_STEM = 4
 _SHORTEST_MISSPELT = 6
@@ -49,6 +51,7 @@ def mentions(sentences: list[Sentence], subjects: Subjects) -> list[Mention]:
         for phrase in index.get(_initial(word), ())
         if at + len(phrase.words) <= len(sentence.words)
         and all(map(_alike, phrase.words, sentence.words[at:]))
+        and not (phrase.partial and at and sentence.words[at - 1] in _BEFORE_VERBS)
     ]
     kept, used = [], set[tuple[int, int]]()
     for mention in sorted(found, key=lambda mention: (-len(mention.span), mention.partial)):

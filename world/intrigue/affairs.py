@@ -31,7 +31,7 @@ class Promise:
 
     def stands(self, turn: int) -> bool:
         """Whether it can still be kept. One that was taken back can, until its time is up."""
-        return self.state in ("open", "released") and turn <= self.due
+        return self.state == "open" or (self.state == "released" and turn <= self.due)
 
 
 @dataclass(slots=True)

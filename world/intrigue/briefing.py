@@ -9,9 +9,9 @@ from world.intrigue.scenario import Objective
 from world.intrigue.wording import listed, sentence, turns_in_words
 
 ADVICE = (
-    "Speak in your own words: talk PERSON Good day. People open up to someone who asks about what is on "
-    "their mind, and they remember, and they gossip. 'go' takes an exit, or a step toward a place or a "
-    "person. The other verbs are look, examine, take, drop, give, use, wait and accuse."
+    "Speak in your own words: say Good day. People open up to someone who asks about what is on their mind. "
+    "They remember, and they gossip. 'go' takes an exit, or a step toward a place or a person. The other "
+    "verbs are talk, look, examine, take, drop, give, use, wait and accuse."
 )
 _ENDINGS: dict[ev.Ending, str] = {
     "won": "",
@@ -29,7 +29,7 @@ def opening(game: Game, objective: Objective) -> str:
     return "\n\n".join(
         [
             objective.story,
-            _terms(game, objective),
+            terms(game, objective),
             *(["\n".join(_pledges(game))] if game.plot.pledges else []),
             f"Your aim: {objective.aim}\n{who_is_where(game)}",
             f"{ADVICE} You have {turns_in_words(objective.turns)}. Every line spends one, except help, "
@@ -43,7 +43,7 @@ def who_is_where(game: Game) -> str:
     return "Who is where: " + "; ".join(f"{p.called}, {game.scenario.at(p.room)}" for p in people) + "."
 
 
-def _terms(game: Game, objective: Objective) -> str:
+def terms(game: Game, objective: Objective) -> str:
     """The rules of the kind of objective, which a scenario's story need not spell out."""
     people = game.scenario.people
     patron = people[objective.patron].called if objective.patron else ""
@@ -55,7 +55,8 @@ def _terms(game: Game, objective: Objective) -> str:
             suspects = listed([person.called for key, person in people.items() if key != objective.patron])
             return (
                 f"Ask {suspects} about {inquiry}. The guilty one will lie about where they were, and "
-                "perhaps about more; the others tell the truth. Find who saw the guilty one hide something, "
+                "perhaps about more; the others tell the truth, and nobody was in two places. "
+                "Find who saw the guilty one hide something, "
                 f"and bring that thing to {patron}. You may accuse once: accuse PERSON with ITEM"
             )
         case "amends":

@@ -22,6 +22,11 @@ def hint_at_remedy(game: Game, npc: str) -> None:
 
 
 def about_person(game: Game, npc: str, other: str) -> None:
+    if game.decides(npc, "mystery"):
+        # The patron wants the case solved, and so speaks of the suspects for the asking.
+        game.emit(ev.Described(npc, other, game.plot.roles[other].care, game.plot.roles[other].sore))
+        game.emit(ev.MadePoint(npc, "how_to_accuse"))
+        return
     if not _opens_up(game, npc):
         return
     if game.plot.witnesses.get(npc) == other:
@@ -34,9 +39,7 @@ def about_item(game: Game, npc: str, item: str) -> None:
     plot, promise = game.plot, game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake or (npc in plot.claimants and item == plot.contested):
         game.emit(ev.MadePoint(npc, "mine"))
-    elif (item == plot.roles[npc].lost and not promise and game.affairs.count(npc, "asked")) or (
-        promise and item == promise.item
-    ):
+    elif item == (promise.item if promise else game.affairs.count(npc, "asked") and plot.roles[npc].lost):
         errands.offer(game, npc)
     elif not _opens_up(game, npc):
         return
@@ -68,6 +71,8 @@ def about_inquiry(game: Game, npc: str) -> None:
 
 def _opens_up(game: Game, npc: str) -> bool:
     if game.confides(npc):
+        if not game.affairs.tally(npc, "confided"):
+            game.emit(ev.Reacted(npc, "confiding"))
         return True
     if game.mood(npc) == "wary":
         game.emit(ev.MadePoint(npc, "needs_amends"))

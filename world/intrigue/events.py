@@ -10,13 +10,13 @@ from world.intrigue.affairs import DeedKind
 Manner = Literal[
     "greeting", "puzzled", "repeated", "delighted", "stung", "flattered", "unmoved", "cloyed", "alarmed",
     "ignorant", "content", "declined", "grateful", "unwanted", "pestered", "bribed", "affronted", "robbed",
-    "pricing", "believing", "doubting",
+    "confiding", "believing", "doubting",
 ]  # fmt: skip
 # A point that everyone makes in the same words.
 Point = Literal[
     "withheld", "shut", "nothing_asked", "no_more_time", "nothing_to_forgive", "hollow",
     "wrong_apology", "give_it_back", "forgave_once", "mine", "show_me", "not_for_me", "how_to_accuse",
-    "needs_service", "needs_trust", "needs_amends", "complaints_stand", "ask_others", "pardoning",
+    "needs_service", "needs_trust", "needs_amends", "complaints_stand", "ask_others", "pardoning", "restored",
 ]  # fmt: skip
 Ending = Literal[
     "won",

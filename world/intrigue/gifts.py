@@ -12,7 +12,8 @@ def give(game: Game, npc: str, item: str) -> None:
     promise = affairs.promises.get(npc)
     if item == person.keepsake:
         game.town.move_item(item, Place("room", game.room))
-        game.emit(Gave(item, npc), ev.Reacted(npc, "grateful" if not affairs.grudges(npc) else "pricing"))
+        stolen = any(deed.kind == "theft" for deed in affairs.grudges(npc))
+        game.emit(Gave(item, npc), ev.MadePoint(npc, "restored") if stolen else ev.Reacted(npc, "grateful"))
         game.shift_once(npc, "restitution")
     elif promise and item == promise.item and promise.stands(affairs.turn):
         promise.state = "kept"

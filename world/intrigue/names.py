@@ -6,7 +6,7 @@ from functools import lru_cache
 from middleham.text import folded_words
 from world.intrigue.scenario import Scenario
 
-_FILLER = frozenset({"the", "a", "an", "my", "to", "at", "in", "on", "by", "up", "with", "s"})
+_FILLER = frozenset({"the", "a", "an", "my", "to", "at", "in", "on", "by", "up", "with", "back", "s"})
 
 
 def people_named(scenario: Scenario, name: str, among: Iterable[str]) -> list[str]:

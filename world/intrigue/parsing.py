@@ -28,6 +28,9 @@ def parse_line(game: Game, line: str) -> Action:
     verb = VERBS.get(word, word)
     if verb == "look" and rest.lower() not in ("", "around", "here"):
         verb = "examine"
+    if word not in VERBS and _only_listener(game):
+        # Asked "Will you promise?", people type "yes".
+        return Action("talk", _only_listener(game), message=unquoted(line.strip()))
     if verb in ("look", "wait") or word not in VERBS:
         return Action(verb)
     if verb == "talk":

@@ -15,7 +15,7 @@ def answer(game: Game, npc: str, meaning: Meaning) -> None:
     start = len(game.events)
     _respond(game, npc, meaning)
     # The same question is no repetition if the answer has changed, as it does when trust has grown.
-    first = game.events[start]
+    first = next(event for event in game.events[start:] if event != ev.Reacted(npc, "confiding"))
     times = game.affairs.tally(npc, f"{meaning.act} {_known(game, meaning.about)} {first}")
     if times and meaning.act not in ("praise", "insult") and game.mood(npc) != "shut":
         if not isinstance(first, ev.Reacted):
@@ -82,8 +82,8 @@ def _transact(game: Game, npc: str, act: str, about: str | None) -> None:
 
 def _chat(game: Game, npc: str, about: str | None) -> None:
     scenario = game.scenario
+    met = game.affairs.count(npc, "greeting")
     if about is None or about == npc:
-        met = game.affairs.count(npc, "greeting")
         game.emit(ev.Reacted(npc, "puzzled" if met else "greeting"), ev.ListedTopics(npc))
         confidences.hint(game, npc)
         game.shift_once(npc, "greeting")
@@ -93,6 +93,10 @@ def _chat(game: Game, npc: str, about: str | None) -> None:
         confidences.about_item(game, npc, about)
     elif about in scenario.topics:
         _small_talk(game, npc, about)
+        # Any harmless subject does for a greeting.
+        if not met and about != game.plot.roles[npc].sore:
+            confidences.hint(game, npc)
+            game.shift_once(npc, "greeting")
     else:
         confidences.about_inquiry(game, npc)
 
@@ -107,8 +111,6 @@ def _small_talk(game: Game, npc: str, topic: str) -> None:
     elif topic == role.care and not game.affairs.count(npc, "care"):
         game.emit(ev.Reacted(npc, "delighted"), ev.Discussed(npc, topic))
         game.shift_once(npc, "care")
-        # Whoever opens with the right subject loses nothing by skipping the greeting.
-        game.shift_once(npc, "greeting")
     else:
         game.emit(ev.Discussed(npc, topic))
 

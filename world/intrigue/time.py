@@ -12,9 +12,11 @@ def pass_turn(game: Game, arrived: bool) -> None:
     affairs = game.affairs
     for npc, promise in affairs.promises.items():
         left = promise.due - affairs.turn
+        # Whoever walks in with the thing as time runs out is given the turn to hand it over.
+        in_the_nick = arrived and npc in game.company and promise.item in game.carried
         if promise.state == "open" and left == WARNING_TURNS:
             game.emit(ev.PromiseNearlyDue(npc, promise.item, left))
-        elif promise.state == "open" and left <= 0:
+        elif promise.state == "open" and left <= 0 and not in_the_nick:
             promise.state = "broken"
             game.emit(ev.PromiseBroken(npc, promise.item))
             game.commit(npc, "broken")

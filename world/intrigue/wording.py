@@ -18,6 +18,7 @@ _POINTS: dict[ev.Point, str] = {
     "no_more_time": "I can't give you any longer.",
     "nothing_to_forgive": "There is nothing to forgive.",
     "pardoning": "I will let it go, this once.",
+    "restored": "That is where it belongs. It does not undo the taking.",
     "hollow": "Sorry for what? Come back when you can name it.",
     "wrong_apology": "That is not even what you did to me.",
     "give_it_back": "First give back what you took.",
@@ -57,11 +58,6 @@ _GOSSIP = {
 }
 # The line of a person's voice that leads into each kind of speech.
 _LEADS: dict[type[ev.Said], str] = {
-    ev.Described: "confiding",
-    ev.Located: "confiding",
-    ev.NamedOwner: "confiding",
-    ev.Testified: "confiding",
-    ev.ToldMisdeed: "confiding",
     ev.AskedFor: "asking",
     ev.NamedPrice: "pricing",
     ev.Vouched: "vouching",
@@ -155,8 +151,8 @@ def _fact(game: Game, fact: ev.Fact) -> str:
             return f"The {items[item].name} belongs to {called[owner]}, whatever {called[pretender]} says."
         case ev.Testified(_, alibi, seen, room, item):
             return (
-                f"I was {scenario.at(alibi)} at the time. "
-                f"On my way I saw {called[seen]} {scenario.at(room)}, hiding the {items[item].name}."
+                f"I was {scenario.at(alibi)} the whole time. "
+                f"Going there, I saw {called[seen]} settle down {scenario.at(room)}, hiding the {items[item].name}."
             )
         case ev.ToldMisdeed(_, victim, key) if game.objective:
             misdeed = game.objective.misdeeds[key]
