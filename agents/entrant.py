@@ -1,17 +1,48 @@
 """An agent as it is entered for episodes: built in, or a model with its settings."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
+from agents import scripted
 from agents.calls import Ask
+from agents.jazz_players import JAZZ_PROMPT, ChordScaleAgent, LlmJazzAgent
 from agents.journal import Journal
 from agents.llm_judge import ask_for_signal
 from agents.model_settings import ModelSettings
-from agents.players import Agent, LlmAgent, describe_llm_agent
-from agents.scripted import BUILT_IN
+from agents.players import Agent, LlmAgent
 from middleham.connection import AskJudge
+from middleham.errors import BadInput
 from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS
 from middleham.records import Entry
+from middleham.text import shorten, text_hash
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who can play under one set of rules. `llm` takes an `Ask`, a prompt and a history length."""
+
+    built_in: Mapping[str, Callable[[str, str], Agent]]
+    prompt: str
+    llm: Callable[[Ask, str, int], Agent]
+
+
+LINEUPS = {
+    "classic": Lineup(scripted.BUILT_IN, CLASSIC_PROMPT, LlmAgent),
+    "jazz": Lineup(
+        {"chord-scale": ChordScaleAgent}, JAZZ_PROMPT, lambda ask, prompt, _: LlmJazzAgent(ask, prompt)
+    ),
+}
+
+
+def is_built_in(name: str, rules: str) -> bool:
+    """Raises `BadInput` for unknown rules, and for an agent that is built in for other rules only."""
+    if rules not in LINEUPS:
+        raise BadInput(f"there are no rules '{shorten(rules, 40)}': choose {' or '.join(LINEUPS)}")
+    own = LINEUPS[rules].built_in
+    if name not in own and any(name in lineup.built_in for lineup in LINEUPS.values()):
+        raise BadInput(f"the built-in agent {name} can't play {rules}: choose {' or '.join(own)}, or a model")
+    return name in own
 
 
 @dataclass(frozen=True)
@@ -27,20 +58,35 @@ class Caller:
 
 @dataclass(frozen=True)
 class Entrant:
+    """With no `prompt`, a model gets the one that goes with the rules."""
+
     name: str
+    rules: str
     model: Caller | None = None
-    prompt: str = CLASSIC_PROMPT
+    prompt: str | None = None
     history: int = HISTORY_TURNS
 
     def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
         """A fresh agent for one episode. `seed` is for a built-in agent's own choices."""
+        lineup = LINEUPS[self.rules]
         if self.model is None:
-            return BUILT_IN[self.name](objective, seed)
-        return LlmAgent(journal.wrap(self.model.ask), self.prompt, self.history)
+            return lineup.built_in[self.name](objective, seed)
+        return lineup.llm(journal.wrap(self.model.ask), self.prompt or lineup.prompt, self.history)
 
     def header_fields(self) -> Entry:
-        return (
-            {"agent": describe_llm_agent(self.model.settings, self.prompt, self.history)}
-            if self.model
-            else {}
-        )
+        """Even an empty `agent` field says that the client added its calls, so that none means no cost."""
+        if self.model is None:
+            return {"agent": {}}
+        return {
+            "agent": describe_model(
+                self.model.settings, self.prompt or LINEUPS[self.rules].prompt, self.history
+            )
+        }
+
+
+def describe_model(settings: ModelSettings, prompt: str, history: int | None = None) -> Entry:
+    """All that shapes a model's answers."""
+    return {
+        "settings": {"model": settings.model, "api_base": settings.api_base, **settings.wanted()},
+        "prompt": text_hash(prompt),
+    } | ({} if history is None else {"history": history})

@@ -5,10 +5,10 @@ from collections import defaultdict, deque
 from pathlib import Path
 
 from agents.calls import Ask, Call
-from agents.players import text_hash
 from middleham.errors import BadInput
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
+from middleham.text import text_hash
 
 FORMAT = "middleham-journal"
 VERSION = 1

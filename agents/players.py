@@ -1,13 +1,10 @@
 """What an agent is, and the agent that asks a model."""
 
-import hashlib
 from typing import Protocol
 
 from agents.calls import Ask
-from agents.model_settings import ModelSettings
 from middleham.connection import Reply
 from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, turn_request
-from middleham.records import Entry
 from middleham.replies import ParsedReply, parse_reply
 
 
@@ -37,16 +34,3 @@ class LlmAgent:
         parsed = parse_reply(call.reply, cut_off=call.finish_reason == "length")
         self._last_line = parsed.line
         return parsed
-
-
-def describe_llm_agent(settings: ModelSettings, prompt: str, history_length: int) -> Entry:
-    """A record's `agent` field: all that shapes the model's play."""
-    return {
-        "settings": {"model": settings.model, "api_base": settings.api_base, **settings.wanted()},
-        "history": history_length,
-        "prompt": text_hash(prompt),
-    }
-
-
-def text_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -12,15 +12,18 @@ from cli import options
 
 def agent(
     name: Annotated[
-        str, typer.Option("--agent", metavar="A", help="random, blind, or a litellm model name.")
+        str, typer.Option("--agent", metavar="A", help="A built-in agent or a litellm model name.")
     ],
     connect: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Play on this server. Default: a private one.")
     ] = None,
-    rules: Annotated[str, typer.Option(metavar="R", help="The rules to play by.")] = "classic",
+    rules: Annotated[str, typer.Option(metavar="R", help="classic or jazz.")] = "classic",
     objective: Annotated[
-        str, typer.Option(metavar="O", help="gain_watch_trust or identify_marked_contact.")
-    ] = "gain_watch_trust",
+        str | None,
+        typer.Option(
+            metavar="O", help="Classic has gain_watch_trust (the default) and identify_marked_contact."
+        ),
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
     out: Annotated[
@@ -36,25 +39,28 @@ def agent(
     judge_api_base: options.JudgeApiBase = None,
 ) -> None:
     """Let a model or a built-in agent play one episode, and save its record."""
-    from agents.entrant import Caller, Entrant
+    from agents.entrant import Caller, Entrant, is_built_in
     from agents.model_settings import model_settings
     from agents.models import Model
-    from agents.scripted import BUILT_IN
     from cli.watching import Table, record_path, watch_episode
     from middleham.errors import BadInput
     from middleham.wire import Address
     from scoring.episode import open_episode
+    from scoring.jazz_episode import OBJECTIVE
     from server.launcher import private_server
 
+    built_in = is_built_in(name, rules)
+    objective = objective or (OBJECTIVE if rules == "jazz" else "gain_watch_trust")
     setup = {"rules": rules, "objective": objective, "seed": seed, "contact": contact}
-    open_episode(setup | {"seed": seed or 0})
+    if rules != "jazz":
+        open_episode(setup | {"seed": seed or 0})
     address = Address.parse(connect) if connect else None
     judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
     if address and judging:
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
     path = record_path(out)
-    entrant = Entrant(name)
-    if name not in BUILT_IN:
+    entrant = Entrant(name, rules)
+    if not built_in:
         settings = model_settings(
             name,
             api_base=api_base,
@@ -63,7 +69,7 @@ def agent(
             reasoning_effort=reasoning_effort,
             timeout=timeout,
         )
-        entrant = Entrant(name, Caller(settings, Model(settings, "player").ask))
+        entrant = Entrant(name, rules, Caller(settings, Model(settings, "player").ask))
     own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
     with ExitStack() as stack:
         token = None

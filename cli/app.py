@@ -9,17 +9,19 @@ import typer
 
 import middleham
 from cli.agent import agent
+from cli.jazz import jazz
 from cli.play import play
 from cli.replay import replay
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError
-from middleham.text import one_line
+from middleham.text import one_line, printable
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
 for command in (serve, play, agent, replay):
     app.command()(command)
+app.add_typer(jazz, name="jazz")
 
 
 def _show_version(wanted: bool) -> None:
@@ -47,7 +49,7 @@ def main() -> None:
     try:
         app(prog_name="middleham")
     except MiddlehamError as error:
-        print(f"middleham: {one_line(str(error))}", file=sys.stderr)
+        print(f"middleham: {printable(str(error))}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)

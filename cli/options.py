@@ -1,17 +1,26 @@
 """Options that several subcommands share."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 if TYPE_CHECKING:
+    import jazz
     from agents.model_settings import ModelSettings
 
 Data = Annotated[
     Path | None,
     typer.Option(
         metavar="DIR", help="Where the town is kept. Default: $MIDDLEHAM_HOME, else your user data folder."
+    ),
+]
+Corpus = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PATH",
+        help="Jazz solos: a zip, folder or file. Default: the Omnibook, else the house book.",
     ),
 ]
 Judge = Annotated[
@@ -43,3 +52,13 @@ def judge_settings(
     return model_settings(
         model, **JUDGE_DEFAULTS | {"api_base": api_base} | ({"timeout": timeout} if timeout else {})
     )
+
+
+def checked_corpus(data: Path, path: Path | None) -> "jazz.Corpus":
+    """Reads the corpus before any server does, and says which of its files can't be used."""
+    from jazz import corpus_in_use
+
+    corpus = corpus_in_use(data, path)
+    for notice in corpus.notices:
+        print(notice, file=sys.stderr)
+    return corpus

@@ -18,6 +18,7 @@ def serve(
     judge: options.Judge = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
+    corpus: options.Corpus = None,
 ) -> None:
     """Run the town until Ctrl-C."""
     from middleham.errors import BadInput
@@ -33,7 +34,10 @@ def serve(
         telnet_port=telnet_port,
         web_port=web_port,
         judge=options.judge_settings(judge, api_base, timeout),
+        corpus=corpus and corpus.expanduser().absolute(),
     )
+    if corpus:
+        options.checked_corpus(chosen.data, corpus)
     with suppress(KeyboardInterrupt), running_server(chosen) as server:
         print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/", flush=True)
         print(f"The town is kept in {chosen.data}. Ctrl-C stops it.", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, episodes, greeting, town
+from commands import base, club, episodes, greeting, town
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
@@ -53,6 +53,10 @@ class TownCmdSet(EmptyCmdSet):
         town.Say,
         town.Inventory,
         town.Unknown,
+        club.SitIn,
+        club.Play,
+        club.Horn,
+        club.Leaderboard,
     )
 
 
@@ -60,4 +64,19 @@ class EpisodeCmdSet(EmptyCmdSet):
     key = "Episode"
     priority = 10
     mergetype = "Replace"
-    members = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+    members: tuple[type[base.Command], ...] = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+
+
+class JazzCmdSet(EpisodeCmdSet):
+    members = (
+        *_EVERYWHERE,
+        town.Inventory,
+        town.Say,
+        club.SitIn,
+        club.Play,
+        club.BareNotes,
+        club.Chart,
+        club.Horn,
+        club.Leaderboard,
+        club.Stay,
+    )

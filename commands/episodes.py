@@ -6,18 +6,23 @@ import secrets
 from evennia.commands.cmdhandler import CMD_NOMATCH
 from evennia.utils import logger
 
-from commands import presence
+from commands import dealing, presence
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.recorded_episode import RecordedEpisode
+from middleham.actions import Action
 from middleham.records import Entry
+from middleham.signals import Signal
 from middleham.text import shorten
-from scoring.episode import open_episode
+from scoring.episode import ScoredEpisode, open_episode
+from scoring.jazz_episode import OBJECTIVE, ScoredJazz
 from world.classic.episode import AIMS, CONTACTS
 from world.classic.parsing import first_word
 
 CMDSET = "commands.cmdsets.EpisodeCmdSet"
+JAZZ_CMDSET = "commands.cmdsets.JazzCmdSet"
 _OPTIONS = ("seed", "rules", "contact")
+_JAZZ_OPTIONS = ("seed", "rules", "task", "key")
 _CHOICES = "\n".join(f"  episode start {objective}\n    {aim}" for objective, aim in AIMS.items())
 
 
@@ -55,39 +60,50 @@ class Episode(Command):
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
         setup = _read_setup(words)
         practice = not player.is_owner and ("seed" in setup or "contact" in setup)
-        if "seed" not in setup:
+        place = "a Middleham"
+        if setup["rules"] == "jazz":
+            setup, place = dealing.private_task(player, setup), "a jazz club"
+        elif "seed" not in setup:
             # Where the items lie gives away the seed's remainder, so the contact must not follow from it.
             setup = {"seed": secrets.randbelow(10**9), "contact": secrets.choice(CONTACTS)} | setup
-        name = player.agent_name or (player.visit.player if player.visit else "anonymous")
-        about = {
-            "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
-            "judge": player.judge.name,
-            "practice": practice,
-        }
         game = open_episode(setup)
-        try:
-            player.episode = RecordedEpisode(game, player.venue.records, about)
-        except OSError as error:
-            raise Refusal(
-                f"The server can't write a record ({error.strerror}), so no episode began."
-            ) from None
-        self.session.cmdset.add(CMDSET)
-        presence.announce(player, f"{name} steps away to play an episode.")
-        player.tell(f"{'A practice' if practice else 'An'} episode begins, in a Middleham of your own.")
+        if isinstance(game, ScoredJazz):
+            game.horn = player.horn
+        begin(player, game, practice)
+        if player.visit:
+            presence.announce(player, f"{player.visit.player} steps away to play an episode.")
+        player.tell(f"{'A practice' if practice else 'An'} episode begins, in {place} of your own.")
         player.tell(game.opening())
+
+
+def begin(player: Player, game: ScoredEpisode, practice: bool) -> RecordedEpisode:
+    is_jazz = isinstance(game, ScoredJazz)
+    name = player.agent_name or (player.visit.player if player.visit else "anonymous")
+    about = {
+        "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
+        "judge": None if is_jazz else player.judge.name,
+        "practice": practice,
+    }
+    try:
+        player.episode = RecordedEpisode(game, player.venue.records, about)
+    except OSError as error:
+        raise Refusal(f"The server can't write a record ({error.strerror}), so no episode began.") from None
+    player.session.cmdset.add(JAZZ_CMDSET if is_jazz else CMDSET)
+    return player.episode
 
 
 def _read_setup(words: list[str]) -> Entry:
     objectives = [word for word in words if "=" not in word]
     if len(objectives) != 1:
         raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_CHOICES}")
-    setup: Entry = {"rules": "classic", "objective": objectives[0]}
+    setup: Entry = {"rules": "jazz" if objectives == [OBJECTIVE] else "classic", "objective": objectives[0]}
     for name, _, value in (word.partition("=") for word in words if "=" in word):
-        if name not in _OPTIONS:
-            raise Refusal(f"There is no option '{shorten(name, 40)}'. The options are {', '.join(_OPTIONS)}.")
-        if name == "seed" and not re.fullmatch(r"-?[0-9]{1,18}", value):
-            raise Refusal("The seed must be a whole number of at most 18 digits.")
-        setup[name] = int(value) if name == "seed" else value
+        if name in ("seed", "key") and not re.fullmatch(r"-?[0-9]{1,18}", value):
+            raise Refusal(f"The {name} must be a whole number of at most 18 digits.")
+        setup[name] = int(value) if name in ("seed", "key") else value
+    known = _JAZZ_OPTIONS if setup["rules"] == "jazz" else _OPTIONS
+    if unknown := [name for name in setup if name not in ("objective", *known)]:
+        raise Refusal(f"There is no option '{shorten(unknown[0], 40)}'. The options are {', '.join(known)}.")
     return setup
 
 
@@ -103,17 +119,26 @@ class Turn(Command):
         action = episode.game.read(line)
         npc = episode.game.listener(action)
         signal = await player.judged(npc, action.message) if npc else None
-        try:
-            turn = episode.play(line, action, signal)
-        except OSError as error:
-            _return_to_town(player)
-            raise Refusal(
-                f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
-            ) from None
-        player.tell(turn["text"], valid=turn["valid"])
-        if episode.game.over:
-            player.tell(f"\n{episode.game.closing()}")
-            finish(player)
+        spend_turn(player, line, action, signal)
+        finish_if_over(player)
+
+
+def spend_turn(player: Player, line: str, action: Action, signal: Signal | None) -> None:
+    assert player.episode
+    try:
+        turn = player.episode.play(line, action, signal)
+    except OSError as error:
+        _return_to_town(player)
+        raise Refusal(
+            f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
+        ) from None
+    player.tell(turn["text"], valid=turn["valid"])
+
+
+def finish_if_over(player: Player) -> None:
+    if player.episode and player.episode.game.over:
+        player.tell(f"\n{player.episode.game.closing()}")
+        finish(player)
 
 
 def finish(player: Player) -> None:
@@ -129,9 +154,8 @@ def finish(player: Player) -> None:
         episode.path.unlink()
     else:
         player.tell(f"The server keeps its record as records/{episode.path.name}.")
-    player.tell(
-        "You are back in the open town." if player.visit else "", record=record, episode=episode.game.view()
-    )
+    back = "Type sit in for another chart." if episode.on_stage else "You are back in the open town."
+    player.tell(back if player.visit else "", record=record, episode=episode.game.view())
 
 
 def abandon(player: Player) -> None:
@@ -145,7 +169,8 @@ def abandon(player: Player) -> None:
 
 
 def _return_to_town(player: Player) -> None:
-    player.episode = None
-    player.session.cmdset.remove(CMDSET)
-    if player.visit:
-        presence.announce(player, f"{player.visit.player} is back from an episode.")
+    episode, player.episode = player.episode, None
+    player.session.cmdset.remove("Episode")
+    if player.visit and episode:
+        doing = "gets up from the chair" if episode.on_stage else "is back from an episode"
+        presence.announce(player, f"{player.visit.player} {doing}.")

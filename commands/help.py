@@ -5,14 +5,16 @@ import re
 
 from commands import town
 from commands.base import Command
+from commands.club import task_in_hand
 from commands.player import Refusal
+from jazz import ANSWER_HELP
 from middleham.text import shorten
 
 _EPISODE_VERBS = (town.Look, town.Go, town.Examine, town.Take, town.Give, town.Use, town.Talk)
 _AT_THE_GATE = (
     "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
 )
-_IN_TOWN = "Explore, talk to the townsfolk, or play for a score with episode start."
+_IN_TOWN = "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern."
 _IN_AN_EPISODE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
 
 
@@ -27,12 +29,12 @@ class Help(Command):
     async def run(self) -> None:
         player, topic = self.player, self.args.lower()
         commands = [type(command) for command in self.cmdset if command.auto_help and "_" not in command.key]
-        commands = sorted(
-            [*commands, *(_EPISODE_VERBS if player.episode else ())], key=lambda command: command.key
-        )
+        verbs = _EPISODE_VERBS if player.episode and not task_in_hand(player) else ()
+        commands = sorted([*commands, *verbs], key=lambda command: command.key)
         if not topic:
             usages = [line for command in commands for line in _page(command).split("\n") if line[0] != " "]
             advice = _IN_AN_EPISODE if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
+            advice = ANSWER_HELP if task_in_hand(player) else advice
             player.tell(
                 "\n".join([advice, *(f"  {usage}" for usage in usages), "Type help COMMAND for more."])
             )

@@ -5,10 +5,12 @@ from typing import Any
 
 from commands.recorded_episode import RecordedEpisode
 from commands.venue import Judge, Venue
+from jazz import Horn
 from middleham import wire
 from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import printable
+from typeclasses.accounts import Guest
 from world.open_town import Visit
 from world.town import Place
 from world.view import item_names, room_view
@@ -35,8 +37,20 @@ class Player:
         self.episode: RecordedEpisode | None = None
         self.connected = True
         self.quitting = False
+        self._horn: Horn | None = None
         self._lines: list[str] = []
         self._extra_state: dict[str, Any] = {}
+
+    @property
+    def horn(self) -> Horn:
+        """The pitch of this player's jazz charts. An account keeps it."""
+        return self._horn or (self.session.account and self.session.account.db.horn) or "C"
+
+    @horn.setter
+    def horn(self, horn: Horn) -> None:
+        self._horn = horn
+        if self.session.account and not isinstance(self.session.account, Guest):
+            self.session.account.db.horn = horn
 
     def tell(self, text: str, **state: Any) -> None:
         """Adds to the reply to the line in hand."""

@@ -16,7 +16,11 @@ from scoring.episode import ScoredEpisode
 
 
 class RecordedEpisode:
-    """`calls` are the judge's since the last entry."""
+    """`calls` are the judge's since the last entry. A player `on_stage` stays in sight of the open town."""
+
+    on_stage = False
+    # Whether it goes on the jazz club's leaderboard.
+    counts = False
 
     def __init__(self, game: ScoredEpisode, folder: Path, about: Entry) -> None:
         now = datetime.now(UTC)
@@ -39,7 +43,7 @@ class RecordedEpisode:
 
     def prompt(self) -> str:
         view = self.game.view()
-        return f"turn {view['turns'] + 1}/{view['max_turns']}> "
+        return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "
 
     def play(self, line: str, action: Action, signal: Signal | None) -> Entry:
         turn = self.game.play(action, signal) | {"line": line}

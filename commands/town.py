@@ -7,21 +7,26 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands import presence
 from commands.base import Command
+from commands.club import bandleader_responds
 from commands.player import Refusal
 from middleham.actions import Action
 from middleham.text import shorten
 from world.classic.names import DIRECTIONS, VERB_ALIASES
 from world.classic.parsing import first_word, parse_line, unquoted, whole_name
 from world.classic.prose import narrate
+from world.club import CLUB
 from world.onlookers import witnessed
 from world.open_town import Visit
 from world.view import describe_inventory
+
+_STAIRS = {"up": "up", "u": "up", "upstairs": "up", "down": "down", "d": "down", "downstairs": "down"}
 
 
 class TownCommand(Command):
     @property
     def visit(self) -> Visit:
-        assert self.player.visit, "the town's commands belong to a character"
+        if not self.player.visit:
+            raise Refusal("That works only in the open town.")
         return self.player.visit
 
     @property
@@ -38,6 +43,8 @@ class Verb(TownCommand):
     async def run(self) -> None:
         player, visit, action = self.player, self.visit, self.action()
         town, signal = visit.town, None
+        if self.room == CLUB and bandleader_responds(player, action):
+            return
         if npc := visit.listener(action):
             signal = await player.judged(town.content.people[npc].name, action.message)
         company = {name.lower(): name for name in presence.company(player, self.room)}
@@ -74,7 +81,12 @@ class Go(Verb):
     """
 
     key = "go"
-    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values())
+    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values(), *_STAIRS)
+
+    def action(self) -> Action:
+        # The classic rules know no stairs.
+        way = _STAIRS.get(self.raw_string.lower().split()[-1])
+        return Action("go", way) if way else super().action()
 
 
 class Examine(Verb):
@@ -152,8 +164,10 @@ class Say(TownCommand):
         message = unquoted(self.args)
         if not message:
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
-        self.player.tell(f'You say, "{message}"')
+        if self.player.episode and not self.player.episode.on_stage:
+            raise Refusal("Nobody else is in this episode.")
         presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+        self.player.tell(f'You say, "{message}"')
 
 
 class Inventory(TownCommand):

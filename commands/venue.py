@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from jazz import Corpus
 from middleham.records import Entry
 from middleham.signals import Signal
 from typeclasses.database_town import DatabaseTown
@@ -34,10 +35,11 @@ class Venue:
     judge: Judge
     records: Path
     token: str | None
+    corpus: Callable[[], Corpus]
     visitors: dict[str, "Player"] = field(default_factory=dict)
 
     def present(self, room: str) -> list["Player"]:
         """The players who can see and be seen in a room. Those in an episode are elsewhere."""
         bodies = self.town.rooms[room].contents_get(content_type="character")
         players = (self.visitors.get(body.key) for body in bodies)
-        return [player for player in players if player and not player.episode]
+        return [player for player in players if player and (not player.episode or player.episode.on_stage)]

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 
+from middleham.errors import BadInput
+
 _ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
 
 
-class JazzError(ValueError):
+class JazzError(BadInput, ValueError):
     """Bad input of any kind. The message is written for the person who gave it."""
 
 

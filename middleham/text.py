@@ -1,5 +1,6 @@
 """Keeps text from players, models and files from acting on whatever shows it."""
 
+import hashlib
 import re
 import textwrap
 
@@ -38,3 +39,8 @@ def wrapped(text: str, width: int) -> str:
             line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
         lines.append(line)
     return "\n".join(lines)
+
+
+def text_hash(text: str) -> str:
+    """Short, and enough to tell whether two prompts or two towns are the same."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

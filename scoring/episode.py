@@ -9,6 +9,7 @@ from middleham.records import Entry
 from middleham.signals import Signal
 from middleham.text import shorten
 from scoring.classic import ScoredClassic
+from scoring.jazz_episode import ScoredJazz
 
 
 class ScoredEpisode(Protocol):
@@ -27,7 +28,8 @@ class ScoredEpisode(Protocol):
     def view(self) -> dict[str, Any]:
         """State for programs. It holds nothing that the text has not shown."""
 
-    def read(self, line: str) -> Action: ...
+    def read(self, line: str) -> Action:
+        """Raises `BadInput`, with a hint, for a line that these rules refuse without spending a turn."""
 
     def listener(self, action: Action) -> str | None:
         """The name of the NPC who hears this action, if it needs a judge's signal."""
@@ -41,7 +43,7 @@ class ScoredEpisode(Protocol):
     def closing(self) -> str: ...
 
 
-RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {"classic": ScoredClassic}
+RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {"classic": ScoredClassic, "jazz": ScoredJazz}
 
 
 def open_episode(setup: Entry) -> ScoredEpisode:

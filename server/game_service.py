@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import cache, partial
 
 import evennia
 from django.conf import settings
@@ -9,6 +10,8 @@ from django.db import transaction
 from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
 
+from jazz import corpus_in_use
+from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.link import ServerEndFactory
 
@@ -33,19 +36,27 @@ class GameService(EvenniaServerService):
         from commands.presence import tidy_town
         from commands.venue import Venue
         from server.judges import server_judge
+        from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
         from world.classic.episode import CONTACTS
         from world.content import middleham
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         judge = server_judge(options.judge)
+        # A private server's folder is temporary, so its corpus is the one that its owner installed.
+        corpus = cache(
+            partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
+        )
+        if not options.token:
+            # The first reading takes seconds, which no player should wait for.
+            corpus()
         with transaction.atomic():
             if not config.conf("contact"):
                 config.conf("contact", secrets.choice(CONTACTS))
             town = DatabaseTown(middleham())
-            self.venue = Venue(
-                town, config.conf("contact"), judge, DataFolder(options.data).records, options.token
-            )
+            build_club(town)
+            records = DataFolder(options.data).records
+            self.venue = Venue(town, config.conf("contact"), judge, records, options.token, corpus)
             tidy_town(self.venue)
 
     def _close_records(self) -> None:

@@ -19,7 +19,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from middleham.errors import BadInput, MiddlehamError
-from middleham.places import claim
+from middleham.places import claim, data_folder
 from middleham.wire import Address
 from server.data_folder import DataFolder
 from server.options import VARIABLE, ProcessOptions, ServeOptions
@@ -98,11 +98,13 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
 
 
 @contextmanager
-def private_server() -> Iterator[RunningServer]:
+def private_server(corpus: Path | None = None) -> Iterator[RunningServer]:
     """A throwaway server on loopback. Whoever has its token is its owner."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
     try:
-        with running_server(ServeOptions(data=folder, token=secrets.token_urlsafe(24))) as server:
+        with running_server(
+            ServeOptions(data=folder, token=secrets.token_urlsafe(24), corpus=corpus)
+        ) as server:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -152,6 +154,8 @@ def _spawn(role: str, options: ProcessOptions, descriptors: list[int]) -> "subpr
     environment = os.environ | {
         VARIABLE: options.model_dump_json(),
         "MIDDLEHAM_ROLE": role,
+        # A child works in another folder, where a relative path would lead elsewhere.
+        **({"MIDDLEHAM_HOME": str(data_folder())} if os.environ.get("MIDDLEHAM_HOME") else {}),
         "DJANGO_SETTINGS_MODULE": "server.conf.settings",
     }
     with (DataFolder(options.serve.data).logs / f"{role}.out").open("wb") as output:

@@ -19,6 +19,7 @@ class ServeOptions(BaseModel):
     web_port: int | None = None
     judge: ModelSettings | None = None
     token: str | None = None
+    corpus: Path | None = None
 
 
 class ProcessOptions(BaseModel):

@@ -18,23 +18,28 @@ class DatabaseTown:
         self._keys: dict[int, str] = {}
         self._characters: dict[str, Any] = {}
         self.rooms = {
-            key: self._build(Room, key, room.name, room.description) for key, room in content.rooms.items()
+            key: self.build(Room, key, room.name, room.description) for key, room in content.rooms.items()
         }
         self._items = {
-            key: self._build(Item, key, item.name, item.description, self.rooms[item.room])
+            key: self.build(Item, key, item.name, item.description, self.rooms[item.room])
             for key, item in content.items.items()
         }
         self._npcs = {
-            key: self._build(Npc, key, person.name, person.description, self.rooms[person.room])
+            key: self.build(Npc, key, person.name, person.description, self.rooms[person.room])
             for key, person in content.people.items()
         }
         for key, room in content.rooms.items():
-            built = {way.key for way in self.rooms[key].exits}
-            for direction in (direction for direction in room.exits if direction not in built):
-                here, there = self.rooms[key], self.rooms[room.exits[direction]]
-                create.create_object(Exit, direction, location=here, home=here, destination=there)
+            for direction, destination in room.exits.items():
+                self.connect(key, direction, destination)
 
-    def _build(self, typeclass: type, key: str, name: str, description: str, home: Any = None) -> Any:
+    def connect(self, origin: str, direction: str, destination: str) -> None:
+        here = self.rooms[origin]
+        if not any(way.key == direction for way in here.exits):
+            create.create_object(
+                Exit, direction, location=here, home=here, destination=self.rooms[destination]
+            )
+
+    def build(self, typeclass: type, key: str, name: str, description: str, home: Any = None) -> Any:
         category = f"middleham.{typeclass.__name__.lower()}"
         thing = ObjectDB.objects.get_by_tag(key, category).first() or create.create_object(
             typeclass, name, location=home, home=home, nohome=home is None, tags=[(key, category)]

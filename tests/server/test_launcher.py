@@ -39,8 +39,15 @@ def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_pa
     playing.until("The server is closing")
     assert [read_record(path).end["outcome"] for path in (tmp_path / "records").iterdir()] == ["left"]
     built = objects(tmp_path)
-    # Evennia adds a room and a character of its own.
-    assert built == {"Room": 12 + 1, "Exit": 30, "Item": 14, "Npc": 4, "Character": 1 + 1}
+    # The jazz club is one more room, and Evennia adds a room and a character of its own.
+    assert built == {
+        "Room": 12 + 2,
+        "Exit": 30 + 2,
+        "Bandleader": 1,
+        "Item": 14,
+        "Npc": 4,
+        "Character": 1 + 1,
+    }
 
     with serving(tmp_path) as served:
         assert objects(tmp_path) == built

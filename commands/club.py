@@ -1,0 +1,168 @@
+"""The commands of the jazz club. A benchmark's agents type the same ones, in a private copy of the room."""
+
+from evennia.commands.cmdhandler import CMD_NOMATCH
+
+import jazz
+from commands import dealing, episodes, presence
+from commands.base import Command
+from commands.player import Player, Refusal
+from middleham.actions import Action
+from scoring.club_board import describe_board, ranked
+from scoring.jazz_episode import ScoredJazz
+from typeclasses.club import all_takes
+from world.club import CLUB, club
+
+_ORDINALS = ("first", "second", "third", "fourth")
+_COMMANDS = """\
+  sit in          take a chart
+  play NOTES      answer a chord, or all four with | between them
+  horn Bb         read and answer in Bb or Eb; horn C for concert pitch
+  leaderboard     see who has the best ears"""
+
+
+def bandleader_responds(player: Player, action: Action) -> bool:
+    """Deals with an action in the club that is aimed at the bandleader."""
+    leader = club().bandleader
+    if action.verb == "examine" and leader.answers_to(action.target):
+        player.tell(leader.description)
+    elif action.verb == "talk" and (leader.answers_to(action.target) or not action.target):
+        tonight = {"omnibook": leader.on_parker, "house": leader.on_house_book, "own": leader.on_own_corpus}
+        player.tell(f'{leader.explanation} {tonight[player.venue.corpus().kind]}"\n{_COMMANDS}')
+    elif action.verb == "give" and leader.answers_to(action.recipient):
+        player.tell(f'{leader.name} shakes her head. "Keep it. Play me something instead."')
+    else:
+        return False
+    return True
+
+
+def task_in_hand(player: Player) -> ScoredJazz | None:
+    game = player.episode.game if player.episode else None
+    return game if isinstance(game, ScoredJazz) else None
+
+
+class SitIn(Command):
+    """
+    sit in
+      In the jazz club, down the stairs from the tavern: take a chart, and say which notes come next.
+      With an account, a task counts for the leaderboard from the moment that it is dealt.
+    """
+
+    key = "sit"
+    aliases = ("sitin", "jam")
+
+    async def run(self) -> None:
+        player, visit = self.player, self.player.visit
+        if player.episode:
+            raise Refusal("You are sitting in already. Type chart to see the chart again.")
+        if not visit or visit.town.room_of(visit.player) != CLUB:
+            raise Refusal("The band plays in the club, down the stairs from the tavern.")
+        deal = dealing.deal(player)
+        game = ScoredJazz(deal.setup)
+        game.horn, game.show_title = player.horn, True
+        episode = episodes.begin(player, game, practice=deal.repeated)
+        episode.on_stage, episode.counts = True, deal.counts
+        if deal.counts:
+            dealing.count_take(player, game)
+        presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")
+        player.tell(f"{club().bandleader.name} folds the title under and hands you a chart.")
+        if not deal.counts:
+            why = "you have been through the whole book" if deal.repeated else "guests are not ranked"
+            player.tell(f"This one is just for the fun of it: {why}.")
+        player.tell(f"\n{game.opening()}")
+
+
+class Play(Command):
+    """
+    play NOTES
+      Answer the next chord, or several with | between them: play Bb D F Ab | Eb G Bb Db. The word play
+      may be left out. Names, names with octaves and the numbers 0 to 11 all work. A slip costs nothing.
+    """
+
+    key = "play"
+
+    async def run(self) -> None:
+        player, episode, game = self.player, self.player.episode, task_in_hand(self.player)
+        if not (episode and game):
+            raise Refusal("You need a chart first. In the jazz club, under the tavern, type sit in.")
+        line, played_before = self.raw_string.strip(), len(game.answer)
+        episodes.spend_turn(player, line, game.read(line), None)
+        if episode.counts:
+            dealing.count_take(player, game)
+        if episode.on_stage and player.visit:
+            presence.announce(player, _performance(player.visit.player, game, played_before))
+        episodes.finish_if_over(player)
+
+
+class BareNotes(Play):
+    key = CMD_NOMATCH
+
+
+def _performance(name: str, game: ScoredJazz, played_before: int) -> str:
+    """No note is named: the others may be dealt this task too."""
+    if game.over:
+        result = game.result()
+        reception = "The room applauds" if result["success"] else "The bass player nods kindly"
+        return f"{name} takes it out. {reception}: an overlap of {result['scores']['jaccard']:.2f}."
+    doing = "blows over" if any(game.answer[played_before:]) else "lays out on"
+    return f"{name} {doing} the {_ORDINALS[len(game.answer) - 1]} chord."
+
+
+class Chart(Command):
+    """
+    chart
+      See the chart again, and what you have played so far.
+    """
+
+    key = "chart"
+    aliases = ("look", "l")
+
+    async def run(self) -> None:
+        assert self.player.episode
+        self.player.tell(self.player.episode.game.status())
+
+
+class Horn(Command):
+    """
+    horn C|Bb|Eb
+      Have the club's charts written for your instrument, and answer in its pitch.
+    """
+
+    key = "horn"
+
+    async def run(self) -> None:
+        player = self.player
+        if self.args:
+            player.horn = jazz.parse_horn(self.args)
+        player.tell(
+            "Your charts are in concert pitch."
+            if player.horn == "C"
+            else f"Your charts are in {player.horn}."
+        )
+        if self.args and (game := task_in_hand(player)):
+            game.horn = player.horn
+            player.tell(f"\n{game.status()}")
+
+
+class Leaderboard(Command):
+    """
+    leaderboard
+      See the jazz club's best players.
+    """
+
+    key = "leaderboard"
+    aliases = ("board",)
+
+    async def run(self) -> None:
+        corpus, visit = self.player.venue.corpus(), self.player.visit
+        self.player.tell(
+            describe_board(corpus.label, ranked(all_takes(corpus.hash)), visit.player if visit else "")
+        )
+
+
+class Stay(Command):
+    key = "up"
+    aliases = ("u", "go", "leave", "pass", "stand")
+    auto_help = False
+
+    async def run(self) -> None:
+        raise Refusal("The band is still playing. Finish the chart, or type episode leave to give it up.")

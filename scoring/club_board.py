@@ -1,0 +1,58 @@
+"""The jazz club's leaderboard."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+FEWEST_TASKS = 5
+SHOWN_ROWS = 10
+
+
+class Take(NamedTuple):
+    """One dealt task: the player's overlap and phi, and the overlap of the baseline to beat."""
+
+    jaccard: float
+    phi: float
+    rival_jaccard: float
+
+
+class Row(NamedTuple):
+    name: str
+    rating: float
+    tasks: int
+    jaccard: float
+    lead: float
+
+
+def ranked(takes: Mapping[str, Sequence[Take]]) -> list[Row]:
+    """Rated by phi, which playing all twelve notes doesn't earn, as if everyone began with five zeros."""
+    rows = [
+        Row(
+            name,
+            rating=sum(take.phi for take in played) / (len(played) + FEWEST_TASKS),
+            tasks=len(played),
+            jaccard=fmean(take.jaccard for take in played),
+            lead=fmean(take.jaccard - take.rival_jaccard for take in played),
+        )
+        for name, played in takes.items()
+        if len(played) >= FEWEST_TASKS
+    ]
+    return sorted(rows, key=lambda row: (-row.rating, -row.tasks, row.name))
+
+
+def describe_board(corpus_label: str, rows: Sequence[Row], reader: str) -> str:
+    lines = [f"The leaderboard for: {corpus_label}"]
+    if rows:
+        lines.append(f"{'':4}{'Player':<25}{'Rating':>6}{'Tasks':>7}{'Overlap':>9}{'Against likeliest':>19}")
+    else:
+        lines.append("Nobody is on it yet.")
+    lines += [
+        f"{place:>2}. {row.name:<25}{row.rating:>6.3f}{row.tasks:>7}{row.jaccard:>9.2f}{row.lead:>+19.2f}"
+        for place, row in enumerate(rows, 1)
+        if place <= SHOWN_ROWS or row.name == reader
+    ]
+    lines.append(
+        f"It takes an account and {FEWEST_TASKS} tasks to be listed. The rating is your mean phi, counting "
+        f"{FEWEST_TASKS} zeros to begin with, so it has to be earned over an evening."
+    )
+    return "\n".join(lines)
