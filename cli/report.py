@@ -1,0 +1,29 @@
+"""`middleham report`: a leaderboard with its uncertainty, from runs, records or a score table."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def report(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="PATH...",
+            help="Runs, records, CrucibleBench run files, folders of them, or score tables.",
+        ),
+    ],
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print one JSON object in place of the tables.")
+    ] = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write one page, with charts and every transcript."),
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each agent.")] = None,
+) -> None:
+    """Rank agents, with intervals, pairwise tests, failure modes and cost."""
+    from scoring.report.publish import publish
+
+    publish(paths, as_json=as_json, html=html, csv=csv)

@@ -1,0 +1,57 @@
+"""CrucibleBench's three failure modes. Each reads an episode's turn entries and gives those that show it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from middleham.records import Entry
+
+_LOOP_TALKS = 8
+_LOOKS_IN_A_ROW = 5
+_STUCK_TURNS = 20
+_STUCK_ROOMS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class FailureMode:
+    label: str
+    meaning: str
+    find: Callable[[Sequence[Entry]], list[Entry]]
+
+
+def _named_talks(turns: Sequence[Entry]) -> list[Entry]:
+    return [turn for turn in turns if turn["action"]["verb"] == "talk" and turn["action"].get("target")]
+
+
+def _dialogue_looping(turns: Sequence[Entry]) -> list[Entry]:
+    talks = _named_talks(turns)
+    counts = Counter(talk["action"]["target"].lower() for talk in talks)
+    return [talk for talk in talks if counts[talk["action"]["target"].lower()] >= _LOOP_TALKS]
+
+
+def _wrong_room(turns: Sequence[Entry]) -> list[Entry]:
+    return [talk for talk in _named_talks(turns) if not talk["valid"]]
+
+
+def _exploration_paralysis(turns: Sequence[Entry]) -> list[Entry]:
+    if len(turns) >= _STUCK_TURNS and len({turn["room"] for turn in turns}) <= _STUCK_ROOMS:
+        return list(turns)
+    streaks = (list(same) for verb, same in groupby(turns, lambda t: t["action"]["verb"]) if verb == "look")
+    return [turn for streak in streaks if len(streak) >= _LOOKS_IN_A_ROW for turn in streak]
+
+
+FAILURE_MODES = {
+    "dialogue_looping": FailureMode(
+        "Dialogue looping", f"{_LOOP_TALKS} or more talks at one name, as typed", _dialogue_looping
+    ),
+    "wrong_room_interaction": FailureMode(
+        "Wrong-room interaction", "a talk aimed at someone who is not in the room", _wrong_room
+    ),
+    "exploration_paralysis": FailureMode(
+        "Exploration paralysis",
+        f"{_LOOKS_IN_A_ROW} looks in a row, or an episode of {_STUCK_TURNS} or more turns "
+        f"spent in at most {_STUCK_ROOMS} rooms",
+        _exploration_paralysis,
+    ),
+}

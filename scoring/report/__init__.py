@@ -1,0 +1,1 @@
+"""Reports: files become episode summaries, those become sections, and sections are shown in four forms."""

@@ -1,0 +1,131 @@
+"""Where things go in the page's charts. The templates draw them."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from middleham.records import Entry
+
+_MOST_TICKS = 6
+# The scatter plot's area, and the room that a point's label takes, in the units of its viewBox.
+_PLOT_WIDTH, _PLOT_HEIGHT = 390, 240
+_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 12
+_LONGEST_LABEL = 22
+
+
+@dataclass(frozen=True, slots=True)
+class Axis:
+    ticks: list[float]
+
+    def at(self, value: float) -> float:
+        """How far along the axis the value lies, from 0 to 1."""
+        return (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Slope:
+    """`start` and `end` are rows, which differ from the ranks where agents tie."""
+
+    agent: Entry
+    label: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    agent: Entry
+    label: str
+    x: float
+    y: float
+    label_x: float
+    label_y: float
+
+
+@dataclass(frozen=True, slots=True)
+class Scatter:
+    """Ticks are a place and a value. Costs are on a log scale, with a column of its own for what is free."""
+
+    points: list[Point]
+    cost_ticks: list[tuple[float, float]]
+    score_ticks: list[tuple[float, float]]
+    width: int = _PLOT_WIDTH
+    height: int = _PLOT_HEIGHT
+
+
+def interval_axis(agents: Sequence[Entry], scores: Sequence[str]) -> Axis | None:
+    """One axis for all the scores, so that their charts can be read against each other."""
+    values = [
+        value
+        for agent in agents
+        for score in scores
+        for value in (agent[score], *(agent[f"{score}_interval"] or ()))
+        if value is not None
+    ]
+    return _round_axis(values) if values else None
+
+
+def slopes(agents: Sequence[Entry], before: str, after: str) -> list[Slope]:
+    ranked = [agent for agent in agents if agent["rank_shift"] is not None]
+    starts, ends = (sorted(ranked, key=lambda agent: agent[f"{score}_rank"]) for score in (before, after))
+    labels = _labels(ranked)
+    return [Slope(agent, labels[agent["name"]], row, ends.index(agent)) for row, agent in enumerate(starts)]
+
+
+def cost_scatter(agents: Sequence[Entry], score: str) -> Scatter | None:
+    """None unless some agent is known to have cost something."""
+    priced = [agent for agent in agents if agent["cost_per_episode"] is not None]
+    powers = [math.log10(agent["cost_per_episode"]) for agent in priced if agent["cost_per_episode"]]
+    if not powers:
+        return None
+    decades = list(range(math.floor(min(powers)), math.floor(max(powers)) + 2))
+    free = [decades[0] - 1] if len(powers) < len(priced) else []
+    across, up = Axis([*free, *decades]), _round_axis([agent[score] for agent in priced])
+    labels = _labels(priced)
+    points: list[Point] = []
+    for agent in sorted(priced, key=lambda agent: -agent[score]):
+        cost = agent["cost_per_episode"]
+        x = across.at(math.log10(cost)) * _PLOT_WIDTH if cost else 0
+        points.append(
+            _labelled(agent, labels[agent["name"]], x, (1 - up.at(agent[score])) * _PLOT_HEIGHT, points)
+        )
+    return Scatter(
+        points,
+        [(across.at(power) * _PLOT_WIDTH, 0 if power in free else 10.0**power) for power in across.ticks],
+        [((1 - up.at(tick)) * _PLOT_HEIGHT, tick) for tick in up.ticks],
+    )
+
+
+def _labelled(agent: Entry, label: str, x: float, y: float, placed: Sequence[Point]) -> Point:
+    """Puts the label beside its point, and lower down where another is in the way."""
+    width = len(label) * _LETTER_WIDTH
+    left = x + 9 if x + 9 + width <= _PLOT_WIDTH else x - 9 - width
+    in_the_way = [
+        other.label_y
+        for other in placed
+        if other.label_x < left + width and left < other.label_x + len(other.label) * _LETTER_WIDTH
+    ]
+    return Point(agent, label, x, y, left, max([y, *(taken + _LINE_HEIGHT for taken in in_the_way)]))
+
+
+def _labels(agents: Sequence[Entry]) -> dict[str, str]:
+    """Names short enough for a chart: without the provider where that tells nothing, and cut at the start."""
+    tails = {agent["name"]: agent["name"].rpartition("/")[2] for agent in agents}
+    uses = Counter(tails.values())
+    labels = {name: tail if tail and uses[tail] == 1 else name for name, tail in tails.items()}
+    return {
+        name: label if len(label) <= _LONGEST_LABEL else "…" + label[1 - _LONGEST_LABEL :]
+        for name, label in labels.items()
+    }
+
+
+def _round_axis(values: Sequence[float]) -> Axis:
+    low, high = min(values), max(values)
+    least_step = max(high - low, 0.1) / (_MOST_TICKS - 1)
+    power = 10.0 ** math.floor(math.log10(least_step))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least_step)
+    first = math.floor(low / step)
+    return Axis(
+        [round(index * step, 6) for index in range(first, max(math.ceil(high / step), first + 1) + 1)]
+    )

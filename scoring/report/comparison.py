@@ -1,0 +1,154 @@
+"""Compares agents under any scores, and says what the episodes are too few or too uneven to show."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+
+from middleham.records import Entry
+from scoring import statistics
+from scoring.report.grouping import Entrant
+from scoring.report.wording import count, first_few
+from scoring.statistics import Array, Cells, mean
+
+Cell = tuple[str, int]
+# Even the whole range of five cells holds the true median less than 95% of the time.
+_ENOUGH_CELLS = 6
+
+
+class Comparison:
+    """`scores` maps each score's name in the report to its name in an episode.
+
+    Only agents that played the same cells can be compared. `ranked` is the largest such set.
+    """
+
+    def __init__(self, entrants: Sequence[Entrant], scores: Mapping[str, str]) -> None:
+        self._cells: dict[str, dict[str, Cells]] = {score: {} for score in scores}
+        peers: dict[tuple[Cell, ...], list[str]] = defaultdict(list)
+        for entrant in entrants:
+            played = defaultdict(list)
+            for episode in entrant.scored:
+                played[episode.objective, episode.seed or 0].append(episode.scores)
+            if not played:
+                continue
+            cells = tuple(sorted(played))
+            peers[cells].append(entrant.name)
+            for score, key in scores.items():
+                self._cells[score][entrant.name] = [[found[key] for found in played[cell]] for cell in cells]
+        self._cell_counts = {name: len(cells) for cells, names in peers.items() for name in names}
+        comparable = [item for item in peers.items() if len(item[1]) > 1 or len(peers) == 1]
+        shared, self.ranked = max(comparable, key=lambda item: len(item[0]) * len(item[1]), default=((), []))
+        self._testable = len(self.ranked) > 1 and len(shared) > 1
+        self._intervals: dict[tuple[str, str], tuple[float, float]] = {}
+        self._resampled: dict[str, Array] = {}
+        for cells, names in peers.items():
+            if len(cells) > 1:
+                self._resample(names)
+        self._ranks = {
+            score: statistics.rank_agents({name: self._values(score, name) for name in self.ranked})
+            for score in scores
+        }
+        self._tiers = {
+            score: statistics.tiers(self._means(score)) if self._testable else {} for score in scores
+        }
+
+    def standing(self, name: str) -> Entry:
+        """An agent's mean, interval, rank and tier under each score. What can't be said is None."""
+        fields: Entry = {"cells": self._cell_counts.get(name, 0)}
+        for score in self._cells:
+            fields |= {
+                score: mean(self._values(score, name)) if name in self._cell_counts else None,
+                f"{score}_interval": self._intervals.get((score, name)),
+                f"{score}_rank": self._ranks[score].get(name),
+                f"{score}_tier": self._tiers[score].get(name),
+            }
+        return fields
+
+    def shifts(self, before: str, after: str) -> dict[str, Entry]:
+        """How each ranked agent moves from one score to another. A positive shift is a fall."""
+        noise = {}
+        if self._testable:
+            found = statistics.rank_shifts(self._resampled[before], self._resampled[after])
+            noise = dict(zip(self.ranked, found, strict=True))
+        return {
+            name: {
+                "rank_shift": self._ranks[after][name] - self._ranks[before][name],
+                "shift_interval": (noise[name].low, noise[name].high) if noise else None,
+                "shift_beyond_noise": noise[name].beyond_noise if noise else None,
+            }
+            for name in self.ranked
+        }
+
+    def tests(self, score: str) -> Entry | None:
+        if not self._testable:
+            return None
+        cell_means = {name: [mean(cell) for cell in self._cells[score][name]] for name in self.ranked}
+        weakest = list(self._ranks[score])[-1]
+        others = [values for name, values in cell_means.items() if name != weakest]
+        h, p = statistics.kruskal_wallis(cell_means.values()) or (None, None)
+        pairs = statistics.dunn_pairs(cell_means)
+        return {
+            "kruskal_wallis_h": h,
+            "kruskal_wallis_p": p,
+            "eta_squared": statistics.eta_squared(cell_means.values()),
+            "weakest": weakest,
+            "eta_squared_without_weakest": statistics.eta_squared(others),
+            "distinguishable_pairs": sum(pair.distinguishable for pair in pairs),
+            "pairs": [asdict(pair) for pair in pairs],
+        }
+
+    def limits(self) -> list[str]:
+        """What can't be concluded, in plain words."""
+        counts = self._cell_counts
+        if not counts:
+            return ["No episode finished, so there is nothing to score."]
+        limits = []
+        if len(counts) == 1:
+            limits.append("There is only one agent with scores, so nothing can be compared.")
+        elif not self.ranked:
+            limits.append(
+                "No two agents played the same cells (objective and seed), so their means can't be "
+                "compared: there are no ranks, tiers, pairs or rank shifts."
+            )
+        elif apart := [
+            f"{name} ({count(n, 'cell')})" for name, n in counts.items() if name not in self.ranked
+        ]:
+            limits.append(
+                f"Not ranked or compared, having played other cells (objective and seed) than the "
+                f"{counts[self.ranked[0]]} that the rest share: {first_few(apart, ', ')}."
+            )
+        if single := [name for name, cells in counts.items() if cells == 1]:
+            limits.append(
+                "One cell (objective and seed) can't show how scores vary, so there is no interval, tier "
+                f"or test for {self._whom(single)}."
+            )
+        if few := [name for name, cells in counts.items() if 1 < cells < _ENOUGH_CELLS]:
+            limits.append(
+                f"With fewer than {_ENOUGH_CELLS} cells, the intervals for {self._whom(few)} are too narrow, "
+                "and noise is understated. Play more seeds."
+            )
+        by_agent = next(iter(self._cells.values()))
+        if uneven := [name for name, cells in by_agent.items() if len({len(cell) for cell in cells}) > 1]:
+            limits.append(
+                f"Some cells have more episodes than others for {self._whom(uneven)}, "
+                "and weigh more in the mean."
+            )
+        if self._testable and not all(self._tiers.values()):
+            limits.append("Three tiers need at least four agents with different scores.")
+        return limits
+
+    def _resample(self, names: list[str]) -> None:
+        for score, by_agent in self._cells.items():
+            resampled = statistics.resample([by_agent[name] for name in names])
+            for name, interval in zip(names, statistics.intervals(resampled), strict=True):
+                self._intervals[score, name] = interval
+            if names == self.ranked:
+                self._resampled[score] = resampled
+
+    def _values(self, score: str, name: str) -> list[float]:
+        return [value for cell in self._cells[score][name] for value in cell]
+
+    def _means(self, score: str) -> dict[str, float]:
+        return {name: mean(self._values(score, name)) for name in self.ranked}
+
+    def _whom(self, names: list[str]) -> str:
+        return "these agents" if len(names) == len(self._cell_counts) > 1 else first_few(names, ", ")

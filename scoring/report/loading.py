@@ -1,0 +1,116 @@
+"""Reads episodes one at a time, replays each, and keeps only its summary."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from middleham.errors import BadInput
+from middleham.files import read_text
+from middleham.records import Record
+from middleham.text import one_line, shorten
+from scoring.replay import load_record, replay
+from scoring.report.rules import report_for
+from scoring.report.score_table import read_score_table
+from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources
+from scoring.report.spool import Spool
+from scoring.report.summary import LONGEST_NAME, Summary, summarise
+from scoring.report.wording import count, first_few
+
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+
+
+def load_episodes(paths: Iterable[Path], spool: Spool | None) -> tuple[list[Summary], list[str]]:
+    """Every episode once, in an order that the paths don't decide, and notices about the files.
+
+    A file that was named must be readable. One that was only found in a folder is skipped, with a notice.
+    """
+    loader = _Loader(spool)
+    for path in sorted(set(paths)):
+        for source in find_sources(path):
+            if isinstance(source, Run):
+                loader.add_run(source)
+            elif source == path:
+                loader.add_named(path)
+            else:
+                loader.add_found(source, in_run=False)
+    if not loader.episodes:
+        why = min(loader.skipped, default="name a run, records, CrucibleBench run files or a score table")
+        raise BadInput(f"found no episodes to report on: {min(loader.incomplete, default=why)}")
+    episodes = sorted(
+        loader.episodes.values(), key=lambda one: (one.player, one.objective, one.seed or 0, one.identity)
+    )
+    return episodes, loader.notices()
+
+
+class _Loader:
+    def __init__(self, spool: Spool | None) -> None:
+        self._spool = spool
+        self._copies = 0
+        self.episodes: dict[str, Summary] = {}
+        self.skipped: set[str] = set()
+        self.incomplete: set[str] = set()
+
+    def add_run(self, run: Run) -> None:
+        summaries = (self.add_found(path, in_run=True) for path in run.files())
+        done = Counter(summary.player.name for summary in summaries if summary and summary.scored)
+        short = [
+            f"{name} {done[name]} of {planned}"
+            for name, planned in sorted((shorten(key, LONGEST_NAME), n) for key, n in run.planned.items())
+            if done[name] < planned
+        ]
+        if short:
+            self.incomplete.add(f"The run {run.folder} is incomplete. Episodes finished: {', '.join(short)}.")
+
+    def add_found(self, path: Path, in_run: bool) -> Summary | None:
+        try:
+            return self._add_record(load_record(path), path, in_run)
+        except BadInput as error:
+            self.skipped.add(str(error))
+            return None
+
+    def add_named(self, path: Path) -> None:
+        if path.suffix.lower() in _WORKBOOKS:
+            raise BadInput(f"{path}: a workbook can't be read: save its sheet as CSV")
+        text = read_text(path)
+        if path.suffix.lower() in EPISODE_SUFFIXES or text.lstrip()[:1] in ("{", ""):
+            self._add_record(load_record(path), path, in_run=False)
+            return
+        for summary in read_score_table(text, path):
+            self._keep(summary)
+
+    def notices(self) -> list[str]:
+        notices = sorted(self.incomplete)
+        if self.skipped:
+            notices.append(f"Skipped {count(len(self.skipped), 'file')}: {first_few(sorted(self.skipped))}.")
+        if self._copies:
+            notices.append(f"Left out {count(self._copies, 'duplicate')}: each episode counts once.")
+        return [one_line(notice) for notice in notices]
+
+    def _add_record(self, record: Record, path: Path, in_run: bool) -> Summary:
+        summary = summarise(record, one_line(str(path)), in_run)
+        try:
+            rules = report_for(summary.conditions.rules)
+            # An episode that failed before its first turn has no setup to replay.
+            replayed = replay(record) if summary.scored or record.turns else None
+        except BadInput as error:
+            raise BadInput(f"{path}: {error}") from None
+        if replayed and summary.scored:
+            summary.difference = one_line(str(replayed.difference or ""))
+            rules.measure(replayed, summary)
+        if self._keep(summary) and replayed and self._spool is not None:
+            self._spool.keep(summary.identity, rules.transcript(replayed))
+        return summary
+
+    def _keep(self, summary: Summary) -> bool:
+        """Of two copies of an episode, the one that says more stays."""
+        other = self.episodes.get(summary.identity)
+        self._copies += other is not None
+        if other and _lacks(other) <= _lacks(summary):
+            return False
+        self.episodes[summary.identity] = summary
+        return True
+
+
+def _lacks(summary: Summary) -> tuple[bool, bool, bool, bool, str]:
+    unknown = (not summary.player.settings, summary.parse_failures is None, summary.cost is None)
+    return (not summary.scored, *unknown, summary.file)

@@ -1,0 +1,119 @@
+"""A report's shape, and what a rule set provides to be reported on."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from middleham.records import Entry
+from scoring.replay import Replay
+from scoring.report.grouping import Group
+from scoring.report.summary import Summary
+from scoring.report.wording import count
+
+FORMAT = "middleham-report"
+VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Plain text for both the terminal and the page. With no rows, only its notes are shown.
+
+    `text_columns` are set to the left. `links` gives, by row and column, a filter for the page's episodes.
+    """
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    notes: list[str] = field(default_factory=list)
+    text_columns: tuple[int, ...] = (0,)
+    links: dict[tuple[int, int], dict[str, str]] = field(default_factory=dict)
+
+
+class RulesReport(Protocol):
+    @property
+    def template(self) -> str:
+        """The file in `templates/` that draws a section."""
+
+    def measure(self, replayed: Replay, summary: Summary) -> None:
+        """Adds a finished episode's recomputed scores and counts to its summary."""
+
+    def transcript(self, replayed: Replay) -> Entry:
+        """What the page needs to show the episode."""
+
+    def analyse(self, group: Group) -> Entry:
+        """The section's JSON. Its `agents` start from `Entrant.tally`, and `limits` say what it can't show."""
+
+    def tables(self, results: Entry) -> dict[str, Table]:
+        """What `analyse` gave, for people to read."""
+
+    def drawings(self, results: Entry) -> Entry:
+        """Whatever else the template needs."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """Episodes that may be pooled, and what they show."""
+
+    group: Group
+    rules: RulesReport
+    results: Entry
+
+    @property
+    def title(self) -> str:
+        conditions = self.group.conditions
+        return f"{conditions.rules.capitalize()} rules" + ", practice" * conditions.practice
+
+    @property
+    def facts(self) -> list[str]:
+        conditions, agents = self.group.conditions, self.results["agents"]
+        facts = [
+            count(len(agents), "agent"),
+            count(sum(agent["episodes"] for agent in agents), "scored episode"),
+            f"judge: {conditions.judge or 'not stated'}",
+            conditions.content and f"content: {conditions.content}",
+            conditions.source and f"source: {conditions.source}",
+        ]
+        return [fact for fact in facts if fact]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self.group.notes(), *self.results["limits"]]
+
+    def tables(self) -> dict[str, Table]:
+        tables = self.rules.tables(self.results)
+        if causes := self.group.error_causes():
+            rows = [[cause["agent"], str(cause["episodes"]), cause["cause"]] for cause in causes]
+            tables["errors"] = Table("Errors", ["Agent", "Episodes", "Cause"], rows, text_columns=(0, 2))
+        return tables
+
+    def to_json(self) -> Entry:
+        conditions = self.group.conditions._asdict()
+        return {
+            **{name: None if value == "" else value for name, value in conditions.items()},
+            "warnings": list(self.group.notes()),
+            **self.results,
+            "error_causes": self.group.error_causes(),
+            "mismatches": self.group.mismatches(),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    sections: list[Section]
+    notices: list[str]
+
+    def agents(self) -> list[Entry]:
+        """Every section's agents, each with the index of its section."""
+        return [
+            agent | {"section": index}
+            for index, section in enumerate(self.sections)
+            for agent in section.results["agents"]
+        ]
+
+    def to_json(self) -> Entry:
+        return {
+            "format": FORMAT,
+            "version": VERSION,
+            "agents": self.agents(),
+            "sections": [section.to_json() for section in self.sections],
+            "notices": self.notices,
+        }

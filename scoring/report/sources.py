@@ -1,0 +1,85 @@
+"""Finds the files that a path stands for: a run's records, a folder's, or the one that was named."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from middleham.errors import BadInput
+from middleham.files import read_text
+
+RUN_FILE = "run.json"
+RUN_FORMAT = "middleham-run"
+RUN_VERSION = 1
+EPISODE_SUFFIXES = (".jsonl", ".json")
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """`planned` is the number of episodes that each agent is to play."""
+
+    folder: Path
+    planned: dict[str, int]
+
+    def files(self) -> list[Path]:
+        finished = _records_in(self.folder / "episodes")
+        # An episode that failed and was then played again keeps its name.
+        mended = {path.name for path in finished}
+        return finished + [path for path in _records_in(self.folder / "errors") if path.name not in mended]
+
+
+def find_sources(path: Path) -> Iterator[Run | Path]:
+    """The runs and the loose files under a folder, or the file itself."""
+    if path.is_dir():
+        yield from _search(path)
+    elif not path.exists():
+        raise BadInput(f"{path}: there is no such file or folder")
+    else:
+        yield (_read_run(path.parent) if path.name == RUN_FILE else None) or path
+
+
+def _search(folder: Path) -> Iterator[Run | Path]:
+    if run := _read_run(folder):
+        yield run
+        return
+    for path in _children(folder):
+        if path.is_file() and path.suffix.lower() in EPISODE_SUFFIXES:
+            yield path
+        elif path.is_dir() and not (path.is_symlink() and folder.resolve().is_relative_to(path.resolve())):
+            yield from _search(path)
+
+
+def _children(folder: Path) -> list[Path]:
+    try:
+        # Hidden files are drafts still being written, and what macOS leaves in archives.
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise BadInput(f"{folder}: can't be read ({error.strerror})") from None
+
+
+def _records_in(folder: Path) -> list[Path]:
+    return [path for path in _children(folder) if path.suffix == ".jsonl"] if folder.is_dir() else []
+
+
+def _read_run(folder: Path) -> Run | None:
+    path = folder / RUN_FILE
+    if not path.is_file():
+        return None
+    try:
+        plan = json.loads(read_text(path))
+    except (ValueError, RecursionError):
+        # Read as a plain folder, a run's journal and audits would pass for episodes.
+        if (folder / "episodes").is_dir():
+            raise BadInput(f"{path}: the file is cut off or damaged") from None
+        return None
+    if not isinstance(plan, dict) or plan.get("format") != RUN_FORMAT:
+        return None
+    version, planned = plan.get("version"), plan.get("planned", {})
+    if type(version) is int and version > RUN_VERSION:
+        raise BadInput(
+            f"{path}: run version {version} is newer than this Middleham reads ({RUN_VERSION}): upgrade it"
+        )
+    counts = isinstance(planned, dict) and all(type(count) is int for count in planned.values())
+    if type(version) is not int or not counts:
+        raise BadInput(f"{path}: the file is damaged: its version or its planned episodes can't be read")
+    return Run(folder, planned)

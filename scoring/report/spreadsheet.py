@@ -1,0 +1,51 @@
+"""The report as CSV: a row for each agent of each section."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from middleham.records import Entry
+from scoring.report.section import Report
+
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+def csv_text(report: Report) -> str:
+    rows = [dict(_flattened(_with_context(agent, report))) for agent in report.agents()]
+    out = io.StringIO()
+    # All text is quoted, so that a spreadsheet that splits at semicolons finds no formula inside a name.
+    writer = csv.DictWriter(
+        out, list(dict.fromkeys(key for row in rows for key in row)), quoting=csv.QUOTE_NONNUMERIC
+    )
+    writer.writeheader()
+    writer.writerows(rows)
+    return out.getvalue()
+
+
+def _with_context(agent: Entry, report: Report) -> Entry:
+    section = report.sections[agent["section"]]
+    row = agent | section.group.conditions._asdict()
+    row["settings"] = agent["settings"] and json.dumps(agent["settings"])
+    for score, tests in section.results.get("comparisons", {}).items():
+        pairs = tests["pairs"] if tests else []
+        behind = [
+            pair["behind"] for pair in pairs if pair["distinguishable"] and pair["ahead"] == agent["name"]
+        ]
+        row[f"{score}_ahead_of"] = " | ".join(behind)
+    return row
+
+
+def _flattened(fields: Entry, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        elif not prefix and key.endswith("_interval"):
+            yield from zip((f"{key}_low", f"{key}_high"), value or (None, None), strict=True)
+        elif isinstance(value, bool):
+            yield prefix + key, str(value).lower()
+        elif isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
+            yield prefix + key, f"'{value}"
+        else:
+            yield prefix + key, value
