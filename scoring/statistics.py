@@ -134,7 +134,7 @@ def tiers(means: Mapping[str, float]) -> dict[str, str]:
     names = sorted(means, key=lambda name: (-means[name], name))
     tree = hierarchy.linkage(np.array([[means[name]] for name in names]), "ward")
     # `cut_tree` numbers clusters as it meets them, so the best is 0.
-    clusters = hierarchy.cut_tree(tree, len(TIERS)).ravel()
+    clusters = hierarchy.cut_tree(tree, [len(TIERS)]).ravel()
     return {name: TIERS[cluster] for name, cluster in zip(names, clusters, strict=True)}
 
 

@@ -10,7 +10,7 @@ from middleham.records import Entry
 _MOST_TICKS = 6
 # The scatter plot's area, and the room that a point's label takes, in the units of its viewBox.
 _PLOT_WIDTH, _PLOT_HEIGHT = 390, 240
-_LETTER_WIDTH, _LINE_HEIGHT = 6.2, 12
+_LETTER_WIDTH, _LINE_HEIGHT, _DOT = 6.2, 12, 4.5
 _LONGEST_LABEL = 22
 
 
@@ -35,6 +35,8 @@ class Slope:
 
 @dataclass(frozen=True, slots=True)
 class Point:
+    """`label_x` is the end of the label that is nearer to the point."""
+
     agent: Entry
     label: str
     x: float
@@ -52,6 +54,19 @@ class Scatter:
     score_ticks: list[tuple[float, float]]
     width: int = _PLOT_WIDTH
     height: int = _PLOT_HEIGHT
+
+
+@dataclass(frozen=True, slots=True)
+class _Box:
+    """The room that a dot or a label takes: one line high."""
+
+    left: float
+    right: float
+    middle: float
+
+    def overlaps(self, other: "_Box") -> bool:
+        level = abs(self.middle - other.middle) < _LINE_HEIGHT - 1
+        return level and self.left < other.right and other.left < self.right
 
 
 def interval_axis(agents: Sequence[Entry], scores: Sequence[str]) -> Axis | None:
@@ -83,13 +98,20 @@ def cost_scatter(agents: Sequence[Entry], score: str) -> Scatter | None:
     free = [decades[0] - 1] if len(powers) < len(priced) else []
     across, up = Axis([*free, *decades]), _round_axis([agent[score] for agent in priced])
     labels = _labels(priced)
-    points: list[Point] = []
-    for agent in sorted(priced, key=lambda agent: -agent[score]):
-        cost = agent["cost_per_episode"]
-        x = across.at(math.log10(cost)) * _PLOT_WIDTH if cost else 0
-        points.append(
-            _labelled(agent, labels[agent["name"]], x, (1 - up.at(agent[score])) * _PLOT_HEIGHT, points)
+    dots = [
+        (
+            across.at(math.log10(cost)) * _PLOT_WIDTH if (cost := agent["cost_per_episode"]) else 0,
+            (1 - up.at(agent[score])) * _PLOT_HEIGHT,
         )
+        for agent in priced
+    ]
+    taken = [_Box(x - _DOT, x + _DOT, y) for x, y in dots]
+    points = []
+    for agent, (x, y) in zip(priced, dots, strict=True):
+        label = labels[agent["name"]]
+        box = _label_box(len(label) * _LETTER_WIDTH, x, y, taken)
+        taken.append(box)
+        points.append(Point(agent, label, x, y, box.left if box.left > x else box.right, box.middle))
     return Scatter(
         points,
         [(across.at(power) * _PLOT_WIDTH, 0 if power in free else 10.0**power) for power in across.ticks],
@@ -97,16 +119,15 @@ def cost_scatter(agents: Sequence[Entry], score: str) -> Scatter | None:
     )
 
 
-def _labelled(agent: Entry, label: str, x: float, y: float, placed: Sequence[Point]) -> Point:
-    """Puts the label beside its point, and lower down where another is in the way."""
-    width = len(label) * _LETTER_WIDTH
-    left = x + 9 if x + 9 + width <= _PLOT_WIDTH else x - 9 - width
-    in_the_way = [
-        other.label_y
-        for other in placed
-        if other.label_x < left + width and left < other.label_x + len(other.label) * _LETTER_WIDTH
+def _label_box(width: float, x: float, y: float, taken: Sequence[_Box]) -> _Box:
+    """The nearest place beside a point that covers the fewest dots and labels."""
+    places = [
+        _Box(left, left + width, y + lines * _LINE_HEIGHT)
+        for lines in (0, -1, 1, -2, 2, -3, 3)
+        for left in (x + 2 * _DOT, x - 2 * _DOT - width)
+        if 0 <= left <= _PLOT_WIDTH - width and 0 <= y + lines * _LINE_HEIGHT <= _PLOT_HEIGHT
     ]
-    return Point(agent, label, x, y, left, max([y, *(taken + _LINE_HEIGHT for taken in in_the_way)]))
+    return min(places, key=lambda place: sum(map(place.overlaps, taken)))
 
 
 def _labels(agents: Sequence[Entry]) -> dict[str, str]:

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from middleham.errors import BadInput
-from middleham.files import read_text
 from middleham.records import Record
 from middleham.text import one_line, shorten
 from scoring.replay import load_record, replay
 from scoring.report.rules import report_for
-from scoring.report.score_table import read_score_table
+from scoring.report.score_table import read_score_table, table_text
 from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources
 from scoring.report.spool import Spool
 from scoring.report.summary import LONGEST_NAME, Summary, summarise
@@ -71,8 +70,8 @@ class _Loader:
     def add_named(self, path: Path) -> None:
         if path.suffix.lower() in _WORKBOOKS:
             raise BadInput(f"{path}: a workbook can't be read: save its sheet as CSV")
-        text = read_text(path)
-        if path.suffix.lower() in EPISODE_SUFFIXES or text.lstrip()[:1] in ("{", ""):
+        text = "" if path.suffix.lower() in EPISODE_SUFFIXES else table_text(path)
+        if text.lstrip()[:1] in ("{", ""):
             self._add_record(load_record(path), path, in_run=False)
             return
         for summary in read_score_table(text, path):

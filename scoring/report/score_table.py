@@ -6,10 +6,12 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from middleham.errors import BadInput
+from middleham.files import read_text
 from middleham.text import shorten
 from scoring.report.summary import LONGEST_NAME, SCORE_TABLE, Conditions, Player, Summary, fingerprint
 from scoring.rubric import DIMENSIONS
@@ -38,6 +40,16 @@ _DECIMAL = re.compile(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,2})?", re.IGNORECASE
 _WHOLE = re.compile(r"([+-]?(?:\d{1,30}|\d{1,3}(?:[,. '’]\d{3}){1,9}))(?:[.,]0{1,2})?")
 
 Row = dict[str, str]
+
+
+def table_text(path: Path) -> str:
+    """The file's text, also from the encoding in which Excel on Windows saves a plain CSV."""
+    try:
+        return read_text(path)
+    except BadInput:
+        with suppress(OSError, UnicodeDecodeError):
+            return path.read_text(encoding="cp1252")
+        raise
 
 
 def read_score_table(text: str, path: Path) -> list[Summary]:

@@ -40,7 +40,7 @@ class RulesReport(Protocol):
         """What the page needs to show the episode."""
 
     def analyse(self, group: Group) -> Entry:
-        """The section's JSON. Its `agents` start from `Entrant.tally`, and `limits` say what it can't show."""
+        """The section's JSON. Its `agents` start from `Entrant.tally`, and its `limits` are warnings."""
 
     def tables(self, results: Entry) -> dict[str, Table]:
         """What `analyse` gave, for people to read."""

@@ -10,6 +10,8 @@ from scoring.report.section import Report, Section, Table
 
 # In a pipe there is no screen to fit, and a name that is folded can't be searched for.
 _PIPED_WIDTH = 400
+# Any narrower, and the leaderboard would lose its names.
+_LEAST_WIDTH = 80
 _WIDEST_NOTE = 110
 
 
@@ -21,8 +23,7 @@ def print_notices(notices: list[str]) -> None:
 
 def print_report(report: Report) -> None:
     console = Console()
-    if not console.is_terminal:
-        console.width = _PIPED_WIDTH
+    console.width = max(console.width, _LEAST_WIDTH) if console.is_terminal else _PIPED_WIDTH
     for index, section in enumerate(report.sections):
         if index:
             console.print()

@@ -38,7 +38,7 @@ def episode_view(replayed: Replay) -> Entry:
 
 
 def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
-    call = next((call for call in reversed(calls_of(recorded)) if call.get("role") == "player"), {})
+    call: Entry = next((call for call in reversed(calls_of(recorded)) if call.get("role") == "player"), {})
     extras = {
         "signal": replayed["signal"],
         "standing": replayed["standing"],
