@@ -11,6 +11,7 @@ import middleham
 from cli.agent import agent
 from cli.play import play
 from cli.replay import replay
+from cli.report import report
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError
 from middleham.text import one_line
@@ -18,7 +19,7 @@ from middleham.text import one_line
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay):
+for command in (serve, play, agent, replay, report):
     app.command()(command)
 
 
