@@ -43,7 +43,7 @@ def entry_line(entry: Entry) -> str:
 
 def is_record(text: str) -> bool:
     """Whether the text starts as a record does, even one that is cut off or newer."""
-    return f'"{FORMAT}"' in text.lstrip()[:200].partition("\n")[0]
+    return f'"{FORMAT}"' in text.lstrip().partition("\n")[0]
 
 
 def read_record(path: Path) -> Record:

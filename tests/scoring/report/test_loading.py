@@ -105,3 +105,9 @@ def test_a_bad_file_is_skipped_in_a_folder_and_refused_by_name(tmp_path):
     assert "Skipped 3 files" in report["notices"][0]
     with pytest.raises(BadInput, match="cut off"):
         report_of(cut)
+
+
+def test_a_record_is_known_whatever_the_order_of_its_keys(tmp_path):
+    record = played()
+    record.header = dict(reversed(record.header.items()))
+    assert report_of(save_all(tmp_path, [record]))["agents"][0]["episodes"] == 1
