@@ -77,7 +77,7 @@ def _rows(text: str, path: Path) -> Iterator[tuple[int, Row]]:
     try:
         delimiter, header_line, columns = _find_header(text, path)
         for line, cells in _lines(text, delimiter):
-            is_comment = bool(cells) and cells[0].startswith("#") and not any(cells[1:])
+            is_comment = bool(cells) and cells[0].startswith(("#", "```")) and not any(cells[1:])
             if line <= header_line or not any(cells) or is_comment or _columns(cells) == columns:
                 continue
             if any(cells[len(columns) :]):
@@ -98,7 +98,7 @@ def _lines(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 def _tidy(cell: str) -> str:
     """Without the padding and invisible marks that pasting leaves."""
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\u200e\u200f\ufeff]", "", cell)).split())
+    return " ".join(unicodedata.normalize("NFC", re.sub("[\x00\u200b\u200e\u200f\ufeff]", "", cell)).split())
 
 
 def _columns(cells: list[str]) -> list[str]:
@@ -135,6 +135,7 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
 
 
 def _summary(row: Row, name: str, file: str) -> Summary:
+    objective = re.sub(r"[ -]", "_", shorten(_filled(row, "objective"), LONGEST_NAME).lower())
     given = {column for column, value in row.items() if value.lower() not in _BLANKS}
     scores = {
         column: _score(row, column)
@@ -142,7 +143,6 @@ def _summary(row: Row, name: str, file: str) -> Summary:
         if column in _REQUIRED or column in given
     }
     scores["hard"] = (scores["social_adaptation"] + scores["world_grounding"]) / 2
-    objective = re.sub(r"[ -]", "_", shorten(_filled(row, "objective"), LONGEST_NAME).lower())
     seed, outcome = _whole(row, "seed"), _outcome(row)
     judge = shorten(row.get("judge", ""), LONGEST_NAME)
     return Summary(

@@ -32,6 +32,7 @@ def agents_of(tmp_path, data):
         TABLE.replace(",", " , ").replace("3.5", '"3,5"'),
         TABLE.replace(",1,1,", ",1,TRUE,").replace(",2,0,", ",2,no,").replace("20260302", '"20,260,302"'),
         TABLE + TABLE,
+        f"```csv\n{TABLE}```\n",
     ],
 )
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, data):
