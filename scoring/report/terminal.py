@@ -38,7 +38,7 @@ def _print_section(console: Console, section: Section) -> None:
         console.print()
         console.print(_text(table.title, "bold"))
         if table.rows:
-            console.print(_grid(table))
+            console.print(_grid(table, tight=console.width < _WIDEST_NOTE))
         _print_notes(console, table.notes, "dim")
 
 
@@ -49,8 +49,14 @@ def _print_notes(console: Console, notes: list[str], style: str) -> None:
         )
 
 
-def _grid(table: Table) -> rich.table.Table:
-    grid = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+def _grid(table: Table, tight: bool) -> rich.table.Table:
+    grid = rich.table.Table(
+        box=box.SIMPLE_HEAD,
+        padding=(0, 0 if tight else 1),
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+    )
     for index, column in enumerate(table.columns):
         if index in table.text_columns:
             grid.add_column(_text(column), overflow="fold")
