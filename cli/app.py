@@ -12,6 +12,7 @@ from cli.agent import agent
 from cli.jazz import jazz
 from cli.play import play
 from cli.replay import replay
+from cli.report import report
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError
 from middleham.text import one_line, printable
@@ -19,7 +20,7 @@ from middleham.text import one_line, printable
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay):
+for command in (serve, play, agent, replay, report):
     app.command()(command)
 app.add_typer(jazz, name="jazz")
 
