@@ -1,14 +1,11 @@
 """What an agent is, and the agent that asks a model."""
 
-import hashlib
 from typing import Protocol
 
 from agents.calls import Ask
-from agents.model_settings import ModelSettings
 from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
 from middleham.connection import Reply
 from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, intrigue_request, turn_request
-from middleham.records import Entry
 from middleham.replies import ParsedReply, parse_reply
 
 
@@ -38,26 +35,11 @@ class LlmAgent:
         episode, history, length = reply.state["episode"], self._history, self._history_length
         verbs: tuple[str, ...]
         if episode["rules"] == "intrigue":
-            request, verbs = (
-                intrigue_request(self._prompt, self._opening, episode, history, length),
-                INTRIGUE_VERBS,
-            )
+            request = intrigue_request(self._prompt, self._opening, episode, history, length)
+            verbs = INTRIGUE_VERBS
         else:
             request, verbs = turn_request(self._prompt, episode, history, length), CLASSIC_VERBS
         call = await self._ask(request)
         parsed = parse_reply(call.reply, call.finish_reason == "length", verbs)
         self._last_line = parsed.line
         return parsed
-
-
-def describe_llm_agent(settings: ModelSettings, prompt: str, history_length: int) -> Entry:
-    """A record's `agent` field: all that shapes the model's play."""
-    return {
-        "settings": {"model": settings.model, "api_base": settings.api_base, **settings.wanted()},
-        "history": history_length,
-        "prompt": text_hash(prompt),
-    }
-
-
-def text_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

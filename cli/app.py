@@ -9,19 +9,22 @@ import typer
 
 import middleham
 from cli.agent import agent
+from cli.jazz import jazz
 from cli.play import play
 from cli.replay import replay
+from cli.report import report
 from cli.scenario import scenario
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError, Mistakes
-from middleham.text import one_line
+from middleham.text import one_line, printable
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay):
+for command in (serve, play, agent, replay, report):
     app.command()(command)
 app.add_typer(scenario, name="scenario")
+app.add_typer(jazz, name="jazz")
 
 
 def _show_version(wanted: bool) -> None:
@@ -49,8 +52,8 @@ def main() -> None:
     try:
         app(prog_name="middleham")
     except MiddlehamError as error:
-        for line in error.lines if isinstance(error, Mistakes) else [str(error)]:
-            print(f"middleham: {one_line(line)}", file=sys.stderr)
+        for line in map(one_line, error.lines) if isinstance(error, Mistakes) else [printable(str(error))]:
+            print(f"middleham: {line}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)

@@ -19,6 +19,7 @@ def serve(
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
     scenario: options.Scenario = None,
+    corpus: options.Corpus = None,
 ) -> None:
     """Run the town until Ctrl-C."""
     from middleham.errors import BadInput
@@ -35,7 +36,10 @@ def serve(
         web_port=web_port,
         judge=options.judge_settings(judge, api_base, timeout),
         scenario=options.checked_scenario(scenario),
+        corpus=corpus and corpus.expanduser().absolute(),
     )
+    if corpus:
+        options.checked_corpus(chosen.data, corpus)
     with suppress(KeyboardInterrupt), running_server(chosen) as server:
         print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/", flush=True)
         print(f"The town is kept in {chosen.data}. Ctrl-C stops it.", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, episodes, greeting, town
+from commands import base, club, episodes, greeting, town
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
@@ -55,6 +55,10 @@ class TownCmdSet(EmptyCmdSet):
         town.Say,
         town.Inventory,
         town.Unknown,
+        club.SitIn,
+        club.Play,
+        club.Horn,
+        club.Leaderboard,
     )
 
 
@@ -69,3 +73,18 @@ class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
     members = (*EpisodeCmdSet.members, town.Journal)
+
+
+class JazzCmdSet(EpisodeCmdSet):
+    members = (
+        *_EVERYWHERE,
+        town.Inventory,
+        town.Say,
+        club.SitIn,
+        club.Play,
+        club.BareNotes,
+        club.Chart,
+        club.Horn,
+        club.Leaderboard,
+        club.Stay,
+    )

@@ -5,7 +5,9 @@ import re
 
 from commands import town
 from commands.base import Command
+from commands.club import task_in_hand
 from commands.player import Refusal
+from jazz import ANSWER_HELP
 from middleham.text import shorten
 
 _EPISODE_VERBS = (town.Look, town.Go, town.Examine, town.Take, town.Give, town.Use, town.Talk)
@@ -13,7 +15,7 @@ _INTRIGUE_VERBS = (*_EPISODE_VERBS, town.Drop, town.Wait, town.Accuse)
 _AT_THE_GATE = (
     "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
 )
-_IN_TOWN = "Explore, talk to the townsfolk (see help intrigue), or play for a score with episode start."
+_IN_TOWN = "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern."
 _IN_AN_EPISODE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
 _IN_AN_INTRIGUE = (
     "Every line spends a turn except help, inventory, journal, episode and quit. See help intrigue."
@@ -45,15 +47,17 @@ class Help(Command):
         player, topic = self.player, self.args.lower()
         commands = [type(command) for command in self.cmdset if command.auto_help and "_" not in command.key]
         intrigue = player.episode is not None and player.episode.game.view()["rules"] == "intrigue"
-        verbs = _INTRIGUE_VERBS if intrigue else _EPISODE_VERBS if player.episode else ()
-        commands = sorted([*commands, *verbs], key=lambda command: command.key)
+        verbs = _EPISODE_VERBS if player.episode and not task_in_hand(player) else ()
+        commands = sorted(
+            [*commands, *(_INTRIGUE_VERBS if intrigue else verbs)], key=lambda command: command.key
+        )
         if topic == "intrigue":
             player.tell(_INTRIGUE)
             return
         if not topic:
             usages = [line for command in commands for line in _page(command).split("\n") if line[0] != " "]
-            in_an_episode = _IN_AN_INTRIGUE if intrigue else _IN_AN_EPISODE
-            advice = in_an_episode if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
+            advice = _IN_AN_EPISODE if player.episode else _IN_TOWN if player.visit else _AT_THE_GATE
+            advice = ANSWER_HELP if task_in_hand(player) else _IN_AN_INTRIGUE if intrigue else advice
             player.tell(
                 "\n".join([advice, *(f"  {usage}" for usage in usages), "Type help COMMAND for more."])
             )

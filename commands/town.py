@@ -7,21 +7,26 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands import presence
 from commands.base import Command
+from commands.club import bandleader_responds
 from commands.player import Refusal
 from middleham.text import shorten
 from world.classic.names import DIRECTIONS, VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
+from world.club import CLUB
 from world.intrigue.parsing import parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
 from world.view import describe_inventory
 
+_STAIRS = {"up": "up", "u": "up", "upstairs": "up", "down": "down", "d": "down", "downstairs": "down"}
+
 
 class TownCommand(Command):
     @property
     def visit(self) -> Visit:
-        assert self.player.visit, "the town's commands belong to a character"
+        if not self.player.visit:
+            raise Refusal("That works only in the open town.")
         return self.player.visit
 
     @property
@@ -38,6 +43,8 @@ class Verb(TownCommand):
         addressee = first_word(whole_name(self.args))[0]
         if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
             raise Refusal("To speak to another player, use say.")
+        if self.room == CLUB and bandleader_responds(player, action):
+            return
         if npc := visit.listener(action):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
@@ -70,7 +77,12 @@ class Go(Verb):
     """
 
     key = "go"
-    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values())
+    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values(), *_STAIRS)
+
+    def action(self) -> Action:
+        # The classic rules know no stairs.
+        way = _STAIRS.get(self.raw_string.lower().split()[-1])
+        return Action("go", way) if way else super().action()
 
 
 class Examine(Verb):
@@ -178,14 +190,14 @@ class Say(TownCommand):
         message = unquoted(self.args)
         if not message:
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
+        if self.player.episode and not self.player.episode.on_stage:
+            raise Refusal("Nobody else is in this episode.")
+        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
         if not presence.company(self.player, self.room):
             for npc in self.visit.game.company:
                 called = self.visit.game.scenario.people[npc].called
-                self.player.tell(
-                    f"No other player is here. To speak to {called}, type: talk {called} MESSAGE"
-                )
-        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+                self.player.tell(f"No other player is here. To speak to {called}: talk {called} MESSAGE")
 
 
 class Inventory(TownCommand):

@@ -5,6 +5,8 @@ from typing import Any
 
 HISTORY_TURNS = 6
 HISTORY_CHARACTERS = 200
+# No episode is longer, so the model is shown all of it.
+INTRIGUE_HISTORY_TURNS = 500
 
 Messages = list[dict[str, str]]
 
@@ -44,10 +46,6 @@ They remember what you say and do, and they tell each other.
 
 Answer with one JSON object and nothing else:
 {"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
-
-# By the name of the rules. No episode is longer than intrigue's history, so the model is shown all of it.
-PROMPTS = {"classic": CLASSIC_PROMPT, "intrigue": INTRIGUE_PROMPT}
-HISTORIES = {"classic": HISTORY_TURNS, "intrigue": 500}
 
 
 def intrigue_request(

@@ -10,6 +10,7 @@ from middleham.signals import Signal, Subjects
 from middleham.text import shorten
 from scoring.classic import ScoredClassic
 from scoring.intrigue import ScoredIntrigue
+from scoring.jazz_episode import ScoredJazz
 
 
 class ScoredEpisode(Protocol):
@@ -28,7 +29,8 @@ class ScoredEpisode(Protocol):
     def view(self) -> dict[str, Any]:
         """State for programs. It holds nothing that the text has not shown."""
 
-    def read(self, line: str) -> Action: ...
+    def read(self, line: str) -> Action:
+        """Raises `BadInput`, with a hint, for a line that these rules refuse without spending a turn."""
 
     def listener(self, action: Action) -> str | None:
         """The name of the NPC who hears this action, if it needs a judge's signal."""
@@ -45,7 +47,11 @@ class ScoredEpisode(Protocol):
     def closing(self) -> str: ...
 
 
-RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {"classic": ScoredClassic, "intrigue": ScoredIntrigue}
+RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {
+    "classic": ScoredClassic,
+    "intrigue": ScoredIntrigue,
+    "jazz": ScoredJazz,
+}
 
 
 def open_episode(setup: Entry) -> ScoredEpisode:

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import cache, partial
 
 import evennia
 from django.conf import settings
@@ -9,6 +10,8 @@ from django.db import transaction
 from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
 
+from jazz import corpus_in_use
+from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.link import ServerEndFactory
 
@@ -33,6 +36,7 @@ class GameService(EvenniaServerService):
         from commands.presence import tidy_town
         from commands.venue import Venue
         from server.judges import server_judge
+        from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
         from world.content import middleham
         from world.intrigue.loading import load_scenario
@@ -40,17 +44,21 @@ class GameService(EvenniaServerService):
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         judge = server_judge(options.judge)
         scenario = load_scenario(options.scenario) if options.scenario else None
+        # A private server's folder is temporary, so its corpus is the one that its owner installed.
+        corpus = cache(
+            partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
+        )
+        if not options.token:
+            # The first reading takes seconds, which no player should wait for.
+            corpus()
         with transaction.atomic():
             if not config.conf("plot_secret"):
                 config.conf("plot_secret", secrets.token_hex())
             town = DatabaseTown(middleham())
+            build_club(town)
+            records = DataFolder(options.data).records
             self.venue = Venue(
-                town,
-                config.conf("plot_secret"),
-                judge,
-                DataFolder(options.data).records,
-                options.token,
-                scenario,
+                town, config.conf("plot_secret"), judge, records, options.token, corpus, scenario
             )
             tidy_town(self.venue)
 

@@ -20,6 +20,7 @@ class ServeOptions(BaseModel):
     judge: ModelSettings | None = None
     token: str | None = None
     scenario: Path | None = None
+    corpus: Path | None = None
 
 
 class ProcessOptions(BaseModel):
