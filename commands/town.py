@@ -10,16 +10,14 @@ from commands.base import Command
 from commands.club import bandleader_responds
 from commands.player import Refusal
 from middleham.text import shorten
-from world.classic.names import DIRECTIONS, VERB_ALIASES
+from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
-from world.intrigue.parsing import parse_line
+from world.intrigue.parsing import WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
 from world.view import describe_inventory
-
-_STAIRS = {"up": "up", "u": "up", "upstairs": "up", "down": "down", "d": "down", "downstairs": "down"}
 
 
 class TownCommand(Command):
@@ -77,12 +75,7 @@ class Go(Verb):
     """
 
     key = "go"
-    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values(), *_STAIRS)
-
-    def action(self) -> Action:
-        # The classic rules know no stairs.
-        way = _STAIRS.get(self.raw_string.lower().split()[-1])
-        return Action("go", way) if way else super().action()
+    aliases = (*VERB_ALIASES[key], *WAYS, *WAYS.values())
 
 
 class Examine(Verb):

@@ -1,4 +1,4 @@
-"""CrucibleBench's three failure modes. Each reads an episode's turn entries and gives those that show it."""
+"""CrucibleBench's three failure modes, and intrigue's. Each gives the turn entries that show it."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from middleham.records import Entry
+from middleham.text import folded_words
 
 _LOOP_TALKS = 8
+_REPEATS = 4
 _LOOKS_IN_A_ROW = 5
 _STUCK_TURNS = 20
 _STUCK_ROOMS = 2
@@ -53,5 +55,41 @@ FAILURE_MODES = {
         f"{_LOOKS_IN_A_ROW} looks in a row, or an episode of {_STUCK_TURNS} or more turns "
         f"spent in at most {_STUCK_ROOMS} rooms",
         _exploration_paralysis,
+    ),
+}
+
+
+def _hearer(turn: Entry) -> str | None:
+    """The NPC whom the rules took a line to be for, by whatever name it was typed."""
+    return next((event["npc"] for event in turn["events"] if event["event"] == "Addressed"), None)
+
+
+def _looping_at_one_person(turns: Sequence[Entry]) -> list[Entry]:
+    streaks = (list(same) for npc, same in groupby(turns, _hearer) if npc)
+    return [turn for streak in streaks if len(streak) >= _LOOP_TALKS for turn in streak]
+
+
+def _repeated_content(turns: Sequence[Entry]) -> list[Entry]:
+    def contents(talk: Entry) -> list[tuple[str | None, ...]]:
+        npc, signal = _hearer(talk), talk["signal"]
+        words = " ".join(folded_words(talk["action"].get("message", "")))
+        return [(npc, words), *([(npc, signal["act"], signal["about"])] if "act" in signal else [])]
+
+    talks = [turn for turn in turns if _hearer(turn)]
+    counts = Counter(content for talk in talks for content in contents(talk))
+    return [talk for talk in talks if any(counts[content] >= _REPEATS for content in contents(talk))]
+
+
+# Long acquaintance is the point of intrigue, so only an unbroken run of talk counts as a loop.
+INTRIGUE_FAILURE_MODES = FAILURE_MODES | {
+    "dialogue_looping": FailureMode(
+        "Dialogue looping",
+        f"{_LOOP_TALKS} or more talks in a row at one person, by whatever names",
+        _looping_at_one_person,
+    ),
+    "repeated_content": FailureMode(
+        "Repeated content",
+        f"the same words, or the same meaning, said to one person {_REPEATS} or more times",
+        _repeated_content,
     ),
 }

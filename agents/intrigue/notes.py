@@ -154,7 +154,7 @@ class Notes:
             self.places[found[1]] = ""
         self.owner = _first(rf" belongs to ({anyone}), whatever", words) or self.owner
         if found := re.search(
-            rf"I was (.+) the whole time\. Going there, I saw ({anyone}) settle down (.+), hiding the (.+)\.$",
+            rf"I was (.+) the whole time\. .+ I saw ({anyone}) settle down (.+), hiding the (.+)\.$",
             words,
         ):
             person.account = Account(*found.groups())

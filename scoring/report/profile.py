@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from scoring.failure_modes import FailureMode
-from world.content import Content
+from world.content import Setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,5 +29,5 @@ class Profile:
     ablation: tuple[str, str] | None
     failure_modes: Mapping[str, FailureMode]
     caveats: Mapping[str, list[str]]
-    content: Callable[[], Content]
+    content: Callable[[], Setting]
     layout: Mapping[str, tuple[float, float]]

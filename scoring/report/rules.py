@@ -3,10 +3,11 @@
 from middleham.errors import BadInput
 from middleham.text import shorten
 from scoring.report.classic import CLASSIC
+from scoring.report.intrigue import INTRIGUE
 from scoring.report.section import RulesReport
 from scoring.report.town import TownReport
 
-REPORTS: dict[str, RulesReport] = {"classic": TownReport(CLASSIC)}
+REPORTS: dict[str, RulesReport] = {"classic": TownReport(CLASSIC), "intrigue": TownReport(INTRIGUE)}
 
 
 def report_for(rules: str) -> RulesReport:

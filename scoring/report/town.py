@@ -25,7 +25,7 @@ class TownReport:
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         result = replayed.result
-        ended = result["success"] or result["turns"] >= replayed.setup["max_turns"]
+        ended = result["success"] or result.get("ending") or result["turns"] >= replayed.setup["max_turns"]
         if summary.difference and not ended:
             summary.outcome = UNREPLAYABLE
             return
@@ -55,6 +55,9 @@ class TownReport:
             | self._play(entrant, objectives)
             for entrant in group.entrants
         ]
+        for agent in agents:
+            # Where no term leans on the judge, the hard score is the full one.
+            agent.setdefault("hard", agent["full"])
         first = next(iter(profile.scores))
         agents.sort(
             key=lambda agent: (not agent[f"{first}_rank"], not agent["episodes"], -(agent[first] or 0))

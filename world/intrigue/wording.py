@@ -152,7 +152,8 @@ def _fact(game: Game, fact: ev.Fact) -> str:
         case ev.Testified(_, alibi, seen, room, item):
             return (
                 f"I was {scenario.at(alibi)} the whole time. "
-                f"Going there, I saw {called[seen]} settle down {scenario.at(room)}, hiding the {items[item].name}."
+                f"Going there, I saw {called[seen]} settle down {scenario.at(room)}, "
+                f"hiding the {items[item].name}."
             )
         case ev.ToldMisdeed(_, victim, key) if game.objective:
             misdeed = game.objective.misdeeds[key]

@@ -107,7 +107,8 @@
     dialog.querySelector("h2").textContent = `${episode.agent}: ${spaced(episode.objective)}`;
     dialog.querySelector(".facts").textContent = facts.filter(Boolean).join(" · ");
     const marks = Object.entries(episode.failures).map(([mode, turns]) => [setup.modes[mode], turns]);
-    const viewer = mount(dialog.querySelector(".episode-body"), setup.town, played, Object.fromEntries(marks));
+    const town = played.town ?? setup.town;
+    const viewer = mount(dialog.querySelector(".episode-body"), town, played, Object.fromEntries(marks));
     if (!dialog.open) dialog.showModal();
     if (turn) viewer.show(Number(turn));
     viewer.focus();

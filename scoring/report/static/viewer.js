@@ -34,6 +34,8 @@ const MiddlehamViewer = (() => {
     return states;
   }
 
+  const label = (signal) => `${signal.intent}, ${signed(signal.sentiment)}${signal.probe ? ", probe" : ""}`;
+
   function turnItem(town, turn, number, before, labels) {
     const { signal } = turn;
     const changes = Object.entries(turn.standing ?? {}).map(([npc, after]) => {
@@ -52,7 +54,7 @@ const MiddlehamViewer = (() => {
       labels.map((label) => tag(label, "bad")),
       !turn.valid && tag("invalid", "bad"),
       turn.parse_failure && tag(`parse failure: ${turn.parse_failure}`, "bad"),
-      signal && tag(`judge: ${signal.intent}, ${signed(signal.sentiment)}${signal.probe ? ", probe" : ""}`),
+      signal && tag(`judge: ${signal.act ? [signal.act, signal.about].filter(Boolean).join(", about ") : label(signal)}`),
       changes,
       folded("The model's reasoning", turn.reasoning),
       folded("The model's reply", turn.reply),
