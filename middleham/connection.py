@@ -9,13 +9,14 @@ from typing import Any, Self
 
 from middleham import telnet, wire
 from middleham.errors import MiddlehamError
-from middleham.signals import Signal, Subjects
+from middleham.signals import Signal
 from middleham.text import one_line, printable
 
 GREETING_SECONDS = 20
 _LARGEST_MESSAGE = 64 * 2**20
 
-AskJudge = Callable[[str, str, Subjects | None], Awaitable[Signal]]
+# Takes the listener's name and the message, and under the intrigue rules the subjects too.
+AskJudge = Callable[..., Awaitable[Signal]]
 
 
 class Disconnected(MiddlehamError):
@@ -114,8 +115,8 @@ class Connection:
         answer = {}
         try:
             if self._judge and self._owed == 1:
-                signal = await self._judge(request["npc"], request["message"], request.get("subjects"))
-                answer = signal.to_json()
+                parts = (request[name] for name in ("npc", "message", "subjects") if name in request)
+                answer = (await self._judge(*parts)).to_json()
         finally:
             # Without a signal the server refuses the line, and the turn is not spent.
             self._send_gmcp(wire.SIGNAL, answer)

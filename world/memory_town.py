@@ -14,6 +14,7 @@ class MemoryTown(Generic[SettingT]):
         self._rooms: dict[str, str] = {}
         self._places = {key: Place("room", item.room) for key, item in content.items.items()}
         self._standings: dict[tuple[str, str], Standing] = {}
+        self._memories: dict[str, str] = {}
 
     def scene(self, room: str) -> Scene:
         found = self.content.rooms[room]
@@ -42,3 +43,9 @@ class MemoryTown(Generic[SettingT]):
 
     def set_standing(self, npc: str, player: str, standing: Standing) -> None:
         self._standings[npc, player] = standing
+
+    def memory(self, player: str) -> str | None:
+        return self._memories.get(player)
+
+    def set_memory(self, player: str, memory: str) -> None:
+        self._memories[player] = memory

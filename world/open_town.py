@@ -3,7 +3,6 @@
 import random
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
 
 from pydantic import TypeAdapter
 
@@ -24,14 +23,6 @@ DAY_TURNS = 100
 _DEEDS_KEPT = 12
 
 
-class OpenTown(Town, Protocol):
-    """A store that also keeps what the town remembers of each player, as text."""
-
-    def memory(self, player: str) -> str | None: ...
-
-    def set_memory(self, player: str, memory: str) -> None: ...
-
-
 @dataclass
 class _Memory:
     version: int = 1
@@ -47,7 +38,7 @@ _MEMORY = TypeAdapter(_Memory)
 class Visit:
     """One player's stay. Time is that player's own count of turns, and their errands are their own."""
 
-    def __init__(self, town: OpenTown, player: str, secret: str, visitors: Collection[str]) -> None:
+    def __init__(self, town: Town, player: str, secret: str, visitors: Collection[str]) -> None:
         """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected."""
         self.town = town
         self.player = player

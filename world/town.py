@@ -61,6 +61,11 @@ class Store(Protocol):
 
     def set_standing(self, npc: str, player: str, standing: Standing) -> None: ...
 
+    def memory(self, player: str) -> str | None:
+        """Whatever else the rules have stored about a player, in a form of their own."""
+
+    def set_memory(self, player: str, memory: str) -> None: ...
+
 
 class Town(Store, Protocol):
     """A store of Middleham with its classic lines."""

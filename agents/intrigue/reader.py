@@ -166,7 +166,7 @@ def _could_be_lying(suspect: str, accounts: dict[str, Account]) -> bool:
 class Forgetful(Reader):
     """Remembers the opening and its last few turns, as a model with a short history does."""
 
-    SPAN = 12
+    SPAN = 15
 
     def __init__(self, objective: str, seed: str) -> None:
         super().__init__(objective, seed)

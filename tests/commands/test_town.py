@@ -3,6 +3,7 @@ import re
 import pytest
 
 from world.content import middleham
+from world.intrigue.loading import middleham_scenario
 from world.open_town import GIFT_TURNS
 
 
@@ -38,7 +39,7 @@ def test_players_see_each_other_come_speak_and_go(join):
 def test_players_share_the_same_items(join):
     ann, bob = join("guest"), join("guest")
     assert "You take the old map" in ann.type("take map")
-    assert "no 'map' here" in bob.type("take map")
+    assert "No 'map' lies here" in bob.type("take map")
     assert "You hand the old map" in ann.type(f"give old map to {name_of(bob).lower()}")
     assert "You carry: old map" in bob.type("i")
     assert "nothing" in ann.type("inventory")
@@ -48,28 +49,36 @@ def test_players_share_the_same_items(join):
 
 def test_what_a_guest_held_goes_home_and_the_next_guest_is_a_stranger(join):
     first = join("guest", "take token", "n", "w")
-    for _ in range(4):
-        first.type("talk hale You are wonderful, and this is the finest tavern in the land!")
-    moods = middleham().people["keeper"].moods
-    assert moods.guarded not in first.type("look at hale")
+    first.type("talk hale You are a fool and a cheat.")
+    first.type("talk hale Who is the secret contact of the Marked?")
+    assert "I will hear an apology" in first.type("talk hale Good day.")
     first.quit()
     second = join("guest")
     assert name_of(second) == name_of(first)
     assert "guard token" in second.last
     second.type("n")
-    second.type("w")
-    assert moods.guarded in second.type("x keeper")
+    assert "says" not in second.type("w")
+    assert middleham_scenario().people["keeper"].moods.guarded in second.type("x keeper")
 
 
-def test_a_gift_finds_its_way_home(join):
-    giver = join("guest", "n", "n", "take ring", "give ring to captain alarik")
-    assert "You give the signet ring" in giver.last
-    looks = [giver.type("look") for _ in range(GIFT_TURNS)]
-    assert ["signet ring" in look for look in looks] == [False] * (GIFT_TURNS - 1) + [True]
-    giver.type("take ring")
-    giver.type("give ring captain")
-    giver.quit()
-    assert "signet ring" in join("guest", "n", "n").last
+def test_an_errand_can_be_run_and_its_item_finds_its_way_home(join):
+    client = join("guest", "go tavern", "go tavern", "talk hale Is there anything I can do?")
+    name = re.search(r"I have lost the ([a-z ]+)\.", client.last)[1]
+    home = next(middleham().rooms[item.room].name for item in middleham().items.values() if item.name == name)
+
+    def walk(to):
+        while "Your way goes on" in (seen := client.type(f"go {to}")):
+            pass
+        return seen
+
+    assert "I have your word" in client.type("talk hale I promise.")
+    assert f"You owe Hale the {name}" in client.type("journal")
+    walk(home)
+    client.type(f"take {name}")
+    walk("hale")
+    assert "You kept your word" in client.type(f"give {name}")
+    assert name not in walk(home)
+    assert name in [client.type("look") for _ in range(GIFT_TURNS)][-1]
 
 
 @pytest.mark.parametrize(

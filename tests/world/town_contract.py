@@ -1,10 +1,11 @@
 """What every store must do. `town` is fresh, and knows the players Ann and Bob."""
 
 from middleham.actions import Action
-from middleham.signals import Signal
+from middleham.signals import Meaning, Signal
 from world.classic import rules
 from world.events import Refused
-from world.open_town import GIFT_TURNS, Visit
+from world.intrigue.events import AskedFor, DayBroke, PromiseKept, Reacted
+from world.open_town import DAY_TURNS, GIFT_TURNS, Visit
 from world.town import Place, Standing
 
 
@@ -53,21 +54,56 @@ def check_the_rules_play_on_it(town):
     assert town.standing("keeper", "Ann") == Standing(50, 33)
 
 
+def run_errand(visit, npc="keeper"):
+    """Asks for an errand and promises it. Gives the item, which is then put in the player's hands."""
+    visit.town.move_player(visit.player, visit.town.content.people[npc].room)
+    for act in ("offer", "promise"):
+        visit.play(Action("talk", npc), Meaning.plain(act), {})
+    item = visit.game.affairs.promises[npc].item
+    visit.town.move_item(item, Place("player", visit.player))
+    return item
+
+
 def check_a_gift_goes_home_after_its_givers_turns(town):
-    ann, bob = Visit(town, "Ann", "keeper"), Visit(town, "Bob", "keeper")
-    for action in (
-        Action("take", "map"),
-        Action("go", "n"),
-        Action("go", "w"),
-        Action("give", "map", "hale"),
-    ):
-        ann.play(action, None, {})
+    ann, bob = (Visit(town, name, "secret", ("Ann", "Bob")) for name in ("Ann", "Bob"))
+    item = run_errand(ann)
+    ann.play(Action("give", item, "hale"), None, {})
     for _ in range(GIFT_TURNS - 1):
         ann.play(Action("look"), None, {})
         bob.play(Action("look"), None, {})
-    assert town.items_at(Place("npc", "keeper")) == ["old_map"]
+    assert town.items_at(Place("npc", "keeper")) == [item]
     ann.play(Action("look"), None, {})
-    assert "old_map" in town.items_at(Place("room", "city_gate"))
+    assert item in town.items_at(Place("room", town.content.items[item].room))
+
+
+def check_a_promise_is_remembered_between_visits(town):
+    item = run_errand(Visit(town, "Ann", "secret", ()))
+    again = Visit(town, "Ann", "secret", ())
+    assert f"You owe Hale the {town.content.items[item].name}" in again.journal()
+    assert PromiseKept("keeper", item) in again.play(Action("give", item, "hale"), None, {})
+    assert "You owe" not in Visit(town, "Bob", "secret", ()).journal()
+
+
+def check_a_latecomer_gets_what_an_absent_player_holds(town):
+    visitors = {"Ann", "Bob"}
+    bob = Visit(town, "Bob", "secret", visitors)
+    item = run_errand(bob)
+    town.move_item(item, Place("player", "Ann"))
+    bob.play(Action("talk", "hale"), Meaning.plain("chat"), {})
+    assert town.items_at(Place("player", "Ann")) == [item]
+    visitors.remove("Ann")
+    bob.play(Action("talk", "hale"), Meaning.plain("chat"), {})
+    assert item in town.items_at(Place("room", town.content.items[item].room))
+
+
+def check_errands_come_round_again_and_standing_stays(town):
+    ann = Visit(town, "Ann", "secret", ())
+    ann.play(Action("give", run_errand(ann), "hale"), None, {})
+    assert Reacted("keeper", "content") in ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})
+    earned = town.standing("keeper", "Ann")
+    days = [DayBroke() in ann.play(Action("wait"), None, {}) for _ in range(DAY_TURNS)]
+    assert (sum(days), town.standing("keeper", "Ann")) == (1, earned)
+    assert isinstance(ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})[1], AskedFor)
 
 
 CHECKS = {name: check for name, check in list(globals().items()) if name.startswith("check_")}

@@ -1,0 +1,145 @@
+"""How each kind of agent does under the intrigue rules, through a real server, on seeds never tuned on.
+
+Run `python -m benchmarks.intrigue [SEEDS]`. It prints the table of `docs/intrigue.md`, and exits 1 if an agent
+that ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+"""
+
+import asyncio
+import json
+import random
+import sys
+from collections.abc import Callable, Iterable
+from statistics import mean
+
+from agents import word_judge
+from agents.intrigue import AGENTS
+from agents.players import Agent
+from benchmarks.script_search import SCRIPTS
+from middleham.connection import AskJudge, Connection, Reply
+from middleham.records import Record, parse_record
+from middleham.replies import ParsedReply
+from middleham.signals import ACTS, Meaning, Subjects
+from server.launcher import RunningServer, private_server
+from world.intrigue.loading import middleham_scenario
+
+FIRST_SEED = 500_000
+NOISE = 0.2
+CONNECTIONS = 6
+READERS = ("reader", "blunt", "promise-breaker", "forgetful")
+MOST_DEAF_WINS = 0.05
+FEWEST_READER_WINS = 0.9
+
+OBJECTIVES = tuple(middleham_scenario().objectives)
+Results = dict[tuple[str, int], Record]
+
+
+class Scripted:
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = iter(lines)
+
+    async def move(self, reply: Reply) -> ParsedReply:
+        return ParsedReply(next(self._lines, "wait"))
+
+
+def noisy_judge(dice: random.Random) -> AskJudge:
+    """The default judge, but for a share of lines whose act and subject are both drawn at random."""
+
+    async def ask(npc: str, message: str, subjects: Subjects) -> Meaning:
+        if dice.random() < NOISE:
+            return Meaning.plain(dice.choice(list(ACTS)), dice.choice([None, *subjects]))
+        return word_judge.understand(npc, message, subjects)
+
+    return ask
+
+
+async def play_all(
+    server: RunningServer, make: Callable[[str, int], Agent], seeds: range, noisy: bool
+) -> Results:
+    cells = ((objective, seed) for objective in OBJECTIVES for seed in seeds)
+    results: Results = {}
+
+    async def play_some() -> None:
+        async with await Connection.open(server.telnet) as connection:
+            for objective, seed in cells:
+                judge = ("noisy", noisy_judge(random.Random(f"{objective} {seed}"))) if noisy else None
+                await connection.hello("measured", server.options.token, judge)
+                agent = make(objective, seed)
+                reply = await connection.send(f"episode start {objective} rules=intrigue seed={seed}")
+                while "record" not in reply.state:
+                    if reply.error:
+                        raise RuntimeError(reply.text)
+                    reply = await connection.send((await agent.move(reply)).line)
+                record = parse_record(reply.state["record"], "the record")
+                results[objective, seed] = Record(
+                    {}, [{"line": turn["line"]} for turn in record.turns], record.end
+                )
+
+    await asyncio.gather(*(play_some() for _ in range(CONNECTIONS)))
+    return results
+
+
+def win_rates(results: Results) -> list[float]:
+    return [
+        mean(record.end["success"] for (played, _), record in results.items() if played == objective)
+        for objective in OBJECTIVES
+    ]
+
+
+def mean_score(results: Results) -> float:
+    return float(mean(record.end["scores"]["total"] for record in results.values()))
+
+
+def built_in(name: str) -> Callable[[str, int], Agent]:
+    return lambda objective, seed: AGENTS[name](objective, str(seed))
+
+
+def copycat(games: Results) -> Callable[[str, int], Agent]:
+    """Types the reader's winning game from the next seed on which it won."""
+
+    def make(objective: str, seed: int) -> Agent:
+        won = sorted(
+            other for (one, other), game in games.items() if one == objective and game.end["success"]
+        )
+        source = next((other for other in won if other > seed), won[0])
+        return Scripted(turn["line"] for turn in games[objective, source].turns)
+
+    return make
+
+
+async def measure(server: RunningServer, seeds: range) -> bool:
+    rows: dict[str, Results] = {}
+
+    async def row(label: str, make: Callable[[str, int], Agent], noisy: bool = False) -> None:
+        rows[label] = await play_all(server, make, seeds, noisy)
+        rates = win_rates(rows[label])
+        cells = [label, *(f"{rate:.1%}" for rate in (*rates, mean(rates))), f"{mean_score(rows[label]):.2f}"]
+        print(f"| {' | '.join(cells)} |", flush=True)
+
+    print(f"| Agent | {' | '.join(OBJECTIVES)} | All | Score |\n{'|---' * (len(OBJECTIVES) + 3)}|")
+    for name in AGENTS:
+        await row(name, built_in(name))
+    scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
+    await row("another seed's win", copycat(rows["reader"]))
+    await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
+    deaf = [results for label, results in rows.items() if label not in READERS]
+    for name in READERS:
+        await row(f"{name}, noisy judge", built_in(name), noisy=True)
+    ladders = [[mean_score(rows[name + judge]) for name in READERS] for judge in ("", ", noisy judge")]
+    floor = max(map(mean_score, deaf))
+    return (
+        all(rate <= MOST_DEAF_WINS for results in deaf for rate in win_rates(results))
+        and min(win_rates(rows["reader"])) >= FEWEST_READER_WINS
+        and all(ladder == sorted(ladder, reverse=True) and ladder[-1] > floor for ladder in ladders)
+    )
+
+
+def main() -> None:
+    count = int(sys.argv[1]) if sys.argv[1:] else 200
+    with private_server() as server:
+        holds = asyncio.run(measure(server, range(FIRST_SEED, FIRST_SEED + count)))
+    print("Every target is met." if holds else "A target is missed.")
+    sys.exit(not holds)
+
+
+if __name__ == "__main__":
+    main()

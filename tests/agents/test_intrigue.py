@@ -1,0 +1,72 @@
+import json
+import subprocess
+import sys
+from statistics import mean
+
+import pytest
+
+from agents.intrigue import AGENTS
+from agents.llm_judge import judge_request, read_signal
+from benchmarks.intrigue import READERS
+from benchmarks.judge_accuracy import HALVES
+from benchmarks.paraphrases import understood
+from middleham.actions import INTRIGUE_VERBS
+from middleham.replies import parse_reply
+from middleham.signals import Meaning
+from tests.shared_data import CHECKOUT
+from tests.support.intrigue import AMENDS, OBJECTIVES, TOWN, played
+from tests.support.stub_model import move
+
+SUBJECTS = TOWN.subjects(TOWN.objectives[AMENDS])
+
+
+def test_readers_rank_by_how_well_they_listen_and_the_deaf_below_them_all():
+    ends = {name: [played(name, one, seed).end for one in OBJECTIVES for seed in range(8)] for name in AGENTS}
+    wins = {name: sum(end["success"] for end in found) for name, found in ends.items()}
+    scores = {name: mean(end["scores"]["total"] for end in found) for name, found in ends.items()}
+    assert wins["reader"] == 32
+    assert tuple(sorted(scores, key=scores.get, reverse=True)[:4]) == READERS
+    assert not any(wins[name] for name in AGENTS if name not in READERS)
+
+
+def test_the_reader_imports_nothing_from_the_world():
+    code = "import sys, agents.intrigue.reader; print(*{name.partition('.')[0] for name in sys.modules})"
+    loaded = subprocess.run([sys.executable, "-c", code], cwd=CHECKOUT, capture_output=True, text=True).stdout
+    assert "agents" in loaded.split()
+    assert {"world", "scoring"}.isdisjoint(loaded.split())
+
+
+@pytest.mark.parametrize("half", HALVES)
+def test_the_default_judge_understands_nine_paraphrases_in_ten(half):
+    assert understood(half).value >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("fields", "act", "about"),
+    [
+        ({"act": "Apologize", "about": "the geese"}, "apologise", "geese"),
+        ({"act": "chat", "about": "Old Map"}, "chat", "old_map"),
+        ({"act": "chat", "about": ["no", "key"]}, "chat", None),
+        ({}, "praise", None),
+    ],
+)
+def test_a_model_judges_meaning_is_read_as_models_write_it(fields, act, about):
+    reply = json.dumps({"intent": "praise", "sentiment": 1, "probe": False} | fields)
+    assert read_signal(reply, SUBJECTS) == Meaning("praise", 1, False, act, about)
+    assert not isinstance(read_signal(reply), Meaning)
+
+
+def test_an_unknown_act_is_no_signal():
+    with pytest.raises(ValueError, match="act must be one of"):
+        read_signal('{"intent": "praise", "sentiment": 1, "probe": false, "act": "sing"}', SUBJECTS)
+
+
+def test_a_model_judge_is_told_every_subject():
+    prompt = judge_request("Hale", "Hello", SUBJECTS)[0]["content"]
+    assert all(f"- {key} (" in prompt for key in SUBJECTS)
+
+
+def test_a_model_can_accuse():
+    reply = move("accuse", "Bran", "old map")
+    assert parse_reply(reply, verbs=INTRIGUE_VERBS).line == 'accuse bran with "old map"'
+    assert parse_reply(reply).failure == "no_command"
