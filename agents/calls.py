@@ -41,3 +41,8 @@ class ModelFailed(MiddlehamError):
 
 class ModelRefused(ModelFailed):
     """The provider turned the request down, as for a bad key or model name. Asking again won't help."""
+
+    def __init__(self, message: str, bad_setup: bool) -> None:
+        super().__init__(message)
+        # Whether the fault is in the key or the model's name, so that no other request would do better.
+        self.bad_setup = bad_setup

@@ -45,6 +45,10 @@ class Journal:
         calls, self._unclaimed = self._unclaimed, []
         return [call.to_json() for call in calls]
 
+    def unused_calls(self) -> list[Entry]:
+        """Calls from before a resume that were not asked for again. They were paid for all the same."""
+        return [call.to_json() for calls in self._answers.values() for call in calls]
+
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
 

@@ -1,9 +1,9 @@
 """How to call one model. Importing this does not import litellm."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from middleham.errors import BadInput
 
@@ -15,9 +15,9 @@ class ModelSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
-    model: str = Field(min_length=1)
+    model: str = Field(pattern=r"^\S{1,150}$")
     api_base: str | None = None
-    api_key_env: str | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     temperature: float | None = Field(default=0.3, ge=0, le=2)
     max_tokens: int = Field(default=2048, gt=0)
     reasoning_effort: str | None = None
@@ -38,6 +38,12 @@ class ModelSettings(BaseModel):
                     "is stored in records, so it can't hold a login or a query: use a key variable"
                 )
         return url
+
+    @model_validator(mode="after")
+    def _has_both_prices_or_neither(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("give both input_price and output_price, or neither")
+        return self
 
     def wanted(self) -> dict[str, Any]:
         """The request parameters that are set."""

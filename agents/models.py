@@ -5,10 +5,12 @@ import email.utils
 import logging
 import os
 import random
+import re
 import time
 import warnings
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property
 from typing import Any
 
 from agents.calls import Call, ModelFailed, ModelRefused
@@ -22,6 +24,11 @@ FIRST_BACKOFF = 0.5
 LONGEST_WAIT = 120.0
 _RATE_LIMITED = 429
 _WORTH_RETRYING = (408, 409, 425, _RATE_LIMITED)
+_BAD_SETUP = (401, 402, 403, 404)
+# Some providers answer an unknown model with 400, as they do a prompt that is too long.
+_NO_SUCH_MODEL = re.compile(
+    r"(not a valid|invalid|unknown|no such) model|model.{0,80}(not found|not exist)", re.I
+)
 _LOCAL_KEY = "none"
 
 
@@ -59,8 +66,8 @@ class Model:
         self.before_request: Callable[[], None] = lambda: None
         self._secrets = known_secrets(settings.api_key_env)
         self._name, self._provider = self._find_provider()
-        self._key = self._find_key()
         self._sent = self._parameters_sent()
+        self.in_flight = 0
         self._resume_at = 0.0
         self._answers = 0
 
@@ -90,12 +97,15 @@ class Model:
             requests += 1
             answers_before, started = self._answers, time.monotonic()
             try:
-                response = await self._request(messages)
+                with self._counted_in_flight():
+                    response = await self._request(messages)
             except Exception as error:
                 status = getattr(error, "status_code", None)
                 cause = f"{self.settings.model}: {self._describe(error)}"
                 if isinstance(status, int) and 400 <= status < 500 and status not in _WORTH_RETRYING:
-                    raise ModelRefused(cause) from None
+                    raise ModelRefused(
+                        cause, status in _BAD_SETUP or bool(_NO_SUCH_MODEL.search(cause))
+                    ) from None
                 failures += 1
                 if failures >= self.settings.attempts:
                     raise ModelFailed(f"{cause} (after {requests} requests)") from None
@@ -113,6 +123,14 @@ class Model:
             else:
                 self._answers += 1
                 return self._call(response, time.monotonic() - started, requests)
+
+    @contextmanager
+    def _counted_in_flight(self) -> Iterator[None]:
+        self.in_flight += 1
+        try:
+            yield
+        finally:
+            self.in_flight -= 1
 
     async def _request(self, messages: Messages) -> Any:
         # litellm's timeout restarts with each byte, and its own retries differ by provider.
@@ -148,10 +166,15 @@ class Model:
             finish_reason=_finish_reason(choice),
             prompt_tokens=counted and counted.prompt_tokens,
             completion_tokens=counted and counted.completion_tokens,
-            cost=counted and self.price(counted.prompt_tokens, counted.completion_tokens, response),
+            cost=self._cost(counted, response),
             latency=round(latency, 4),
             attempts=attempts,
         )
+
+    def _cost(self, usage: Any, response: Any) -> float | None:
+        if usage:
+            return self.price(usage.prompt_tokens, usage.completion_tokens, response)
+        return 0.0 if self.price(1, 1) == 0 else None
 
     def _describe(self, error: Exception) -> str:
         if isinstance(error, TimeoutError):
@@ -170,7 +193,13 @@ class Model:
             ) from None
         return name, provider
 
-    def _find_key(self) -> str | None:
+    def check_key(self) -> "Model":
+        """Raises `BadInput` now, and not at the first request, if a key is needed and missing."""
+        _ = self._key
+        return self
+
+    @cached_property
+    def _key(self) -> str | None:
         """The key to pass, or None to let litellm read the provider's usual variable."""
         if variable := self.settings.api_key_env:
             if not os.environ.get(variable):

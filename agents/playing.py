@@ -23,7 +23,6 @@ class Playing:
     agent: Agent
     journal: Journal
     show: Callable[[ParsedReply, Reply], None] = lambda move, reply: None
-    failure: ModelFailed | None = None
     _additions: list[Entry] = field(default_factory=list)
 
     async def play(self, start_line: str) -> Record:
@@ -35,7 +34,6 @@ class Playing:
             while "record" not in reply.state:
                 reply = await self._take_turn(await self.agent.move(reply))
         except ModelFailed as failure:
-            self.failure = failure
             record = await self.leave()
             record.end |= {"outcome": "error", "error": str(failure)}
             return record
@@ -72,7 +70,7 @@ class Playing:
         for turn, addition in zip(record.turns, self._additions, strict=False):
             addition["calls"] += turn.get("calls", ())
             turn.update({key: value for key, value in addition.items() if value})
-        if unplayed := self.journal.claim_calls():
+        if unplayed := self.journal.claim_calls() + self.journal.unused_calls():
             record.end["calls"] = [*record.end.get("calls", ()), *unplayed]
         return record
 

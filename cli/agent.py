@@ -69,8 +69,8 @@ def agent(
             reasoning_effort=reasoning_effort,
             timeout=timeout,
         )
-        entrant = Entrant(name, rules, Caller(settings, Model(settings, "player").ask))
-    own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
+        entrant = Entrant(name, rules, Caller(settings, Model(settings, "player").check_key().ask))
+    own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
     with ExitStack() as stack:
         token = None
         if address is None:

@@ -9,6 +9,8 @@ import typer
 
 import middleham
 from cli.agent import agent
+from cli.audit import audit
+from cli.bench import bench
 from cli.jazz import jazz
 from cli.play import play
 from cli.replay import replay
@@ -20,7 +22,7 @@ from middleham.text import one_line, printable
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay, report):
+for command in (serve, play, agent, replay, bench, report, audit):
     app.command()(command)
 app.add_typer(jazz, name="jazz")
 

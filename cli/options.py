@@ -31,6 +31,9 @@ Judge = Annotated[
 ]
 ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send model calls to this server.")]
 JudgeApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send the judge's calls here instead.")]
+Budget = Annotated[
+    float | None, typer.Option(metavar="USD", min=0, help="Stop once this much is spent, in all.")
+]
 Temperature = Annotated[float | None, typer.Option(help="The player model's temperature. Default: 0.3.")]
 MaxTokens = Annotated[
     int | None, typer.Option(help="The longest reply from the player model. Default: 2048.")
@@ -62,3 +65,11 @@ def checked_corpus(data: Path, path: Path | None) -> "jazz.Corpus":
     for notice in corpus.notices:
         print(notice, file=sys.stderr)
     return corpus
+
+
+def exit_if_interrupted(halt: Exception | None) -> None:
+    from harness.meter import Interrupted
+
+    if isinstance(halt, Interrupted):
+        print("Interrupted, with nothing lost. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(130)

@@ -29,7 +29,7 @@ async def _by_words(npc: str, message: str) -> Verdict:
 
 def _model_judge(settings: ModelSettings) -> Judge:
     """litellm needs asyncio, so it gets a loop in a thread beside Twisted's."""
-    model = Model(settings, "judge")
+    model = Model(settings, "judge").check_key()
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
 

@@ -5,6 +5,7 @@ Evennia's own launcher wants a game folder to write in, `twistd` on the PATH, an
 
 import errno
 import os
+import resource
 import secrets
 import select
 import shutil
@@ -14,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +29,7 @@ GAME_FOLDER = Path(__file__).resolve().parent.parent
 START_SECONDS = 300
 STOP_SECONDS = 10
 _BACKLOG = 1024
+_DESCRIPTORS = 10_240
 
 
 class DataFolderInUse(BadInput):
@@ -61,6 +63,7 @@ class RunningServer:
 def running_server(options: ServeOptions) -> Iterator[RunningServer]:
     """A server that is ready for players. Its processes end with this one, even if that is killed."""
     data = DataFolder(options.data)
+    _allow_many_connections()
     with ExitStack() as until_stopped:
         lock = _claim_data(data)
         until_stopped.callback(os.close, lock)
@@ -108,6 +111,16 @@ def private_server(corpus: Path | None = None) -> Iterator[RunningServer]:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _allow_many_connections() -> None:
+    """Each is a descriptor, here and in the children, and the usual soft limit is 1,024 or even 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        if 0 < soft < _DESCRIPTORS:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(hard, _DESCRIPTORS) if hard > 0 else _DESCRIPTORS, hard)
+            )
 
 
 def _claim_data(data: DataFolder) -> int:

@@ -1,11 +1,9 @@
 """The Portal or the Server, as the launcher runs it: `python -m server.process ROLE`."""
 
 import os
-import resource
 import shutil
 import sys
 import threading
-from contextlib import suppress
 from typing import NoReturn
 
 from middleham.errors import MiddlehamError
@@ -40,10 +38,6 @@ def main(role: str) -> NoReturn:
         reactor.callFromThread(reactor.stop)
 
     threading.Thread(target=stop_with_launcher, daemon=True).start()
-    with suppress(ValueError, OSError):
-        # Each player is a descriptor, and the usual soft limit is 1,024 or even 256.
-        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 10_240) if hard > 0 else 10_240, hard))
     try:
         _serve(role, options, serving)
     except MiddlehamError as error:

@@ -1,13 +1,13 @@
 """Makes a report from paths, and gives it in the forms that were asked for."""
 
 import json
-import os
 import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from middleham.errors import BadInput, MiddlehamError
+from middleham.files import write_whole
 from scoring.report.grouping import group_episodes
 from scoring.report.loading import load_episodes
 from scoring.report.page import page_parts
@@ -74,15 +74,8 @@ def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
 
 
 def _write(path: Path, parts: Iterable[str]) -> None:
-    """Whole or not at all, without holding the text in memory."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8", newline="") as file:
-                file.writelines(parts)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        write_whole(path, parts)
     except OSError as error:
         raise MiddlehamError(f"{path}: can't be written ({error.strerror})") from None

@@ -35,11 +35,11 @@ def find_sources(path: Path) -> Iterator[Run | Path]:
     elif not path.exists():
         raise BadInput(f"{path}: there is no such file or folder")
     else:
-        yield (_read_run(path.parent) if path.name == RUN_FILE else None) or path
+        yield (read_run(path.parent) if path.name == RUN_FILE else None) or path
 
 
 def _search(folder: Path) -> Iterator[Run | Path]:
-    if run := _read_run(folder):
+    if run := read_run(folder):
         yield run
         return
     for path in _children(folder):
@@ -61,7 +61,7 @@ def _records_in(folder: Path) -> list[Path]:
     return [path for path in _children(folder) if path.suffix == ".jsonl"] if folder.is_dir() else []
 
 
-def _read_run(folder: Path) -> Run | None:
+def read_run(folder: Path) -> Run | None:
     path = folder / RUN_FILE
     if not path.is_file():
         return None

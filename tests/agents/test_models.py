@@ -133,7 +133,7 @@ def test_an_echoed_key_does_not_reach_the_record(stub, monkeypatch):
 )
 def test_bad_settings_fail_before_any_request(name, settings, message):
     with pytest.raises(BadInput, match=message) as error:
-        Model(model_settings(name, **settings), "player")
+        Model(model_settings(name, **settings), "player").check_key()
     assert "hunter2" not in str(error.value)
 
 

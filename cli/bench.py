@@ -1,0 +1,101 @@
+"""`middleham bench`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cli import options
+
+
+def bench(
+    plan_file: Annotated[
+        Path | None, typer.Argument(metavar="[PLAN.toml]", help="A plan file. Options override it.")
+    ] = None,
+    suite: Annotated[str | None, typer.Option(metavar="S", help="classic (the default) or jazz.")] = None,
+    agents: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--agent", metavar="A", help="A built-in agent or a litellm model. Give it once for each."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="The run folder. Default: runs/SUITE in the data folder."),
+    ] = None,
+    seeds: Annotated[
+        int | None, typer.Option(metavar="N", help="The suite's first N seeds, or tasks.")
+    ] = None,
+    repeats: Annotated[
+        int | None, typer.Option(metavar="N", help="Episodes for each objective and seed.")
+    ] = None,
+    objectives: Annotated[
+        list[str] | None, typer.Option("--objective", metavar="O", help="Only this objective.")
+    ] = None,
+    concurrency: Annotated[
+        int | None, typer.Option(metavar="N", help="Episodes at once, in all. Default: 8 for each agent.")
+    ] = None,
+    budget: options.Budget = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Estimate calls, tokens and cost, and stop.")
+    ] = False,
+    api_base: options.ApiBase = None,
+    temperature: options.Temperature = None,
+    max_tokens: options.MaxTokens = None,
+    timeout: options.Timeout = None,
+    judge: options.Judge = None,
+    judge_api_base: options.JudgeApiBase = None,
+    corpus: options.Corpus = None,
+    transpose: Annotated[
+        bool, typer.Option("--transpose", help="Move each jazz task to a seeded key.")
+    ] = False,
+) -> None:
+    """Run a batch of episodes, and report on it. The same command resumes it."""
+    from cli.terminal import show
+    from harness.bench import Bench
+    from harness.plan import make_plan
+    from middleham.errors import BadInput, MiddlehamError
+    from middleham.text import printable
+
+    flags = {
+        "suite": suite,
+        "agents": agents,
+        "out": out,
+        "seeds": seeds,
+        "repeats": repeats,
+        "objectives": objectives,
+        "concurrency": concurrency,
+        "budget": budget,
+        "judge": judge,
+        "judge_api_base": judge_api_base,
+        "corpus": corpus,
+        "transpose": transpose or None,
+    }
+    model_flags = {
+        "api_base": api_base,
+        "temperature": temperature,
+        "max_tokens": max_tokens,
+        "timeout": timeout,
+    }
+    run = Bench(make_plan(plan_file, flags, model_flags))
+    for notice in run.suite.notices:
+        print(printable(notice), file=sys.stderr)
+    if dry_run:
+        from harness.estimate import describe, estimate
+
+        show(describe(estimate(run)))
+        return
+    errors = run.run()
+    halt = run.meter.halt
+    options.exit_if_interrupted(halt)
+    if isinstance(halt, BadInput):
+        raise halt
+    if errors or run.folder.finished():
+        from scoring.report.publish import report_run
+
+        report_run(run.folder.path)
+    if halt:
+        raise MiddlehamError(f"stopped early, with nothing lost: {halt}. The run is in {run.folder.path}")
+    if errors:
+        raise MiddlehamError(f"{errors} of the episodes ended in an error: the same command tries them again")

@@ -1,0 +1,119 @@
+"""The resolved plan that a run folder keeps, and the check that a resumed run is still the same run."""
+
+import json
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+from typing import Any
+
+import middleham
+from agents import llm_judge, word_judge
+from agents.entrant import LINEUPS, describe_model, is_built_in
+from harness.plan import AgentPlan, Plan
+from harness.run_folder import RunFolder, file_stem
+from harness.suites import Case, Suite
+from middleham.errors import BadInput
+from middleham.records import Entry
+from scoring.report.sources import RUN_FORMAT, RUN_VERSION
+
+
+def episode_name(agent: str, case: Case) -> str:
+    return _prefix(agent) + case.name
+
+
+def _prefix(agent: str) -> str:
+    return f"{file_stem(agent)}--"
+
+
+def resolve(plan: Plan, suite: Suite, folder: RunFolder) -> tuple[Entry, list[str]]:
+    """The manifest with this plan added to it, and the prefixes of errors that no longer belong to the run.
+
+    Only settings under which something was played or paid for are binding, so a mistyped name can be mended.
+    """
+    stored, begun = folder.manifest() or {}, folder.begun()
+    conditions = {"suite": plan.suite, **suite.conditions, "judge": _describe_judge(plan, suite)}
+    agents = {agent.label: _describe_agent(agent, suite.rules) for agent in plan.agents}
+    try:
+        earlier = {
+            label: described
+            for label, described in stored.get("agents", {}).items()
+            if any(name.startswith(_prefix(label)) for name in begun)
+        }
+        binding = {key: stored[key] for key in conditions if key in stored and begun}
+        if not folder.finished() and all(call["role"] != "judge" for call in folder.unfinished_calls()):
+            binding.pop("judge", None)
+        changes = list(_changes(binding, conditions))
+        for label in earlier.keys() & agents.keys():
+            changes += _changes(earlier[label], agents[label], f"{label}'s ")
+        planned = {label: stored["planned"][label] for label in earlier}
+        plans, versions = list(stored.get("plans", [])), list(stored.get("versions", []))
+    except (AttributeError, KeyError, TypeError):
+        raise BadInput(f"the plan in {folder.path} is damaged: choose another --out") from None
+    if changes:
+        raise BadInput(
+            f"the run in {folder.path} was made with other settings ({'; '.join(changes[:3])}): "
+            "go back to them, or choose another --out"
+        )
+    for label in agents:
+        wanted = {episode_name(label, case) for case in suite.cases}
+        wanted |= {name for name in begun if name.startswith(_prefix(label))}
+        planned[label] = max(planned.get(label, 0), len(wanted))
+    manifest = {
+        "format": RUN_FORMAT,
+        "version": RUN_VERSION,
+        **conditions,
+        "agents": earlier | agents,
+        "planned": planned,
+        "plans": _with(plans, _resolved(plan, suite)),
+        "versions": _with(versions, _versions()),
+    }
+    stale = [label for label, was in stored.get("agents", {}).items() if manifest["agents"].get(label) != was]
+    return manifest, [_prefix(label) for label in stale]
+
+
+def _describe_judge(plan: Plan, suite: Suite) -> Entry | str | None:
+    if not suite.has_judge:
+        return None
+    return describe_model(plan.judge, llm_judge.PROMPT) if plan.judge else word_judge.NAME
+
+
+def _describe_agent(agent: AgentPlan, rules: str) -> Entry:
+    if is_built_in(agent.model, rules):
+        return {"built_in": agent.model}
+    return describe_model(agent, agent.prompt or LINEUPS[rules].prompt, agent.history)
+
+
+def _changes(was: Any, now: Any, owner: str = "", key: str = "") -> Iterator[str]:
+    if isinstance(was, dict) and isinstance(now, dict):
+        for name in was | now if key or owner else was:
+            yield from _changes(
+                was.get(name), now.get(name), "the judge's " if key == "judge" else owner, name
+            )
+    elif was != now:
+        shown = (value["settings"]["model"] if isinstance(value, dict) else value for value in (was, now))
+        before, after = (json.dumps(value) if value is not None else "not set" for value in shown)
+        yield f"{owner}{key} was {before}, and is now {after}"
+
+
+def _resolved(plan: Plan, suite: Suite) -> Entry:
+    """The plan with every default filled in, as one command asked for it."""
+    agents = [
+        {"model": agent.model, "name": agent.label}
+        if is_built_in(agent.model, suite.rules)
+        else agent.model_dump(mode="json") | {"prompt": agent.prompt or LINEUPS[suite.rules].prompt}
+        for agent in plan.agents
+    ]
+    return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus"}) | {
+        "agents": agents,
+        "cells": list(dict.fromkeys(case.cell for case in suite.cases)),
+        "repeats": suite.cases[-1].repeat + 1,
+    }
+
+
+def _versions() -> Entry:
+    libraries = {name: version(name) for name in ("evennia", "litellm")}
+    return {"middleham": middleham.__version__, **libraries, "python": platform.python_version()}
+
+
+def _with(entries: list[Entry], entry: Entry) -> list[Entry]:
+    return entries if entry in entries else [*entries, entry]

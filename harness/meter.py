@@ -1,0 +1,147 @@
+"""Every paid call of a run passes the meter, which keeps the budget and decides when all work stops."""
+
+import asyncio
+import signal
+import time
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+
+from agents.calls import Call, ModelFailed, ModelRefused
+from agents.entrant import Caller
+from agents.model_settings import ModelSettings
+from agents.models import Model, close_connections
+from middleham.errors import BadInput, MiddlehamError
+from middleham.prompts import Messages
+from middleham.records import Entry
+
+# After Ctrl-C, how long the calls in flight get to come back and be journalled.
+GRACE_SECONDS = 5.0
+# A model's first call goes alone for this long, so that a bad key is found by one request.
+SCOUT_SECONDS = 2.0
+# A model that fails this many calls without ever answering is not asked again.
+HOPELESS_FAILURES = 4
+_TICK = 0.05
+
+
+class Halted(Exception):
+    """Raised in place of a request once the work has been stopped."""
+
+
+class Interrupted(MiddlehamError):
+    pass
+
+
+class Meter:
+    """`halt` is why the work stopped. `unpriced` counts calls of unknown cost, which `spent` leaves out."""
+
+    def __init__(self, budget: float | None) -> None:
+        self.budget = budget
+        self.spent = 0.0
+        self.unpriced = 0
+        self.halt: MiddlehamError | None = None
+        self._models: list[Model] = []
+        self._deadline: float | None = None
+
+    def caller(self, settings: ModelSettings, role: str) -> Caller:
+        model = Model(settings, role)
+        if self.budget is not None and model.price(1, 1) is None:
+            raise BadInput(
+                f"a budget can't be kept, since the price of {settings.model} is unknown: "
+                "give it input_price and output_price in a plan file"
+            )
+        model.check_key()
+        model.before_request = self._before_request
+        self._models.append(model)
+        return Caller(settings, _Guarded(self, model).ask)
+
+    def count(self, call: Entry) -> None:
+        """Adds a call, new or from before a resume. It is priced now if it could not be then."""
+        cost = call["cost"]
+        for model in self._models:
+            if cost is None and call["prompt_tokens"] and model.settings.model == call["model"]:
+                cost = model.price(call["prompt_tokens"], call["completion_tokens"] or 0)
+        self.spent += cost or 0.0
+        self.unpriced += cost is None
+
+    def stop(self, reason: MiddlehamError) -> None:
+        self.halt = self.halt or reason
+
+    def run(self, work: Coroutine[Any, Any, None], tick: Callable[[], None]) -> None:
+        """Runs the work to its end, or after a halt until the calls in flight are back."""
+        asyncio.run(self._supervise(work, tick))
+
+    async def _supervise(self, work: Coroutine[Any, Any, None], tick: Callable[[], None]) -> None:
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+        for number in handlers:
+            loop.add_signal_handler(number, self._interrupt)
+        try:
+            while not (task.done() or self._may_cancel()):
+                await asyncio.wait([task], timeout=_TICK)
+                tick()
+            task.cancel()
+            with suppress(asyncio.CancelledError):
+                await task
+        finally:
+            await close_connections()
+            for number, handler in handlers.items():
+                loop.remove_signal_handler(number)
+                signal.signal(number, handler)
+
+    def _may_cancel(self) -> bool:
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            return True
+        return self.halt is not None and not any(model.in_flight for model in self._models)
+
+    def _interrupt(self) -> None:
+        self._deadline = time.monotonic() + (GRACE_SECONDS if self._deadline is None else 0)
+        self.halt = Interrupted("interrupted")
+
+    def _before_request(self) -> None:
+        if self.budget is not None and self.spent >= self.budget and (self.spent or self._costs_money()):
+            self.stop(MiddlehamError(f"the budget of ${self.budget:g} is spent (${self.spent:.4f})"))
+        if self.halt:
+            raise Halted
+
+    def _costs_money(self) -> bool:
+        return any(model.price(1, 1) for model in self._models)
+
+
+class _Guarded:
+    """One model's calls. Until it has answered once, its failures are taken as signs of a bad setup."""
+
+    def __init__(self, meter: Meter, model: Model) -> None:
+        self._meter = meter
+        self._model = model
+        self._scouting_until: float | None = None
+        self._answered = False
+        self._failures: list[ModelFailed] = []
+
+    async def ask(self, messages: Messages) -> Call:
+        await self._wait_for_scout()
+        if not self._answered and len(self._failures) >= HOPELESS_FAILURES:
+            raise ModelFailed(f"not asked, as it has never answered: {self._failures[-1]}")
+        try:
+            call = await self._model.ask(messages)
+        except ModelFailed as failure:
+            if not self._answered:
+                if isinstance(failure, ModelRefused) and failure.bad_setup:
+                    self._meter.stop(BadInput(f"check the key and the model's name: {failure}"))
+                    raise Halted from None
+                self._failures.append(failure)
+            raise
+        self._answered = True
+        self._meter.count(call.to_json())
+        if call.cost is None and self._meter.budget is not None:
+            self._meter.stop(
+                MiddlehamError(f"{call.model} reported no token counts, so the budget can't be kept")
+            )
+        return call
+
+    async def _wait_for_scout(self) -> None:
+        if self._scouting_until is None:
+            self._scouting_until = time.monotonic() + SCOUT_SECONDS
+            return
+        while not (self._answered or self._failures) and time.monotonic() < self._scouting_until:
+            await asyncio.sleep(0.01)

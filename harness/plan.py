@@ -1,0 +1,112 @@
+"""What a run is to do: from a TOML file, from the command line, or both."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+
+from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
+from middleham.errors import BadInput
+from middleham.files import read_text
+from middleham.prompts import HISTORY_TURNS
+
+Count = Annotated[int, Field(ge=1, strict=True)]
+Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
+
+
+def _as_table(value: Any) -> Any:
+    """A bare name stands for a table with only that `model`."""
+    return {"model": value} if isinstance(value, str) else value
+
+
+class AgentPlan(ModelSettings):
+    """`model` may name a built-in agent. `name` tells two entries of one model apart."""
+
+    name: str | None = Field(default=None, pattern=r"^\S([^\x00-\x1f\x7f]{0,148}\S)?$")
+    concurrency: Count | None = None
+    prompt: str | None = Field(default=None, min_length=1)
+    history: int = Field(default=HISTORY_TURNS, ge=0)
+
+    @property
+    def label(self) -> str:
+        return self.name or self.model
+
+
+class Plan(BaseModel):
+    """What is left out comes from the suite."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    suite: str = "classic"
+    agents: list[Annotated[AgentPlan, BeforeValidator(_as_table)]] = []
+    judge: ModelSettings | None = None
+    objectives: list[str] | None = Field(default=None, min_length=1)
+    seeds: Annotated[Count, Field(le=100_000)] | None = None
+    seed_list: list[Seed] | None = Field(default=None, min_length=1)
+    repeats: Annotated[Count, Field(le=1000)] | None = None
+    concurrency: Annotated[Count, Field(le=1000)] | None = None
+    budget: float | None = Field(default=None, ge=0)
+    out: Path | None = None
+    corpus: Path | None = None
+    transpose: bool = False
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        labels = [agent.label for agent in self.agents]
+        if twice := [label for label in labels if labels.count(label) > 1]:
+            raise ValueError(f"the agent {twice[0]} is listed twice: give each entry its own name")
+        return self
+
+
+def make_plan(file: Path | None, flags: dict[str, Any], model_flags: dict[str, Any]) -> Plan:
+    """A flag that is None was not given. One that was given overrides the file, and `agents` adds to it.
+
+    `model_flags` apply to every agent whose own table doesn't set them.
+    """
+    fields = _read_file(file) if file else {}
+    flags, model_flags = _given(flags), _given(model_flags)
+    listed = fields.pop("agents", [])
+    if not isinstance(listed, list):
+        raise BadInput(f"{file}: agents: write each as an [[agents]] table, with two brackets")
+    shared = fields.pop("defaults", {})
+    if not isinstance(shared, dict):
+        raise BadInput(f"{file}: defaults: must be a table of model settings")
+    shared |= model_flags
+    tables = map(_as_table, [*listed, *flags.pop("agents", [])])
+    fields["agents"] = [shared | table if isinstance(table, dict) else table for table in tables]
+    judge_url = _given({"api_base": flags.pop("judge_api_base", None)})
+    if "seeds" in flags:
+        fields.pop("seed_list", None)
+    fields |= flags
+    if isinstance(judge := _as_table(fields.get("judge")), dict):
+        inherited = {key: shared[key] for key in ("api_base", "timeout", "attempts") if key in shared}
+        fields["judge"] = JUDGE_DEFAULTS | inherited | judge | judge_url
+    try:
+        return Plan.model_validate(fields)
+    except ValidationError as error:
+        raise BadInput(f"{file}: {first_problem(error)}" if file else first_problem(error)) from None
+
+
+def _given(flags: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def _read_file(file: Path) -> dict[str, Any]:
+    """Paths in the file are relative to the file."""
+    try:
+        fields = tomllib.loads(read_text(file))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{file}: not valid TOML: {error}") from None
+    if isinstance(fields.get("seeds"), list):
+        fields["seed_list"] = fields.pop("seeds")
+    for key in ("out", "corpus"):
+        if isinstance(fields.get(key), str):
+            fields[key] = file.parent / Path(fields[key]).expanduser()
+    agents = fields.get("agents")
+    for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
+        if isinstance(table, dict) and "prompt_file" in table:
+            if "prompt" in table:
+                raise BadInput(f"{file}: give an agent prompt or prompt_file, not both")
+            table["prompt"] = read_text(file.parent / str(table.pop("prompt_file")))
+    return fields
