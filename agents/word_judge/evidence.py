@@ -59,6 +59,32 @@ def gather(sentences: list[Sentence]) -> dict[str, list[Hit]]:
     return hits
 
 
+def firmness(hits: list[Hit]) -> int:
+    """The weight of the set phrases, in tenths. The best counts in full and each further one half as much."""
+    firm = [hit for hit in _apart(hits) if hit.cue.weight > LEANING]
+    return sum(round(10 * hit.cue.weight) >> rank for rank, hit in enumerate(firm))
+
+
+def leaning(hits: list[Hit], length: int) -> int:
+    """The weight of the leanings, in tenths, less what a speech of `length` words picks up by chance."""
+    total = sum(round(10 * hit.cue.weight) for hit in _apart(hits) if hit.cue.weight <= LEANING)
+    return max(total - length // 8, 0)
+
+
+def _apart(hits: list[Hit]) -> list[Hit]:
+    """The hits, strongest first, less any that repeats or overlaps a stronger one."""
+    kept = []
+    phrases: set[tuple[str, ...]] = set()
+    used: set[tuple[int, int]] = set()
+    for hit in sorted(hits, key=lambda hit: (-hit.cue.weight, -hit.sentence, hit.span.start, hit.span.stop)):
+        places = {(hit.sentence, at) for at in hit.span}
+        if hit.words not in phrases and used.isdisjoint(places):
+            kept.append(hit)
+            phrases.add(hit.words)
+            used |= places
+    return kept
+
+
 def _disclaimed(sentence: Sentence, disclaimers: set[int]) -> set[int]:
     """A disclaimer covers a whole list ("spies, plots or the Marked"), up to the next real clause."""
     covered = set()
@@ -82,8 +108,8 @@ def _cues() -> Patterns[Cue]:
                 text = group["patterns"].replace("|\n    ", "|").replace("\n    ", " ")
                 for pattern in text.strip().splitlines():
                     cues.add(pattern, Cue(kind, group.get("weight", 1), group.get("negatable", True)))
-    for intent, leaning in table("leanings").items():
-        cues.add("|".join(leaning["telling"].split()), Cue(intent, LEANING, negatable=True))
-        for pattern in ["|".join(leaning["faint"].split()), *leaning["patterns"].strip().splitlines()]:
+    for intent, lists in table("leanings").items():
+        cues.add("|".join(lists["telling"].split()), Cue(intent, LEANING, negatable=True))
+        for pattern in ["|".join(lists["faint"].split()), *lists["patterns"].strip().splitlines()]:
             cues.add(pattern, Cue(intent, LEANING / 2, negatable=True))
     return cues

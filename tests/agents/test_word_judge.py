@@ -12,8 +12,10 @@ from agents.word_judge.evidence import TABLES
 from agents.word_judge.patterns import Patterns
 from agents.word_judge.sentences import split
 from agents.word_judge.vocabulary import table
+from agents.word_judge.weights import shipped
+from benchmarks import train_judge
 from benchmarks.judge_accuracy import Share, measure
-from middleham.signals import Signal
+from middleham.signals import INTENTS, Signal
 
 HALE = "Hale the Keeper"
 
@@ -31,6 +33,26 @@ def test_held_out_targets():
     totals = measure("held_out")
     assert totals.intent.value >= 0.80
     assert totals.probe.value >= 0.90
+
+
+def test_training_reproduces_the_shipped_weights():
+    trained = train_judge.train(train_judge.training_examples() + train_judge.tuning_examples())
+    stale = "run python -m benchmarks.train_judge"
+    assert not trained.keys() ^ shipped().keys(), stale
+    # Another platform's arithmetic may round a weight the other way.
+    gaps = (abs(a - b) for name, row in shipped().items() for a, b in zip(row, trained[name], strict=True))
+    assert max(gaps) <= 1, stale
+
+
+def test_the_weights_file_is_small_and_in_the_order_of_the_intents():
+    assert train_judge.WEIGHTS.stat().st_size < 400_000
+    header = train_judge.WEIGHTS.read_text(encoding="utf-8").splitlines()[0]
+    assert header.split("\t") == ["feature", *INTENTS]
+
+
+@pytest.mark.parametrize("message", ["xyzzy", "qwfp zxcv arst", "12345", "こんにちは", "..."])
+def test_unknown_words_are_neutral(message):
+    assert judged(message) == Signal("neutral", 0, False)
 
 
 def test_wilson_interval():
@@ -91,6 +113,18 @@ def test_negation(message, intent):
 
 def test_negated_praise_is_not_warm():
     assert judged("You are not a good man").sentiment <= 0
+
+
+@pytest.mark.parametrize(
+    "message", ["You are not kind", "You are not a good captain", "Your bread isn't great"]
+)
+def test_a_denied_compliment_is_not_praise(message):
+    assert judged(message).intent != "praise"
+
+
+@pytest.mark.parametrize("message", ["nice to meet you", "See you next week", "I hope you sleep well"])
+def test_pleasantries_are_not_hostile(message):
+    assert judged(message).sentiment >= 0
 
 
 def test_a_disclaimer_covers_only_its_own_clause():
