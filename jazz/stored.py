@@ -64,7 +64,8 @@ class _Task(BaseModel):
 
 
 _TASK = TypeAdapter(_Task)
-_SCORES = TypeAdapter(dict[str, dict[str, _Number]])
+# No metric passes 66, and a huge score would overflow a mean.
+_SCORES = TypeAdapter(dict[str, dict[str, Annotated[_Number, Field(ge=-100, le=100)]]])
 
 
 def _validated(adapter: TypeAdapter[_T], data: object, what: str) -> _T:

@@ -67,7 +67,10 @@ class Group:
         """What a reader must know about which episodes the numbers come from."""
         outcomes = Counter(episode.outcome for _, episode in self.episodes())
         if self.conditions.practice:
-            yield "Practice: the player chose the seed or the contact, and so could know the answer."
+            yield (
+                "Practice: the player chose the seed or the contact, or had met the task before, "
+                "and so could know the answer."
+            )
         if self.conditions.source == SCORE_TABLE:
             yield (
                 "A score table has no turns to replay, so its scores are taken as they stand, "

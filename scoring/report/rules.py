@@ -3,10 +3,11 @@
 from middleham.errors import BadInput
 from middleham.text import shorten
 from scoring.report.classic import CLASSIC
+from scoring.report.jazz_report import JazzReport
 from scoring.report.section import RulesReport
 from scoring.report.town import TownReport
 
-REPORTS: dict[str, RulesReport] = {"classic": TownReport(CLASSIC)}
+REPORTS: dict[str, RulesReport] = {"classic": TownReport(CLASSIC), "jazz": JazzReport()}
 
 
 def report_for(rules: str) -> RulesReport:

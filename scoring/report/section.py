@@ -6,6 +6,7 @@ from typing import Protocol
 from middleham.records import Entry
 from scoring.replay import Replay
 from scoring.report.grouping import Group
+from scoring.report.jazz_takes import takes_in
 from scoring.report.summary import Summary
 from scoring.report.wording import count
 
@@ -60,7 +61,8 @@ class Section:
     @property
     def title(self) -> str:
         conditions = self.group.conditions
-        return f"{conditions.rules.capitalize()} rules" + ", practice" * conditions.practice
+        title = f"{conditions.rules.capitalize()} rules" + ", practice" * conditions.practice
+        return f"{title}: {corpus}" if (corpus := self.results.get("corpus")) else title
 
     @property
     def facts(self) -> list[str]:
@@ -68,7 +70,9 @@ class Section:
         facts = [
             count(len(agents), "agent"),
             count(sum(agent["episodes"] for agent in agents), "scored episode"),
-            f"judge: {conditions.judge or 'not stated'}",
+            count(self.results["tasks"], "task")
+            if "tasks" in self.results
+            else f"judge: {conditions.judge or 'not stated'}",
             conditions.content and f"content: {conditions.content}",
             conditions.source and f"source: {conditions.source}",
         ]
@@ -101,19 +105,26 @@ class Report:
     sections: list[Section]
     notices: list[str]
 
-    def agents(self) -> list[Entry]:
-        """Every section's agents, each with the index of its section."""
+    def agents(self, key: str = "agents") -> list[Entry]:
+        """Every section's agents, or its `baselines`, each with the index of its section."""
         return [
             agent | {"section": index}
             for index, section in enumerate(self.sections)
-            for agent in section.results["agents"]
+            for agent in section.results.get(key, ())
         ]
+
+    def _jazz_fields(self) -> Entry:
+        """Two sections may share tasks, as when some were played again for practice."""
+        groups = [section.group for section in self.sections if "tasks" in section.results]
+        tasks = {(take.task.corpus_hash, take.task.id) for group in groups for take in takes_in(group)}
+        return {"tasks": len(tasks), "baselines": self.agents("baselines")} if groups else {}
 
     def to_json(self) -> Entry:
         return {
             "format": FORMAT,
             "version": VERSION,
             "agents": self.agents(),
+            **self._jazz_fields(),
             "sections": [section.to_json() for section in self.sections],
             "notices": self.notices,
         }

@@ -1,4 +1,4 @@
-"""The report as CSV: a row for each agent of each section."""
+"""The report as CSV: a row for each agent and baseline of each section."""
 
 import csv
 import io
@@ -13,7 +13,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def csv_text(report: Report) -> str:
-    rows = [dict(_flattened(_with_context(agent, report))) for agent in report.agents()]
+    players = [*report.agents(), *report.agents("baselines")]
+    rows = [dict(_flattened(_with_context(player, report))) for player in players]
     out = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons finds no formula inside a name.
     writer = csv.DictWriter(
@@ -29,7 +30,7 @@ def _with_context(agent: Entry, report: Report) -> Entry:
     row = agent | section.group.conditions._asdict()
     row["settings"] = agent["settings"] and json.dumps(agent["settings"])
     for score, tests in section.results.get("comparisons", {}).items():
-        pairs = tests["pairs"] if tests else []
+        pairs = tests["pairs"] if tests and agent["kind"] != "baseline" else []
         behind = [
             pair["behind"] for pair in pairs if pair["distinguishable"] and pair["ahead"] == agent["name"]
         ]
@@ -43,6 +44,8 @@ def _flattened(fields: Entry, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield from _flattened(value, f"{prefix}{key}.")
         elif not prefix and key.endswith("_interval"):
             yield from zip((f"{key}_low", f"{key}_high"), value or (None, None), strict=True)
+        elif isinstance(value, list):
+            yield from _flattened({key: " | ".join(map(str, value))}, prefix)
         elif isinstance(value, bool):
             yield prefix + key, str(value).lower()
         elif isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):

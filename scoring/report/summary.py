@@ -53,6 +53,10 @@ class Summary:
     counts: dict[str, int] = field(default_factory=dict)
     failures: dict[str, list[int]] = field(default_factory=dict)
     difference: str = ""
+    # Whether a jazz task was moved from its recorded key. None without a task.
+    transposed: bool | None = None
+    # Whatever else the report for its rules keeps of a scored episode.
+    details: Any = None
 
     @property
     def scored(self) -> bool:
@@ -88,6 +92,8 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
         outcome=intern(end["outcome"]),
         turns=len(record.turns),
     )
+    if isinstance(task := header.get("task"), dict):
+        summary.transposed = bool(task.get("shift"))
     if summary.outcome == "error":
         summary.error = _label(end.get("error")) or "no cause was recorded"
     calls = calls_of(*record.turns, end)

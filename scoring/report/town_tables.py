@@ -24,7 +24,9 @@ def town_tables(profile: Profile, results: Entry) -> dict[str, Table]:
         tables["failures"] = _failures(profile, scored)
     if results["failures"]:
         tables["examples"] = _examples(profile, results["failures"])
-    tables["cost"] = _cost(agents)
+    tables["cost"] = cost_table(
+        agents, "Parse failures", "A parse failure is a reply that had no command, and was played as look."
+    )
     for key, table in tables.items():
         table.notes.extend(profile.caveats.get(key, ()))
     return tables
@@ -139,7 +141,7 @@ def _examples(profile: Profile, failures: list[Entry]) -> Table:
     return Table("The longest case of each", [], [], [*lines, "The HTML and JSON reports give every case."])
 
 
-def _cost(agents: list[Entry]) -> Table:
+def cost_table(agents: list[Entry], failures: str, failures_note: str) -> Table:
     title = "Cost and reliability"
     if all(a["cost"] is None and a["parse_failures"] is None and not a["errors"] + a["left"] for a in agents):
         return Table(title, [], [], ["These files don't record model calls, so the cost is unknown."])
@@ -159,9 +161,8 @@ def _cost(agents: list[Entry]) -> Table:
         if agent[key]
     }
     notes = [
-        "Cost includes the judge, and is unknown if any call's is. The total counts every episode, and the "
-        "figure per episode only those that were scored. "
-        "A parse failure is a reply that had no command, and was played as look."
+        "Cost includes any judge, and is unknown if any call's is. The total counts every episode, and the "
+        f"figure per episode only those that were scored. {failures_note}"
     ]
-    columns = ["Agent", "Cost", "Per episode", "Parse failures", "Errors", "Left"]
+    columns = ["Agent", "Cost", "Per episode", failures, "Errors", "Left"]
     return Table(title, columns, rows, notes, links=links)

@@ -38,7 +38,7 @@ def episode_view(replayed: Replay) -> Entry:
 
 
 def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
-    call: Entry = next((call for call in reversed(calls_of(recorded)) if call.get("role") == "player"), {})
+    call = _player_call(recorded)
     extras = {
         "signal": replayed["signal"],
         "standing": replayed["standing"],
@@ -52,6 +52,17 @@ def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
         "valid": replayed["valid"],
         "room": replayed["room"],
     } | {name: value for name, value in extras.items() if value}
+
+
+def reply_view(recorded: Entry) -> Entry:
+    """What was typed in a turn, and what the model said that led to it."""
+    call = _player_call(recorded)
+    texts = {"line": recorded.get("line"), "reply": call.get("reply"), "reasoning": call.get("reasoning")}
+    return {name: _shown(text) for name, text in texts.items() if text}
+
+
+def _player_call(recorded: Entry) -> Entry:
+    return next((call for call in reversed(calls_of(recorded)) if call.get("role") == "player"), {})
 
 
 def _shown(value: Any) -> str:

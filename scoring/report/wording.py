@@ -34,8 +34,15 @@ def dollars(amount: float | None) -> str:
     return f"${amount:.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"
 
 
-def span(interval: Sequence[float] | None) -> str:
-    return f"{interval[0]:.2f}–{interval[1]:.2f}" if interval else NOTHING
+def span(interval: Sequence[float] | None, form: str = ".2f") -> str:
+    if not interval:
+        return NOTHING
+    # A dash beside a minus sign can't be read.
+    return (" to " if interval[0] < 0 else "–").join(format(bound, form) for bound in interval)
+
+
+def signed_span(interval: Sequence[float] | None) -> str:
+    return f"{interval[0]:+z.3f} to {interval[1]:+z.3f}" if interval else NOTHING
 
 
 def signed(number: int | None) -> str:

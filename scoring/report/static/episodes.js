@@ -1,6 +1,6 @@
 // The report's lists of episodes. The address holds the state, so every view can be linked to:
 //   #in=s1&agent=NAME&mode=KEY filters a list, and #episode=ID&turn=N opens a transcript.
-(() => {
+const MiddlehamEpisodes = (() => {
   "use strict";
 
   const { html, mount } = MiddlehamViewer;
@@ -132,4 +132,5 @@
   dialog.addEventListener("close", () => location.hash.startsWith("#episode=") && forgetAddress());
   addEventListener("hashchange", follow);
   follow();
+  return { unpack };
 })();

@@ -232,5 +232,5 @@ const MiddlehamViewer = (() => {
     return { show, focus: () => slider.focus() };
   }
 
-  return { mount, html };
+  return { mount, html, svg };
 })();

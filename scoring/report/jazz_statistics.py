@@ -1,0 +1,85 @@
+"""Means and paired differences over tasks. Tasks from one tune are not independent, so tunes are drawn."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import TypeVar
+
+import numpy as np
+
+from jazz import Scores
+from scoring import statistics
+from scoring.statistics import RESAMPLES, Array
+
+# Five tunes that all point one way do so by chance once in 16 times, so no test of them reaches 0.05.
+FEWEST_TUNES = 6
+SIGNIFICANCE = 0.05
+_SEED = 19200829
+_ROUNDING = 1e-7
+
+_Key = TypeVar("_Key")
+# A value for each task, by its id.
+Series = Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """No tasks give no mean, and one tune gives no interval. `p` is for a mean that is a difference."""
+
+    mean: float | None = None
+    interval: tuple[float, float] | None = None
+    p: float | None = None
+    tasks: int = 0
+    tunes: int = 0
+
+    @property
+    def verdict(self) -> str | None:
+        """Resampling few tunes gives too narrow an interval, so the test has to agree with it."""
+        if self.interval is None or self.p is None:
+            return None
+        low, high = self.interval
+        if low <= 0 <= high:
+            return "tied"
+        if self.p >= SIGNIFICANCE:
+            return "borderline"
+        return "ahead" if low > 0 else "behind"
+
+
+def difference(ours: Mapping[str, Scores], theirs: Mapping[str, Scores], metric: str) -> Series:
+    """On the tasks that both have."""
+    return {task: scores[metric] - theirs[task][metric] for task, scores in ours.items() if task in theirs}
+
+
+def estimate(series: Mapping[_Key, Series], tune_of: Mapping[str, str]) -> dict[_Key, Estimate]:
+    """Series that have the same tasks are resampled together, which is what makes many of them cheap."""
+    alike = defaultdict(list)
+    for key, values in series.items():
+        alike[tuple(sorted(values))].append(key)
+    found = dict.fromkeys(alike.pop((), ()), Estimate())
+    for tasks, keys in alike.items():
+        tunes = defaultdict(list)
+        for task in tasks:
+            tunes[tune_of[task]].append(task)
+        cells = [[[series[key][task] for task in tune] for tune in tunes.values()] for key in keys]
+        bounds = statistics.intervals(statistics.resample(cells)) if len(tunes) > 1 else [None] * len(keys)
+        sums = np.array([[math.fsum(cell) for cell in column] for column in cells]).T
+        chances = _sign_flip_p(sums) if len(tunes) >= FEWEST_TUNES else [None] * len(keys)
+        for key, interval, p in zip(keys, bounds, chances, strict=True):
+            # Adding 0.0 turns a rounded -0.0 into 0.0.
+            middle = statistics.mean(series[key].values()) + 0.0
+            found[key] = Estimate(middle, interval, p, len(tasks), len(tunes))
+    return found
+
+
+def _sign_flip_p(sums: Array) -> list[float]:
+    """For each column, how often its total is as far from 0 when each tune (a row) may change sign."""
+    if 2 ** len(sums) <= RESAMPLES:
+        signs = np.array(list(product((1.0, -1.0), repeat=len(sums))))
+    else:
+        signs = np.random.default_rng(_SEED).choice((1.0, -1.0), (RESAMPLES, len(sums)))
+        # What was observed counts as a draw, so p is never 0.
+        signs[0] = 1
+    as_far = np.abs(signs @ sums) >= np.abs(sums.sum(axis=0)) - _ROUNDING
+    return [float(share) for share in as_far.mean(axis=0)]
