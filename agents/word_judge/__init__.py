@@ -1,10 +1,10 @@
-"""The default judge: labels speech from tables of English phrases, with no model and no network."""
+"""The default judge: labels English speech from phrase tables and a small linear model, with no network."""
 
 from agents.word_judge.meaning import understand
 from agents.word_judge.verdict import label
 from middleham.signals import Signal, Subjects
 
-# Records store this. Raise the number whenever a change here or in cues/ can alter a label.
+# Records store this. Raise the number whenever a change to the code, cues/ or weights.tsv can alter a label.
 NAME = "words-1"
 
 

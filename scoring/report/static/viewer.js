@@ -234,5 +234,5 @@ const MiddlehamViewer = (() => {
     return { show, focus: () => slider.focus() };
   }
 
-  return { mount, html };
+  return { mount, html, svg };
 })();
