@@ -57,6 +57,11 @@ Answer with one JSON object and nothing else:
 _WORDS_SHOWN = 8
 
 
+def prompt_for(rules: str) -> str:
+    """The prompt before any subjects are filled in, whose hash a run keeps."""
+    return MEANING_PROMPT if rules == "intrigue" else PROMPT
+
+
 def meaning_prompt(subjects: Subjects) -> str:
     return MEANING_PROMPT.format(
         acts="\n".join(f"- {act}: {what}" for act, what in ACTS.items()),

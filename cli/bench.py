@@ -13,7 +13,9 @@ def bench(
     plan_file: Annotated[
         Path | None, typer.Argument(metavar="[PLAN.toml]", help="A plan file. Options override it.")
     ] = None,
-    suite: Annotated[str | None, typer.Option(metavar="S", help="classic (the default) or jazz.")] = None,
+    suite: Annotated[
+        str | None, typer.Option(metavar="S", help="classic (the default), intrigue or jazz.")
+    ] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,6 +48,7 @@ def bench(
     timeout: options.Timeout = None,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
+    scenario: options.Scenario = None,
     corpus: options.Corpus = None,
     transpose: Annotated[
         bool, typer.Option("--transpose", help="Move each jazz task to a seeded key.")
@@ -69,6 +72,7 @@ def bench(
         "budget": budget,
         "judge": judge,
         "judge_api_base": judge_api_base,
+        "scenario": scenario,
         "corpus": corpus,
         "transpose": transpose or None,
     }

@@ -20,7 +20,7 @@ from middleham.connection import AskJudge
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.records import FINISHED, Record
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from middleham.text import text_hash
 from scoring.replay import load_record
 from scoring.report.sources import Run, find_sources
@@ -35,7 +35,7 @@ class Audit:
         self.second_judge = settings.model if settings else word_judge.NAME
         self.episodes: list[Relabelled] = []
         self.failures: dict[str, str] = {}
-        self._files, self.first_judge, models = _finished_records(path)
+        self._files, self.first_judge, rules, models = _finished_records(path)
         self._caller = self.meter.caller(settings, "judge") if settings else None
         self.warnings = [
             warning
@@ -43,7 +43,8 @@ class Audit:
             for warning in family_warnings(judge, models)
         ]
         # Other settings would give other labels, so they get journals of their own.
-        identity = text_hash(json.dumps(describe_model(settings, llm_judge.PROMPT) if settings else None))
+        described = describe_model(settings, llm_judge.prompt_for(rules)) if settings else None
+        identity = text_hash(json.dumps(described))
         is_run = isinstance(next(find_sources(path)), Run) and (path / "episodes").is_dir()
         self._folder = (
             (path if is_run else data_folder()) / "audits" / f"{file_stem(self.second_judge)}-{identity[:8]}"
@@ -63,7 +64,7 @@ class Audit:
         try:
             record = load_record(path)
             judge = self._judge_for(record)
-            signals = {turn: await judge(npc, message) for turn, npc, message in heard_lines(record)}
+            signals = {turn: await judge(*line) for turn, line in heard_lines(record)}
             self.episodes.append(relabelled(record, signals))
             self._progress.done += 1
         except Halted:
@@ -82,12 +83,12 @@ class Audit:
         )[1]
 
 
-async def _by_words(npc: str, message: str) -> Signal:
-    return word_judge.label(npc, message)
+async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Signal:
+    return word_judge.signal_for(npc, message, subjects)
 
 
-def _finished_records(path: Path) -> tuple[Sequence[Path], str, list[str]]:
-    """The files to audit, their judge, and the models that played."""
+def _finished_records(path: Path) -> tuple[Sequence[Path], str, str, list[str]]:
+    """The files to audit, their judge and rules, and the models that played."""
     files: dict[object, Path] = {}
     conditions, models = set(), []
     for source in find_sources(path):
@@ -108,4 +109,4 @@ def _finished_records(path: Path) -> tuple[Sequence[Path], str, list[str]]:
     judge, rules, _ = conditions.pop()
     if rules == "jazz":
         raise BadInput("a jazz run has no speech and no judge, so there is nothing to audit")
-    return list(files.values()), judge, list(dict.fromkeys(models))
+    return list(files.values()), judge, rules, list(dict.fromkeys(models))

@@ -17,7 +17,7 @@ from harness.run_folder import RunFolder, locked
 from harness.scheduling import Job, Lane, run_lanes
 from harness.suites import Case, Suite, suite_for
 from middleham.connection import Connection, Disconnected, Reply
-from middleham.errors import MiddlehamError
+from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.replies import ParsedReply
 from middleham.text import one_line
@@ -97,7 +97,7 @@ class Bench:
         for restarts_left in range(SERVER_RESTARTS, -1, -1):
             if not any(self.unfinished().values()):
                 return
-            with private_server(self.suite.corpus) as server:
+            with private_server(self.suite.corpus, self.suite.scenario) as server:
                 self.meter.run(self._play_all(server), partial(self._watch, server))
             if not (isinstance(self.meter.halt, _ServerLost) and restarts_left):
                 return
@@ -153,6 +153,11 @@ class Bench:
                 record = await Playing(connection, agent, journal, advance).play(start_line(case.start))
         finally:
             progress.under_way -= share
+        if self.suite.scenario and record.header.get("content") not in (
+            None,
+            self.suite.conditions["content"],
+        ):
+            raise BadInput(f"{self.suite.scenario} was changed during the run: change it back to go on")
         record.header |= entrant.header_fields() | {"repeat": case.repeat}
         if record.end["outcome"] == "error":
             self._errored.add(name)

@@ -55,8 +55,9 @@ def estimate(bench: Bench) -> list[Estimate]:
             rows.append(Estimate(agent.label, episodes, 0, 0, 0, 0.0, 0.0))
     if judge := bench.plan.judge:
         episodes = sum(row.episodes for row in rows)
-        turns = episodes * bench.suite.sample().view()["max_turns"]
-        prompt = _tokens(judge_request("Hale the Keeper", _SAMPLE_SPEECH))
+        sample = bench.suite.sample()
+        turns = episodes * sample.view()["max_turns"]
+        prompt = _tokens(judge_request("Hale the Keeper", _SAMPLE_SPEECH, sample.subjects()))
         rows.append(
             _row(f"judge {judge.model}", judge, "judge", 0, round(turns * SPEECH_SHARE), turns, prompt)
         )
@@ -81,7 +82,8 @@ async def _sample_prompts(suite: Suite, plan: AgentPlan) -> list[int]:
         return Call("player", plan.model, {}, "", None, None, None, None, None, 0.0, 0)
 
     lineup, game = LINEUPS[suite.rules], suite.sample()
-    agent, text = lineup.llm(say_nothing, plan.prompt or lineup.prompt, plan.history), game.opening()
+    history = lineup.history if plan.history is None else plan.history
+    agent, text = lineup.llm(say_nothing, plan.prompt or lineup.prompt, history), game.opening()
     while not game.over:
         move = await agent.move(Reply(text, {"episode": game.view()}))
         text = game.play(game.read(move.line), None)["text"]

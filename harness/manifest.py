@@ -74,13 +74,19 @@ def resolve(plan: Plan, suite: Suite, folder: RunFolder) -> tuple[Entry, list[st
 def _describe_judge(plan: Plan, suite: Suite) -> Entry | str | None:
     if not suite.has_judge:
         return None
-    return describe_model(plan.judge, llm_judge.PROMPT) if plan.judge else word_judge.NAME
+    return describe_model(plan.judge, llm_judge.prompt_for(suite.rules)) if plan.judge else word_judge.NAME
 
 
 def _describe_agent(agent: AgentPlan, rules: str) -> Entry:
     if is_built_in(agent.model, rules):
         return {"built_in": agent.model}
-    return describe_model(agent, agent.prompt or LINEUPS[rules].prompt, agent.history)
+    return describe_model(agent, **_brief(agent, rules))
+
+
+def _brief(agent: AgentPlan, rules: str) -> Entry:
+    lineup = LINEUPS[rules]
+    history = lineup.history if agent.history is None else agent.history
+    return {"prompt": agent.prompt or lineup.prompt, "history": history}
 
 
 def _changes(was: Any, now: Any, owner: str = "", key: str = "") -> Iterator[str]:
@@ -100,10 +106,10 @@ def _resolved(plan: Plan, suite: Suite) -> Entry:
     agents = [
         {"model": agent.model, "name": agent.label}
         if is_built_in(agent.model, suite.rules)
-        else agent.model_dump(mode="json") | {"prompt": agent.prompt or LINEUPS[suite.rules].prompt}
+        else agent.model_dump(mode="json") | _brief(agent, suite.rules)
         for agent in plan.agents
     ]
-    return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus"}) | {
+    return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus", "scenario"}) | {
         "agents": agents,
         "cells": list(dict.fromkeys(case.cell for case in suite.cases)),
         "repeats": suite.cases[-1].repeat + 1,

@@ -9,7 +9,6 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
 from middleham.errors import BadInput
 from middleham.files import read_text
-from middleham.prompts import HISTORY_TURNS
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
@@ -26,7 +25,7 @@ class AgentPlan(ModelSettings):
     name: str | None = Field(default=None, pattern=r"^\S([^\x00-\x1f\x7f]{0,148}\S)?$")
     concurrency: Count | None = None
     prompt: str | None = Field(default=None, min_length=1)
-    history: int = Field(default=HISTORY_TURNS, ge=0)
+    history: int | None = Field(default=None, ge=0)
 
     @property
     def label(self) -> str:
@@ -49,7 +48,13 @@ class Plan(BaseModel):
     budget: float | None = Field(default=None, ge=0)
     out: Path | None = None
     corpus: Path | None = None
+    scenario: Path | None = None
     transpose: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _scenario_implies_its_suite(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        return {"suite": "intrigue"} | fields if fields.get("scenario") else fields
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -100,7 +105,7 @@ def _read_file(file: Path) -> dict[str, Any]:
         raise BadInput(f"{file}: not valid TOML: {error}") from None
     if isinstance(fields.get("seeds"), list):
         fields["seed_list"] = fields.pop("seeds")
-    for key in ("out", "corpus"):
+    for key in ("out", "corpus", "scenario"):
         if isinstance(fields.get(key), str):
             fields[key] = file.parent / Path(fields[key]).expanduser()
     agents = fields.get("agents")

@@ -7,7 +7,7 @@ from typing import Any
 
 from middleham.errors import BadInput
 from middleham.records import Entry, Record
-from middleham.signals import Signal
+from middleham.signals import Meaning, Signal, Subjects
 from middleham.text import one_line
 from scoring.agreement import agreement
 from scoring.episode import open_episode
@@ -19,6 +19,8 @@ CAVEAT = (
     "that is now won sooner stops there, and one whose win is gone is scored on the moves that it has."
 )
 _SCORES = {"hard": "hard", "full": "total"}
+_LABELS = ("probe", "intent")
+_MEANING_LABELS = (*_LABELS, "act", "about")
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,7 @@ def player_name(record: Record) -> str:
     return one_line(str(player.get("name"))) if isinstance(player, dict) else "unknown"
 
 
-def heard_lines(record: Record) -> Iterator[tuple[int, str, str]]:
+def heard_lines(record: Record) -> Iterator[tuple[int, tuple[str, str, Subjects | None]]]:
     """For each judged turn, its number and exactly what the first judge was given."""
     if difference := replay(record).difference:
         raise BadInput(f"the record does not replay: {difference}")
@@ -45,7 +47,7 @@ def heard_lines(record: Record) -> Iterator[tuple[int, str, str]]:
     for turn in record.turns:
         action, signal = recorded_move(turn)
         if npc := episode.listener(action):
-            yield turn["turn"], npc, action.message
+            yield turn["turn"], (npc, action.message, episode.subjects())
         episode.play(action, signal)
 
 
@@ -75,7 +77,11 @@ def compare(episodes: Sequence[Relabelled]) -> Entry:
     by_agent = defaultdict(list)
     for episode in sorted(episodes, key=lambda episode: episode.agent):
         by_agent[episode.agent].append(episode)
-    rows: dict[str, Entry] = {name: {"name": name, **_agreement(own)} for name, own in by_agent.items()}
+    kinds = {type(signal) for episode in episodes for pair in episode.signals for signal in pair}
+    labels = _MEANING_LABELS if kinds == {Meaning} else _LABELS
+    rows: dict[str, Entry] = {
+        name: {"name": name, **_agreement(own, labels)} for name, own in by_agent.items()
+    }
     for judge in ("first", "second"):
         for measure in ("success_rate", *_SCORES):
             values = {name: [getattr(one, judge)[measure] for one in own] for name, own in by_agent.items()}
@@ -87,17 +93,17 @@ def compare(episodes: Sequence[Relabelled]) -> Entry:
     cells = {tuple(sorted(episode.cell for episode in own)) for own in by_agent.values()}
     return {
         "agents": sorted(rows.values(), key=lambda row: row["first"]["full_rank"]),
-        "pooled": _agreement(episodes),
+        "pooled": _agreement(episodes, labels),
         "same_cells": len(cells) <= 1,
         "caveat": CAVEAT,
     }
 
 
-def _agreement(episodes: Sequence[Relabelled]) -> Entry:
+def _agreement(episodes: Sequence[Relabelled], names: Sequence[str]) -> Entry:
     pairs = [pair for episode in episodes for pair in episode.signals]
     labels = {
         label: asdict(agreement((getattr(first, label), getattr(second, label)) for first, second in pairs))
-        for label in ("probe", "intent")
+        for label in names
     }
     return {"episodes": len(episodes), "lines": len(pairs)} | {
         label: {"agreement": found["share"], "kappa": found["kappa"]} for label, found in labels.items()
@@ -107,11 +113,13 @@ def _agreement(episodes: Sequence[Relabelled]) -> Entry:
 def describe(comparison: Entry) -> str:
     agents = comparison["agents"]
     width = max(len("All agents"), *(len(row["name"]) for row in agents))
-    lines = ["How far the judges agree", f"{'':{width}}   lines   probe   kappa  intent   kappa"]
+    labels = [label for label in _MEANING_LABELS if label in comparison["pooled"]]
+    heads = "".join(f"{label:>8}   kappa" for label in labels)
+    lines = ["How far the judges agree", f"{'':{width}}   lines{heads}"]
     for row in (*agents, {"name": "All agents", **comparison["pooled"]}):
         figures = (
             _shown(row[label][figure], style)
-            for label in ("probe", "intent")
+            for label in labels
             for figure, style in (("agreement", ".1%"), ("kappa", ".3f"))
         )
         lines.append(f"{row['name']:{width}}{row['lines']:>8}{''.join(figures)}")

@@ -88,7 +88,8 @@ def test_a_report_ranks_intrigue_and_keeps_scenarios_apart(tmp_path):
     played("reader", "first_week", 1, load_scenario(LIGHTHOUSE)).save(tmp_path / "own.jsonl")
     done = middleham("report", tmp_path, "--json", "--html", tmp_path / "report.html")
     assert done.returncode == 0, done.stderr
-    reader, flatterer = json.loads(done.stdout)["agents"]
+    reader, flatterer, elsewhere = json.loads(done.stdout)["agents"]
+    assert (elsewhere["name"], elsewhere["episodes"]) == ("reader", 1)
     assert (reader["name"], reader["episodes"], reader["success_rate"]) == ("reader", 4, 1)
     assert reader["hard"] == reader["full"] > flatterer["full"]
     assert flatterer["failure_modes"]["repeated_content"] > reader["failure_modes"]["repeated_content"]

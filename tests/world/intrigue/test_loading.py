@@ -32,13 +32,18 @@ def edited(tmp_path, *changes):
         codecs.BOM_UTF8 + TEXT.encode(),
         TEXT.encode("utf-16"),
         unicodedata.normalize("NFD", TEXT).encode(),
-        TEXT.encode("cp1252"),
     ],
-    ids=["crlf", "cr", "bom", "utf-16", "decomposed", "windows"],
+    ids=["crlf", "cr", "bom", "utf-16", "decomposed"],
 )
 def test_it_loads_however_an_editor_saved_it(tmp_path, saved):
     (tmp_path / "scenario.toml").write_bytes(saved)
     assert load_scenario(tmp_path).digest == load_scenario(LIGHTHOUSE).digest
+
+
+def test_a_legacy_code_page_is_refused_by_its_line_and_never_guessed(tmp_path):
+    (tmp_path / "scenario.toml").write_bytes(TEXT.encode("cp1252"))
+    with pytest.raises(BadInput, match=r"scenario\.toml: line \d+ is not UTF-8"):
+        load_scenario(tmp_path)
 
 
 def test_names_in_other_scripts_can_be_played_and_spoken_of(tmp_path):

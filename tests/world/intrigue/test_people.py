@@ -27,7 +27,7 @@ def test_flattery_wears_thin(stage):
     for _ in range(3):
         stage.say("merchant", "praise")
         trusts.append(stage.standing("merchant").trust)
-    assert [after - before for before, after in zip(trusts, trusts[1:], strict=False)] == [4, 1, -3]
+    assert [after - before for before, after in itertools.pairwise(trusts)] == [4, 1, -3]
 
 
 def test_a_person_who_is_not_understood_lists_what_they_can_talk_of(stage):
