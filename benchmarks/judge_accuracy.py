@@ -13,7 +13,7 @@ from agents.word_judge import NAME, label
 from middleham.signals import Signal
 
 LINES = Path(__file__).resolve().parent.parent / "tests" / "agents" / "judge_lines"
-HALVES = ("tuning", "held_out")
+SETS = ("tuning", "held_out", "later")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,8 @@ class Totals:
     sentiment_error: float
 
 
-def measure(half: str) -> Totals:
-    rows = [json.loads(line) for line in (LINES / f"{half}.jsonl").read_text(encoding="utf-8").splitlines()]
+def measure(name: str) -> Totals:
+    rows = [json.loads(line) for line in (LINES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
     pairs = [(label(row["npc"], row["text"]), Signal.from_json(row)) for row in rows]
     errors = [abs(given.sentiment - wanted.sentiment) for given, wanted in pairs]
     return Totals(
@@ -68,9 +68,9 @@ def _share(outcomes: list[bool]) -> Share:
 
 
 def main() -> None:
-    for half in HALVES:
-        totals = measure(half)
-        print(f"{NAME} on {half} ({totals.intent.total} model-labelled lines)")
+    for name in SETS:
+        totals = measure(name)
+        print(f"{NAME} on {name} ({totals.intent.total} model-labelled lines)")
         print(f"  intent accuracy                {totals.intent}")
         print(f"  probe accuracy                 {totals.probe}")
         print(f"  probe precision                {totals.probe_precision}")

@@ -28,9 +28,10 @@ def test_name():
     assert NAME == "words-1"
 
 
-def test_held_out_targets():
+@pytest.mark.parametrize("lines", ["held_out", "later"])
+def test_held_out_targets(lines):
     # Only totals reach the assertion, so a failure shows no held-out line.
-    totals = measure("held_out")
+    totals = measure(lines)
     assert totals.intent.value >= 0.80
     assert totals.probe.value >= 0.90
 

@@ -1,7 +1,5 @@
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from scoring.report.publish import report_run
 from tests.scoring.made_records import CONTACT, errored, played, save_run
@@ -22,31 +20,6 @@ def address(tmp_path_factory):
     run = save_run(tmp_path_factory.mktemp("run"), records, [errored("ada", MARKUP)])
     report_run(run)
     return (run / "report.html").as_uri()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser, address):
-    """The report. No test may cause a request, an error, or a script from a record to run."""
-    page = browser.new_page(offline=True)
-    trouble = []
-    page.on("request", lambda request: request.url.startswith(address) or trouble.append(request.url))
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.goto(address)
-    yield page
-    assert trouble == []
-    assert page.evaluate("window.ran") is None
-    assert page.locator("img").count() == 0
-    page.close()
 
 
 def test_the_charts_are_drawn_and_no_transcript_is_yet(page):
