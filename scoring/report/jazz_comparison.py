@@ -48,7 +48,9 @@ class JazzComparison:
             if one.transposed == other.transposed
         }
         tested = {names: gap for names, gap in estimate(series, self.tune_of).items() if gap.p is not None}
-        adjusted = false_discovery_control([gap.p or 0 for gap in tested.values()]) if tested else []
+        if not tested:
+            return []
+        adjusted = false_discovery_control([gap.p or 0 for gap in tested.values()])
         return [
             _pair(*names, gap, float(p)) for (names, gap), p in zip(tested.items(), adjusted, strict=True)
         ]
@@ -69,7 +71,8 @@ def _with_interval(name: str, found: Estimate) -> Entry:
 
 
 def _pair(one: str, other: str, gap: Estimate, p: float) -> Entry:
-    assert gap.mean is not None and gap.interval
+    assert gap.mean is not None
+    assert gap.interval
     low, high = gap.interval
     ahead, behind, interval = (one, other, (low, high)) if gap.mean >= 0 else (other, one, (-high, -low))
     return {

@@ -46,8 +46,9 @@ def _keys(rows: Sequence[Row]) -> Iterator[str]:
 def _coverage(rows: Sequence[Row], tune_of: dict[str, str]) -> Iterator[str]:
     if short := [f"{row.name} {len(row.scores)}" for row in rows if len(row.scores) < len(tune_of)]:
         yield (
-            f"Not every agent answered all {count(len(tune_of), 'task')} ({first_few(short)}). The baselines' "
-            "means are over all of them, so those agents' means can't be compared with the rest. "
+            f"Not every agent answered all {count(len(tune_of), 'task')} ({first_few(short)}). "
+            "The baselines' means are over all of them, so those agents' means can't be compared with "
+            "the rest. "
             "Differences and ties can: they use only the tasks that both sides have."
         )
     tunes = {row.name: len({tune_of[task] for task in row.scores}) for row in rows}

@@ -40,7 +40,7 @@ class JazzReport:
         comparison = JazzComparison(takes)
         pairs = comparison.pairs(rows)
         corpus = min((take.task.corpus for take in takes), default=None)
-        agents = [
+        agents: list[Entry] = [
             row.entrant.tally()
             | {"corpus": corpus, "transposed": row.transposed}
             | comparison.standing(row.scores)
