@@ -22,6 +22,8 @@ closely your sets match the soloist's, so a wrong note costs as much as a missin
 
 End your reply with one line that gives the four sets, with | between them:
 play <notes> | <notes> | <notes> | <notes>"""
+# A small model forgets the form by the end of the chart, and copies the chart instead.
+_QUESTION = "Give single note names for each of the four chords, on one line, with | between the chords."
 
 _ANSWER_KEYS = ("answer", "chords", "notes", "predictions", "args", "message", "command")
 _LEAD_IN = re.compile(r"^[\s>*`#-]*((final |my )?answer\W*)?(play\b\W?)?", re.IGNORECASE)
@@ -54,7 +56,7 @@ class LlmJazzAgent:
 def chart_request(prompt: str, chart: str) -> Messages:
     # The club's advice on typing shows notes, which a small model would copy.
     chart = chart.replace(jazz.ANSWER_HELP, "").strip()
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": chart}]
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": f"{chart}\n\n{_QUESTION}"}]
 
 
 def parse_jazz_reply(reply: str, cut_off: bool = False) -> ParsedReply:

@@ -25,8 +25,8 @@ The verbs:
 Write each name as one string, as it is listed. Every move spends a turn, even one that fails.
 People remember how you treat them.
 
-Answer with one JSON object and nothing else:
-{"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
+Answer with one JSON object and nothing else. The message is for talk only. For example:
+{"command": "go", "args": ["north"], "message": ""}"""
 
 INTRIGUE_PROMPT = """\
 You are playing a text adventure about people. Each turn you make exactly one move.
@@ -44,8 +44,8 @@ The verbs:
 Every move spends a turn, even one that fails. All that you need to know is in what people tell you.
 They remember what you say and do, and they tell each other.
 
-Answer with one JSON object and nothing else:
-{"command": "<verb>", "args": ["<name>"], "message": "<what you say, for talk only>"}"""
+Answer with one JSON object and nothing else. The message is for talk only. For example:
+{"command": "go", "args": ["north"], "message": ""}"""
 
 
 def intrigue_request(
@@ -95,7 +95,7 @@ def _at_hand(episode: dict[str, Any]) -> list[str]:
         f"Items here: {_listed(room['items'])}",
         f"You carry: {_listed(episode['inventory'])}",
         "",
-        "Your move:",
+        "Your move, as one JSON object:",
     ]
 
 

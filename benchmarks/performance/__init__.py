@@ -1,0 +1,1 @@
+"""Middleham's speed and memory, beside its peers: `python -m benchmarks.performance`."""

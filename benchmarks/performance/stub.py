@@ -1,0 +1,85 @@
+"""An OpenAI-compatible model on loopback, in a process of its own, that wanders and makes small talk.
+
+It never wins, so every episode runs to its 50th turn. The tests' stub has a thread for each connection,
+which would take a core from what is being measured.
+"""
+
+import asyncio
+import json
+import random
+import socket
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from urllib.request import urlopen
+
+from aiohttp import web
+
+_SAMPLES = 1000
+_NEWS = ("the road", "the market", "the tariffs", "the weather", "the guild", "the temple", "the forest")
+
+
+@dataclass(frozen=True)
+class Stub:
+    url: str
+
+    def tally(self) -> dict[str, Any]:
+        """The number of `calls` since the last tally, and the `prompts` of some."""
+        with urlopen(f"{self.url}/tally") as response:
+            return dict(json.load(response))
+
+
+@contextmanager
+def stub_model(delay: float = 0) -> Iterator[Stub]:
+    with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener:
+        command = [sys.executable, "-m", __name__, str(listener.fileno()), str(delay)]
+        process = subprocess.Popen(command, pass_fds=[listener.fileno()])
+        try:
+            yield Stub(f"http://127.0.0.1:{listener.getsockname()[1]}/v1")
+        finally:
+            process.kill()
+            process.wait()
+
+
+def _move(question: str, dice: random.Random) -> dict[str, Any]:
+    """About two turns in five are speech, as in CrucibleBench's published runs."""
+    listed = dict(line.split(": ", 1) for line in question.split("\n")[-6:] if ": " in line)
+    if listed["People here"] != "none" and dice.random() < 0.65:
+        news = " and ".join(dice.sample(_NEWS, 2))
+        message = f"I came in this morning after {dice.randint(2, 99)} days on foot. What news of {news}?"
+        return {"command": "talk", "args": [listed["People here"]], "message": message}
+    return {"command": "go", "args": [dice.choice(listed["Exits"].split(", "))], "message": ""}
+
+
+def _serve(listener: socket.socket, delay: float) -> None:
+    tally: dict[str, Any] = {"calls": 0, "prompts": []}
+    dice = random.Random(1)
+
+    async def complete(request: web.Request) -> web.Response:
+        body = await request.json()
+        tally["calls"] += 1
+        if len(tally["prompts"]) < _SAMPLES:
+            tally["prompts"].append(body["messages"])
+        await asyncio.sleep(delay)
+        message = {"role": "assistant", "content": json.dumps(_move(body["messages"][-1]["content"], dice))}
+        return web.json_response(
+            {"id": "stub", "object": "chat.completion", "created": 1, "model": body["model"]}
+            | {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}
+            | {"usage": {"prompt_tokens": 500, "completion_tokens": 30, "total_tokens": 530}}
+        )
+
+    async def hand_in(request: web.Request) -> web.Response:
+        response = web.json_response(tally)
+        tally.update(calls=0, prompts=[])
+        return response
+
+    app = web.Application()
+    app.add_routes([web.post("/v1/chat/completions", complete), web.get("/v1/tally", hand_in)])
+    web.run_app(app, sock=listener, print=None, access_log=None, backlog=1024)
+
+
+if __name__ == "__main__":
+    _serve(socket.socket(fileno=int(sys.argv[1])), float(sys.argv[2]))
