@@ -33,6 +33,17 @@ class Call:
 
 
 Ask = Callable[[Messages], Awaitable[Call]]
+# Sends one request, with no second try, or raises `RequestFailed`.
+Attempt = Callable[[], Awaitable[Call]]
+
+
+@dataclass
+class RequestFailed(Exception):
+    """One request's failure as plain values, with no key in them. `retry_after` is in seconds."""
+
+    cause: str
+    status: int | None
+    retry_after: float | None
 
 
 class ModelFailed(MiddlehamError):

@@ -26,19 +26,22 @@ class Journal:
 
     def wrap(self, ask: Ask) -> Ask:
         async def ask_once(messages: Messages) -> Call:
-            request = text_hash(json.dumps(messages))
+            request = request_hash(messages)
             if self._answers[request]:
                 call = self._answers[request].popleft()
             else:
                 call = await ask(messages)
-                entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}
-                with self.path.open("a", encoding="ascii") as file:
-                    # The blank line ends whatever a crash may have left half written.
-                    file.write("\n" + entry_line(entry))
+                self.append(request, call)
             self._unclaimed.append(call)
             return call
 
         return ask_once
+
+    def append(self, request: str, call: Call) -> None:
+        entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}
+        with self.path.open("a", encoding="ascii") as file:
+            # The blank line ends whatever a crash may have left half written.
+            file.write("\n" + entry_line(entry))
 
     def claim_calls(self) -> list[Entry]:
         """The calls since the last claim, for the record."""
@@ -51,6 +54,10 @@ class Journal:
 
     def discard(self) -> None:
         self.path.unlink(missing_ok=True)
+
+
+def request_hash(messages: Messages) -> str:
+    return text_hash(json.dumps(messages))
 
 
 def read_journal(path: Path) -> list[tuple[str, Call]]:

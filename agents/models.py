@@ -10,10 +10,11 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from typing import Any
 
-from agents.calls import Call, ModelFailed, ModelRefused
+from agents.calls import Attempt, Call, ModelFailed, ModelRefused, RequestFailed
 from agents.model_settings import ModelSettings
 from agents.secrets import known_secrets, redacted
 from middleham.errors import BadInput
@@ -88,6 +89,22 @@ class Model:
         )
 
     async def ask(self, messages: Messages) -> Call:
+        return await self.persist(partial(self.attempt, messages))
+
+    async def attempt(self, messages: Messages) -> Call:
+        started = time.monotonic()
+        try:
+            response = await self._request(messages)
+        except Exception as error:
+            status = getattr(error, "status_code", None)
+            raise RequestFailed(
+                f"{self.settings.model}: {self._describe(error)}",
+                status if isinstance(status, int) else None,
+                _retry_after(error),
+            ) from None
+        return self._call(response, time.monotonic() - started)
+
+    async def persist(self, attempt: Attempt) -> Call:
         """Retries a failure that may pass, with backoff, and then raises `ModelFailed`."""
         requests = failures = 0
         while True:
@@ -95,14 +112,13 @@ class Model:
                 await asyncio.sleep(wait * random.uniform(1, 1.2))
             self.before_request()
             requests += 1
-            answers_before, started = self._answers, time.monotonic()
+            answers_before = self._answers
             try:
                 with self._counted_in_flight():
-                    response = await self._request(messages)
-            except Exception as error:
-                status = getattr(error, "status_code", None)
-                cause = f"{self.settings.model}: {self._describe(error)}"
-                if isinstance(status, int) and 400 <= status < 500 and status not in _WORTH_RETRYING:
+                    call = await attempt()
+            except RequestFailed as error:
+                cause, status, asked_wait = error.cause, error.status, error.retry_after
+                if status and 400 <= status < 500 and status not in _WORTH_RETRYING:
                     raise ModelRefused(
                         cause, status in _BAD_SETUP or bool(_NO_SUCH_MODEL.search(cause))
                     ) from None
@@ -111,18 +127,17 @@ class Model:
                     raise ModelFailed(f"{cause} (after {requests} requests)") from None
                 backoff = FIRST_BACKOFF * 2 ** (failures - 1)
                 if status == _RATE_LIMITED:
-                    wait = min(_retry_after(error, otherwise=4 * backoff), LONGEST_WAIT)
+                    wait = min(4 * backoff if asked_wait is None else asked_wait, LONGEST_WAIT)
                     self._resume_at = max(self._resume_at, time.monotonic() + wait)
                     await asyncio.sleep(wait)
                     # While other calls get through, this is a queue and not an outage.
                     failures -= self._answers > answers_before
                 else:
-                    await asyncio.sleep(
-                        min(_retry_after(error, backoff * random.uniform(1, 1.5)), LONGEST_WAIT)
-                    )
+                    wait = backoff * random.uniform(1, 1.5) if asked_wait is None else asked_wait
+                    await asyncio.sleep(min(wait, LONGEST_WAIT))
             else:
                 self._answers += 1
-                return self._call(response, time.monotonic() - started, requests)
+                return call if requests == 1 else replace(call, attempts=requests)
 
     @contextmanager
     def _counted_in_flight(self) -> Iterator[None]:
@@ -152,7 +167,7 @@ class Model:
             raise _EmptyResponse("the provider broke off its reply with an error")
         return response
 
-    def _call(self, response: Any, latency: float, attempts: int) -> Call:
+    def _call(self, response: Any, latency: float) -> Call:
         choice, usage = response.choices[0], getattr(response, "usage", None)
         # Missing usage arrives as zeros, and no real prompt has no tokens.
         counted = usage if usage and usage.prompt_tokens else None
@@ -168,7 +183,7 @@ class Model:
             completion_tokens=counted and counted.completion_tokens,
             cost=self._cost(counted, response),
             latency=round(latency, 4),
-            attempts=attempts,
+            attempts=1,
         )
 
     def _cost(self, usage: Any, response: Any) -> float | None:
@@ -236,11 +251,11 @@ def _finish_reason(choice: Any) -> str | None:
     return "error" if native == "error" else choice.finish_reason
 
 
-def _retry_after(error: Exception, otherwise: float) -> float:
+def _retry_after(error: Exception) -> float | None:
     header = (getattr(error, "litellm_response_headers", None) or {}).get("retry-after", "")
     try:
         seconds = float(header)
     except ValueError:
         date = email.utils.parsedate_tz(header)
-        seconds = email.utils.mktime_tz(date) - time.time() if date else otherwise
-    return seconds if seconds >= 0 else otherwise
+        seconds = email.utils.mktime_tz(date) - time.time() if date else -1
+    return seconds if seconds >= 0 else None

@@ -3,11 +3,13 @@
 import asyncio
 import sys
 from collections import deque
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from agents import word_judge
-from agents.entrant import Caller, Entrant, is_built_in
-from agents.playing import Playing, start_line
+from agents.entrant import is_built_in
+from agents.journal import Journal
+from harness.cast import Cast
 from harness.families import family_warnings
 from harness.manifest import episode_name, resolve
 from harness.meter import Halted, Meter
@@ -16,15 +18,18 @@ from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
 from harness.scheduling import Job, Lane, run_lanes
 from harness.suites import Case, Suite, suite_for
-from middleham.connection import Connection, Disconnected, Reply
+from middleham.connection import Disconnected
 from middleham.errors import MiddlehamError
 from middleham.places import data_folder
-from middleham.replies import ParsedReply
+from middleham.records import Record
 from middleham.text import one_line
 from server.launcher import RunningServer, private_server
 
 EPISODES_AT_ONCE_FOR_EACH_AGENT = 8
 SERVER_RESTARTS = 3
+
+# Plays one agent's episode, as `Cast.play` does on a given server.
+Play = Callable[[str, Case, Journal, Callable[[float], None]], Awaitable[Record]]
 
 
 class _ServerLost(MiddlehamError):
@@ -67,38 +72,35 @@ class Bench:
             manifest, stale_errors = resolve(self.plan, self.suite, self.folder)
             if any(self.unfinished().values()):
                 self._prepare_models()
+                self._warn_of_families()
             for call in self.folder.paid_calls():
                 self.meter.count(call)
             self.folder.begin(manifest)
             for prefix in stale_errors:
                 self.folder.drop_errors(prefix)
             total = len(self.plan.agents) * len(self.suite.cases)
-            with Progress(
-                total, total - sum(map(len, self.unfinished().values())), self.meter
-            ) as self._progress:
-                self._play_through_server_deaths()
+            self._progress = Progress(total, total - sum(map(len, self.unfinished().values())), self.meter)
+            self._play_unfinished()
         return len(self._errored)
 
     def _prepare_models(self) -> None:
-        callers = {agent.label: self.meter.caller(agent, "player") for agent in self.models()}
-        self._entrants = {
-            agent.label: Entrant(
-                agent.model, self.suite.rules, callers.get(agent.label), agent.prompt, agent.history
-            )
-            for agent in self.plan.agents
-        }
-        self._judge: Caller | None = None
+        self._cast = Cast(self.plan, self.suite.rules, self.meter.caller)
+
+    def _warn_of_families(self) -> None:
         if self.plan.judge:
-            self._judge = self.meter.caller(self.plan.judge, "judge")
             for warning in family_warnings(self.plan.judge.model, [agent.model for agent in self.models()]):
                 print(one_line(warning), file=sys.stderr)
+
+    def _play_unfinished(self) -> None:
+        with self._progress:
+            self._play_through_server_deaths()
 
     def _play_through_server_deaths(self) -> None:
         for restarts_left in range(SERVER_RESTARTS, -1, -1):
             if not any(self.unfinished().values()):
                 return
             with private_server(self.suite.corpus) as server:
-                self.meter.run(self._play_all(server), partial(self._watch, server))
+                self.meter.run(self._play_all(partial(self._cast.play, server)), partial(self._watch, server))
             if not (isinstance(self.meter.halt, _ServerLost) and restarts_left):
                 return
             self._progress.say(f"Starting another server: {self.meter.halt}")
@@ -111,19 +113,19 @@ class Bench:
         except MiddlehamError as death:
             self.meter.stop(_ServerLost(str(death)))
 
-    async def _play_all(self, server: RunningServer) -> None:
+    async def _play_all(self, play: Play) -> None:
         lanes, unfinished = [], self.unfinished()
         for agent in self.plan.agents:
             jobs: deque[Job] = deque(
-                partial(self._play, server, agent.label, case) for case in unfinished[agent.label]
+                partial(self._play, play, agent.label, case) for case in unfinished[agent.label]
             )
             lanes.append(Lane(jobs, agent.concurrency or self._concurrency))
         await run_lanes(lanes, self._concurrency, lambda: self.meter.halt is not None)
 
-    async def _play(self, server: RunningServer, label: str, case: Case) -> None:
+    async def _play(self, play: Play, label: str, case: Case) -> None:
         """Nothing is raised, since that would cancel other episodes' calls while they are being paid for."""
         try:
-            await self._play_and_keep(server, label, case)
+            await self._play_and_keep(play, label, case)
         except Halted:
             pass
         except Disconnected as error:
@@ -133,27 +135,18 @@ class Bench:
         except OSError as error:
             self.meter.stop(MiddlehamError(f"can't write to {self.folder.path}: {error.strerror}"))
 
-    async def _play_and_keep(self, server: RunningServer, label: str, case: Case) -> None:
-        name, entrant, progress = episode_name(label, case), self._entrants[label], self._progress
-        journal, share = self.folder.journal(name), 0.0
+    async def _play_and_keep(self, play: Play, label: str, case: Case) -> None:
+        name, progress, share = episode_name(label, case), self._progress, 0.0
 
-        def advance(move: ParsedReply, reply: Reply) -> None:
+        def advance(new_share: float) -> None:
             nonlocal share
-            view = reply.state.get("episode", {})
-            before, share = share, view.get("turns", 0) / view.get("max_turns", 1)
-            progress.under_way += share - before
+            progress.under_way += new_share - share
+            share = new_share
 
         try:
-            async with await Connection.open(server.telnet) as connection:
-                judge = self._judge.as_judge(journal) if self._judge else None
-                await connection.hello(label, server.options.token, judge)
-                agent = entrant.agent(
-                    case.start["objective"], f"{case.start.get('seed')} {case.repeat}", journal
-                )
-                record = await Playing(connection, agent, journal, advance).play(start_line(case.start))
+            record = await play(label, case, self.folder.journal(name), advance)
         finally:
-            progress.under_way -= share
-        record.header |= entrant.header_fields() | {"repeat": case.repeat}
+            advance(0)
         if record.end["outcome"] == "error":
             self._errored.add(name)
             progress.failed(name, record.end["error"])

@@ -5,14 +5,14 @@ import signal
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-from agents.calls import Call, ModelFailed, ModelRefused
+from agents.calls import Attempt, Call, ModelFailed, ModelRefused
 from agents.entrant import Caller
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
 from middleham.errors import BadInput, MiddlehamError
-from middleham.prompts import Messages
 from middleham.records import Entry
 
 # After Ctrl-C, how long the calls in flight get to come back and be journalled.
@@ -44,16 +44,21 @@ class Meter:
         self._deadline: float | None = None
 
     def caller(self, settings: ModelSettings, role: str) -> Caller:
+        gate = self.gate(settings, role)
+        attempt = gate.model.check_key().attempt
+        return Caller(settings, lambda messages: gate.call(partial(attempt, messages)))
+
+    def gate(self, settings: ModelSettings, role: str) -> "Gate":
+        """For a model whose requests may be sent from another process, so that no key is needed here."""
         model = Model(settings, role)
         if self.budget is not None and model.price(1, 1) is None:
             raise BadInput(
                 f"a budget can't be kept, since the price of {settings.model} is unknown: "
                 "give it input_price and output_price in a plan file"
             )
-        model.check_key()
         model.before_request = self._before_request
         self._models.append(model)
-        return Caller(settings, _Guarded(self, model).ask)
+        return Gate(self, model)
 
     def count(self, call: Entry) -> None:
         """Adds a call, new or from before a resume. It is priced now if it could not be then."""
@@ -108,22 +113,22 @@ class Meter:
         return any(model.price(1, 1) for model in self._models)
 
 
-class _Guarded:
+class Gate:
     """One model's calls. Until it has answered once, its failures are taken as signs of a bad setup."""
 
     def __init__(self, meter: Meter, model: Model) -> None:
         self._meter = meter
-        self._model = model
+        self.model = model
         self._scouting_until: float | None = None
         self._answered = False
         self._failures: list[ModelFailed] = []
 
-    async def ask(self, messages: Messages) -> Call:
+    async def call(self, attempt: Attempt) -> Call:
         await self._wait_for_scout()
         if not self._answered and len(self._failures) >= HOPELESS_FAILURES:
             raise ModelFailed(f"not asked, as it has never answered: {self._failures[-1]}")
         try:
-            call = await self._model.ask(messages)
+            call = await self.model.persist(attempt)
         except ModelFailed as failure:
             if not self._answered:
                 if isinstance(failure, ModelRefused) and failure.bad_setup:

@@ -79,7 +79,8 @@ class Progress:
     def _time_left(self) -> str:
         left = self.total - self.done - self.errors
         made = self.done - self._done_before + self.errors + self.under_way
-        if left and (made <= 0 or self._began is None):
+        # Shares that were added and taken away again leave rounding dust, not 0.
+        if left and (made < 1e-6 or self._began is None):
             return "unknown"
         seconds = left and (time.monotonic() - (self._began or 0)) / made * max(left - self.under_way, 0)
         return str(timedelta(seconds=round(seconds)))

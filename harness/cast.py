@@ -1,0 +1,54 @@
+"""A plan's agents and judge, ready to play. It is the same in one process and on a cluster's worker."""
+
+from collections.abc import Callable
+
+from agents.entrant import Caller, Entrant, is_built_in
+from agents.journal import Journal
+from agents.model_settings import ModelSettings
+from agents.playing import Playing, start_line
+from harness.plan import Plan
+from harness.suites import Case
+from middleham.connection import Connection, Reply
+from middleham.records import Record
+from middleham.replies import ParsedReply
+from server.launcher import RunningServer
+
+
+class Cast:
+    """`caller` takes a model's settings and its role."""
+
+    def __init__(self, plan: Plan, rules: str, caller: Callable[[ModelSettings, str], Caller]) -> None:
+        self._entrants = {
+            agent.label: Entrant(
+                agent.model,
+                rules,
+                None if is_built_in(agent.model, rules) else caller(agent, "player"),
+                agent.prompt,
+                agent.history,
+            )
+            for agent in plan.agents
+        }
+        self._judge = plan.judge and caller(plan.judge, "judge")
+
+    async def play(
+        self,
+        server: RunningServer,
+        label: str,
+        case: Case,
+        journal: Journal,
+        advance: Callable[[float], None],
+    ) -> Record:
+        """`advance` is told the share of its turns that the episode has used."""
+        entrant = self._entrants[label]
+
+        def show(move: ParsedReply, reply: Reply) -> None:
+            view = reply.state.get("episode", {})
+            advance(view.get("turns", 0) / view.get("max_turns", 1))
+
+        async with await Connection.open(server.telnet) as connection:
+            judge = self._judge.as_judge(journal) if self._judge else None
+            await connection.hello(label, server.options.token, judge)
+            agent = entrant.agent(case.start["objective"], f"{case.start.get('seed')} {case.repeat}", journal)
+            record = await Playing(connection, agent, journal, show).play(start_line(case.start))
+        record.header |= entrant.header_fields() | {"repeat": case.repeat}
+        return record
