@@ -1,4 +1,4 @@
-"""Steps a CPU-second of an agent that picks among the possible moves, in `bench` and in TextWorld."""
+"""Steps a CPU-second of an agent that moves at random, in `bench` and in TextWorld."""
 
 from collections.abc import Iterator
 from importlib.util import find_spec
