@@ -49,6 +49,8 @@ class Playing:
 
     async def _take_turn(self, move: ParsedReply) -> Reply:
         reply = await self._send(move)
+        if reply.error == "interrupted" and "episode" in reply.state:
+            reply = await self._send(move)
         # A server's own judge may be down for a moment. The turn was not spent, so the line is typed again.
         for wait in range(1, SERVER_JUDGE_TRIES):
             if reply.error == "judge_failed":

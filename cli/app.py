@@ -8,7 +8,9 @@ from typing import Annotated
 import typer
 
 import middleham
+from cli.admin import admin
 from cli.agent import agent
+from cli.backup import backup, restore
 from cli.play import play
 from cli.replay import replay
 from cli.serve import serve
@@ -20,6 +22,9 @@ app = typer.Typer(
 )
 for command in (serve, play, agent, replay):
     app.command()(command)
+app.add_typer(admin, name="admin")
+app.command()(backup)
+app.command()(restore)
 
 
 def _show_version(wanted: bool) -> None:

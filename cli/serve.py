@@ -3,11 +3,13 @@
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from cli import options
+from middleham.text import one_line
 
 
 def serve(
@@ -15,28 +17,50 @@ def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     telnet_port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 4000,
     web_port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 4001,
+    tls_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="Also take telnet over TLS here. Needs --tls-cert.")
+    ] = None,
+    tls_cert: Annotated[Path | None, typer.Option(metavar="FILE", help="A PEM certificate chain.")] = None,
+    tls_key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Its key. Default: in the same file.")
+    ] = None,
     judge: options.Judge = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
 ) -> None:
-    """Run the town until Ctrl-C."""
+    """Run the town until Ctrl-C, restarting its Server if that dies."""
     from middleham.errors import BadInput
     from middleham.places import data_folder
     from server.launcher import running_server
     from server.options import ServeOptions
+    from server.tls import Tls
 
     if not host.strip():
         raise BadInput("--host is empty: write 0.0.0.0 to listen on every interface")
+    tls = None
+    if tls_port is not None and tls_cert:
+        tls = Tls(port=tls_port, chain=tls_cert.absolute(), key=(tls_key or tls_cert).absolute())
+    elif tls_port is not None or tls_cert or tls_key:
+        raise BadInput("telnet over TLS needs both --tls-port and --tls-cert")
     chosen = ServeOptions(
         data=data_folder(data),
         host=host,
         telnet_port=telnet_port,
         web_port=web_port,
+        tls=tls,
+        tended=True,
         judge=options.judge_settings(judge, api_base, timeout),
     )
     with suppress(KeyboardInterrupt), running_server(chosen) as server:
-        print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/", flush=True)
+        secure = f" telnet over TLS {server.tls}" if server.tls else ""
+        print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/{secure}", flush=True)
         print(f"The town is kept in {chosen.data}. Ctrl-C stops it.", file=sys.stderr)
         while True:
             time.sleep(0.2)
-            server.check()
+            server.tend(_tell)
+
+
+def _tell(news: str) -> None:
+    # The town goes on when nobody reads its messages any more.
+    with suppress(OSError):
+        print(one_line(news), file=sys.stderr)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from django.db import connection
 from evennia.commands.cmdhandler import CMD_NOINPUT
 from evennia.commands.command import Command as EvenniaCommand
 from evennia.utils import logger
 from twisted.internet.defer import Deferred
 
-from commands.player import Player, Refusal
+from commands.player import Player
 from middleham.errors import MiddlehamError
 
 
@@ -16,6 +17,7 @@ class Command(EvenniaCommand):
 
     key: str
     aliases: Sequence[str] = ()
+    takes_switches = False
     args: str
     raw_string: str
 
@@ -40,9 +42,11 @@ class Command(EvenniaCommand):
         except MiddlehamError as error:
             text = str(error)
             sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
-            self.player.tell(sentence, error=error.code if isinstance(error, Refusal) else "refused")
+            self.player.tell(sentence, error=getattr(error, "code", "refused"))
         except Exception:
             logger.log_trace()
+            # After PostgreSQL has restarted, the next line then gets a new connection.
+            connection.close_if_unusable_or_obsolete()
             self.player.tell(
                 "Something went wrong on the server. The cause is in its log.", error="server_error"
             )

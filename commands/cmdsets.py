@@ -2,10 +2,11 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, episodes, greeting, town
+from commands import base, building, episodes, greeting, habits, social, town, watching
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
+_OUTSIDE_EPISODES = (habits.Colour, habits.Width, habits.ScreenReader, social.Who, watching.Watch)
 
 
 class EmptyCmdSet(CmdSet):
@@ -33,6 +34,7 @@ class GreetingCmdSet(EmptyCmdSet):
         greeting.Guest,
         greeting.Create,
         greeting.Connect,
+        *_OUTSIDE_EPISODES,
     )
 
 
@@ -53,7 +55,17 @@ class TownCmdSet(EmptyCmdSet):
         town.Say,
         town.Inventory,
         town.Unknown,
+        *_OUTSIDE_EPISODES,
+        habits.Map,
+        social.Emote,
+        social.Whisper,
     )
+
+
+class AdminCmdSet(EmptyCmdSet):
+    key = "Admin"
+    priority = 5
+    members = (building.Build, building.StockCommand)
 
 
 class EpisodeCmdSet(EmptyCmdSet):

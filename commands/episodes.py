@@ -6,7 +6,7 @@ import secrets
 from evennia.commands.cmdhandler import CMD_NOMATCH
 from evennia.utils import logger
 
-from commands import presence
+from commands import presence, watching
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.recorded_episode import RecordedEpisode
@@ -30,6 +30,13 @@ class Episode(Command):
       See your aim and your turns.
     episode leave
       Give up. The episode is recorded, and not scored.
+    episode watch on|off
+      Let others watch your episodes as you play them, or stop that. It starts off.
+    episode key
+      Get a key to this episode, for a guest to come back with if the connection drops.
+      With an account you need none: connect brings you back.
+    episode resume KEY
+      Go back to that episode.
     """
 
     key = "episode"
@@ -39,15 +46,32 @@ class Episode(Command):
         word, rest = first_word(self.args)
         if word == "start":
             self._start(rest.lower().split())
-        elif word not in ("", "status", "leave"):
+        elif word == "watch":
+            watching.allow(player, rest)
+        elif word == "resume":
+            self._resume(rest.lower())
+        elif word not in ("", "status", "leave", "key"):
             raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
         elif not player.episode:
             raise Refusal(f"You are not in an episode. To begin one:\n{_CHOICES}")
         elif word == "leave":
             player.tell("Objective failed: you left before the end, so the episode has no scores.")
             finish(player)
+        elif word == "key":
+            key = player.venue.shelf.new_key(player.episode)
+            player.tell(f"If your connection drops, connect again and type: episode resume {key}", key=key)
         else:
             player.tell(player.episode.game.status())
+
+    def _resume(self, key: str) -> None:
+        player = self.player
+        if player.episode:
+            raise Refusal("You are already in an episode. Finish it, or type episode leave.")
+        name = player.venue.shelf.of_key(key)
+        if not (name and take_up(player, name)):
+            raise Refusal("No unfinished episode has that key.")
+        presence.announce(player, f"{presence.shown_name(player)} steps away to play an episode.")
+        remind(player)
 
     def _start(self, words: list[str]) -> None:
         player = self.player
@@ -64,6 +88,8 @@ class Episode(Command):
             "judge": player.judge.name,
             "practice": practice,
         }
+        player.venue.shelf.check_room()
+        player.spend("episodes_per_hour")
         game = open_episode(setup)
         try:
             player.episode = RecordedEpisode(game, player.venue.records, about)
@@ -72,6 +98,8 @@ class Episode(Command):
                 f"The server can't write a record ({error.strerror}), so no episode began."
             ) from None
         self.session.cmdset.add(CMDSET)
+        watching.stop(player)
+        player.venue.shelf.add(player, presence.lasting_account(player))
         presence.announce(player, f"{name} steps away to play an episode.")
         player.tell(f"{'A practice' if practice else 'An'} episode begins, in a Middleham of your own.")
         player.tell(game.opening())
@@ -111,9 +139,36 @@ class Turn(Command):
                 f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
             ) from None
         player.tell(turn["text"], valid=turn["valid"])
-        if episode.game.over:
-            player.tell(f"\n{episode.game.closing()}")
-            finish(player)
+        watching.relay(player, f"{episode.name}> {line}\n{turn['text']}")
+        end_if_over(player)
+
+
+def end_if_over(player: Player) -> None:
+    if player.episode and player.episode.game.over:
+        closing = player.episode.game.closing()
+        player.tell(f"\n{closing}")
+        watching.relay(player, closing)
+        finish(player)
+
+
+def take_up(player: Player, name: str) -> bool:
+    """Another connection that still has the episode is closed, since it is usually a dead one."""
+    shelf = player.venue.shelf
+    if holder := shelf.playing.get(name):
+        holder.session.sessionhandler.disconnect(holder.session, "Your episode was taken up elsewhere.")
+    player.episode = shelf.take_up(name, player)
+    if player.episode:
+        player.session.cmdset.add(CMDSET)
+        watching.stop(player)
+    return player.episode is not None
+
+
+def remind(player: Player) -> None:
+    """Shows where the episode stands, from text that the player has had already."""
+    episode = player.episode
+    assert episode
+    player.tell(f"You are back in your episode.\n{episode.game.status()}\n\n{episode.last_text}")
+    end_if_over(player)
 
 
 def finish(player: Player) -> None:
@@ -135,16 +190,21 @@ def finish(player: Player) -> None:
 
 
 def abandon(player: Player) -> None:
-    """Closes the record of a player who is gone."""
+    """Closes the record of a player who is gone, unless they may come back to it."""
+    watching.dismiss_watchers(player)
     episode, player.episode = player.episode, None
-    if episode:
+    if episode and (player.quitting or not player.venue.shelf.hold(episode)):
         try:
             episode.close()
         except OSError:
             logger.log_trace()
+        player.venue.shelf.remove(episode.path.stem)
 
 
 def _return_to_town(player: Player) -> None:
+    assert player.episode
+    watching.dismiss_watchers(player)
+    player.venue.shelf.remove(player.episode.path.stem)
     player.episode = None
     player.session.cmdset.remove(CMDSET)
     if player.visit:

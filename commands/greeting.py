@@ -1,20 +1,20 @@
 """The commands of the greeting: the ways in."""
 
-import re
+from typing import Any
 
 from django.contrib.auth.hashers import check_password, make_password
 from django.db import transaction
 from evennia.accounts.models import AccountDB
 from evennia.commands.cmdhandler import CMD_NOMATCH
-from twisted.internet.threads import deferToThread
 
-from commands import presence
+from commands import presence, resuming
 from commands.base import Command
+from commands.credentials import check_name, check_new_password
+from commands.limits import OverLimit
 from commands.player import Refusal
+from commands.turnstile import hashed_aside, turnstile
 from typeclasses.accounts import Account
 from world.classic.parsing import unquoted
-
-SHORTEST_PASSWORD = 8
 
 GREETING = """\
 M I D D L E H A M
@@ -63,7 +63,12 @@ class Guest(Command):
     key = "guest"
 
     async def run(self) -> None:
-        presence.enter(self.player, presence.free_guest(self.player.venue))
+        player = self.player
+        player.spend("logins_per_minute")
+        async with turnstile():
+            if player.connected:
+                presence.enter(player, presence.free_guest(player.venue))
+                presence.arrive(player)
 
 
 class _WithPassword(Command):
@@ -72,6 +77,16 @@ class _WithPassword(Command):
         if len(parts) != 2:
             raise Refusal(f"Give a name and a password, as in: {self.key} NAME PASSWORD.")
         return unquoted(parts[0]), unquoted(parts[1])
+
+    def open_account(self, name: str, password_hash: str) -> Any:
+        town = self.player.venue.town
+        with transaction.atomic():
+            return Account.open(name, password_hash, town.rooms[town.content.start])
+
+    def come_in(self, account: Any, admin_stamp: str | None = None) -> None:
+        if self.player.connected:
+            presence.enter(self.player, account, admin_stamp)
+            resuming.welcome(self.player)
 
 
 class Create(_WithPassword):
@@ -84,45 +99,49 @@ class Create(_WithPassword):
 
     async def run(self) -> None:
         name, password = self.credentials()
-        self._check_name(name)
-        if len(password) < SHORTEST_PASSWORD:
-            raise Refusal(f"A password needs at least {SHORTEST_PASSWORD} characters.")
-        # Hashing takes a third of a second, which the other players should not wait for.
-        password_hash = await deferToThread(make_password, password)
-        self._check_name(name)
-        town = self.player.venue.town
-        with transaction.atomic():
-            account = Account.open(name, password_hash, town.rooms[town.content.start])
-        if self.player.connected:
-            presence.enter(self.player, account)
+        self._check_free(name)
+        check_new_password(password)
+        self.player.spend("accounts_per_hour")
+        password_hash = await hashed_aside(make_password, password)
+        async with turnstile():
+            self._check_free(name)
+            self.come_in(self.open_account(name, password_hash))
 
-    def _check_name(self, name: str) -> None:
-        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{1,23}", name):
-            raise Refusal("A name is 2 to 24 letters from A to Z, digits, _ or -, and starts with a letter.")
-        if re.fullmatch(r"guest\d*", name.lower()):
-            raise Refusal("That name is kept for guests. Choose another.")
-        people = self.player.venue.town.content.people
-        if any(
-            name.lower() in (key, *person.aliases, *person.name.lower().split())
-            for key, person in people.items()
-        ):
-            raise Refusal(f"One of the townsfolk already answers to {name}. Choose another name.")
-        if AccountDB.objects.filter(username__iexact=name).exists():
+    def _check_free(self, name: str) -> None:
+        check_name(name)
+        venue = self.player.venue
+        if venue.admins.find(name) or AccountDB.objects.filter(username__iexact=name).exists():
             raise Refusal(f"The name {name} is taken. If it is yours, use connect.")
+        # Evennia's own superuser is an Account too, and guests are not.
+        if Account.objects.filter(is_superuser=False).count() >= (most := venue.meter.limits.accounts):
+            raise OverLimit(f"This server's limit is {most} accounts. You can still come in as a guest.")
 
 
 class Connect(_WithPassword):
     """
     connect NAME PASSWORD
-      Come back to where you left off.
+      Come back to where you left off, in the town or in an episode.
     """
 
     key = "connect"
 
     async def run(self) -> None:
         name, password = self.credentials()
+        player = self.player
+        player.spend("logins_per_minute")
+        # A try counts as wrong until it proves right, or many at once would all get through.
+        tries = (("wrong_passwords_per_name", name.lower()[:40]), ("wrong_passwords_per_hour", ""))
+        for limit, detail in tries:
+            player.spend(limit, detail)
+        admin, admin_stamp = player.venue.admins.find(name), player.venue.admins.stamp(name)
         account = AccountDB.objects.filter(username__iexact=name).first()
-        if not (account and await deferToThread(check_password, password, account.password)):
+        password_hash = admin[1] if admin else account and account.password
+        if not (password_hash and await hashed_aside(check_password, password, password_hash)):
             raise Refusal("That name and password don't match an account. To make one, use create.")
-        if self.player.connected:
-            presence.enter(self.player, account)
+        for limit, detail in tries:
+            player.venue.meter.refund(limit, player.session.address, detail)
+        async with turnstile():
+            if admin:
+                account = AccountDB.objects.filter(username__iexact=name).first() or self.open_account(*admin)
+                account.password = password_hash
+            self.come_in(account, admin_stamp)

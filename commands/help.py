@@ -37,6 +37,8 @@ class Help(Command):
                 "\n".join([advice, *(f"  {usage}" for usage in usages), "Type help COMMAND for more."])
             )
             return
+        if topic.startswith("@") and player.is_admin():
+            raise Refusal(f"Type build {shorten(topic, 40)} for that.")
         for command in commands:
             if topic.split()[0] in (command.key, *command.aliases):
                 also = f"\n  Also: {', '.join(sorted(command.aliases))}" if command.aliases else ""

@@ -3,7 +3,9 @@
 import json
 from typing import Any
 
+from commands.exploring import explored, note_room
 from commands.recorded_episode import RecordedEpisode
+from commands.seat import Seat
 from commands.venue import Judge, Venue
 from middleham import wire
 from middleham.errors import MiddlehamError
@@ -33,10 +35,23 @@ class Player:
         self.is_owner = False
         self.visit: Visit | None = None
         self.episode: RecordedEpisode | None = None
+        self.admin_stamp: str | None = None
+        self.display: dict[str, Any] = {}
+        self.watchable = False
+        self.watching: Player | None = None
+        self.watchers: list[Player] = []
         self.connected = True
         self.quitting = False
         self._lines: list[str] = []
         self._extra_state: dict[str, Any] = {}
+
+    def is_admin(self) -> bool:
+        """Asked afresh each time, so that `middleham admin remove` takes effect at once."""
+        return bool(self.visit and self.admin_stamp and self.admin_stamp == self.venue.admins.stamp(self.visit.player))
+
+    def spend(self, limit: str, detail: str = "") -> None:
+        """Counts against one of the rates in `Limits`, or raises `OverLimit`."""
+        self.venue.meter.spend(limit, self.session.address, detail)
 
     def tell(self, text: str, **state: Any) -> None:
         """Adds to the reply to the line in hand."""
@@ -49,14 +64,20 @@ class Player:
 
     def reply(self) -> None:
         """Sends the one reply that a line gets."""
+        note_room(self)
         prompt = self.episode.prompt() if self.episode else "> "
         state = {"protocol": wire.PROTOCOL, "prompt": prompt, **self._state(), **self._extra_state}
         text = printable("\n".join(self._lines))
         self._lines, self._extra_state = [], {}
-        self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state))
+        if self.session.protocol_key == "websocket":
+            state["map"] = explored(self).to_json()
+        seat = json.dumps(vars(self._seat()))
+        self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), seat=seat)
 
     async def judged(self, npc: str, message: str) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
+        if self.judge.is_paid:
+            self.spend("judged_lines_per_hour")
         verdict = await self.judge.ask(npc, message)
         if not self.connected:
             raise Refusal("The connection has closed.")
@@ -68,6 +89,20 @@ class Player:
                 "judge_failed",
             )
         return verdict.signal
+
+    def _seat(self) -> Seat:
+        episode = self.episode
+        return Seat(
+            era=self.venue.era,
+            busy=bool(self.visit or episode or self.watching),
+            account=self.visit.player if self.visit else None,
+            admin_stamp=self.admin_stamp,
+            agent_name=self.agent_name,
+            episode=episode.path.stem if episode else None,
+            turns=episode.last_turn["turn"] if episode and episode.last_turn else 0,
+            watchable=self.watchable,
+            display=self.display,
+        )
 
     def _state(self) -> dict[str, Any]:
         if self.episode:

@@ -1,5 +1,7 @@
 """Coming into the open town, being seen in it, and leaving it."""
 
+import json
+from collections.abc import Container
 from itertools import count
 from typing import Any
 
@@ -13,9 +15,28 @@ from world.open_town import Visit, clear_place
 from world.town import Place
 from world.view import describe_room
 
+_FIRST_STEPS = (
+    "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
+    "To play for a score, type episode. Type help to see what else you can do."
+)
+
 
 def company(player: Player, room: str) -> list[str]:
     return [other.visit.player for other in player.venue.present(room) if other is not player and other.visit]
+
+
+def shown_name(player: Player) -> str:
+    """An agent is marked as one wherever players are listed or speak."""
+    name = player.visit.player if player.visit else "Someone"
+    return f"{name} (agent)" if player.agent_name else name
+
+
+def shown_company(player: Player, room: str) -> list[str]:
+    return [shown_name(other) for other in player.venue.present(room) if other is not player]
+
+
+def lasting_account(player: Player) -> str | None:
+    return player.visit.player if player.visit and not isinstance(player.session.account, Guest) else None
 
 
 def announce(player: Player, text: str, room: str | None = None) -> None:
@@ -29,19 +50,44 @@ def announce(player: Player, text: str, room: str | None = None) -> None:
 def look_around(player: Player) -> None:
     if player.visit:
         room = player.visit.town.room_of(player.visit.player)
-        player.tell(describe_room(player.visit.town, room, company(player, room)))
+        player.tell(describe_room(player.visit.town, room, shown_company(player, room)))
 
 
-def enter(player: Player, account: Any) -> None:
+def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
     venue, name = player.venue, account.key
     with transaction.atomic():
+        account.empower(admin_stamp is not None)
         # This closes any other session of the account, which then leaves.
         player.session.sessionhandler.login(player.session, account)
     player.visit = Visit(venue.town, name, venue.contact)
     venue.visitors[name] = player
-    player.tell(f"Welcome to Middleham, {name}. Type help to see what you can do.\n")
+    player.admin_stamp = admin_stamp
+    if admin_stamp:
+        player.session.cmdset.add("commands.cmdsets.AdminCmdSet")
+    if player.agent_name and not isinstance(account, Guest):
+        account.db.agent_name = player.agent_name
+    # An account that an agent has used stays marked, whoever logs in to it.
+    player.agent_name = player.agent_name or account.db.agent_name
+    if lasting_account(player):
+        choose_display(player, {})
+
+
+def choose_display(player: Player, choices: dict[str, Any]) -> None:
+    """Adds to the player's choices of colour, width and screen reader, which an account remembers."""
+    account = player.session.account if lasting_account(player) else None
+    remembered = dict(account.db.display or {}) if account else {}
+    player.display = remembered | player.display | choices
+    if account and player.display != remembered:
+        account.db.display = player.display
+    if player.display:
+        player.session.send("display", choices=json.dumps(player.display))
+
+
+def arrive(player: Player) -> None:
+    assert player.visit
+    player.tell(f"Welcome to Middleham, {player.visit.player}. {_FIRST_STEPS}\n")
     look_around(player)
-    announce(player, f"{name} comes into town.")
+    announce(player, f"{shown_name(player)} comes into town.")
 
 
 def leave(player: Player) -> None:
@@ -64,16 +110,18 @@ def free_guest(venue: Venue) -> Any:
         guest = Guest.objects.filter(username=name).first() or Guest.open(name, None, gate)
         venue.town.forget(name)
         guest.body.db.prelogout_location = gate
+        guest.body.db.explored = guest.body.ndb.explored = ()
     return guest
 
 
-def tidy_town(venue: Venue) -> None:
+def tidy_town(venue: Venue, still_here: Container[str | None]) -> None:
     """Does for the players of the last run what their leaving would have, however that run ended."""
     town = venue.town
     for character in Character.objects.filter(db_location__in=town.rooms.values()):
         character.step_out()
     for guest in Guest.objects.all():
-        clear_place(town, Place("player", guest.key))
+        if guest.key not in still_here:
+            clear_place(town, Place("player", guest.key))
     for npc in town.content.people:
         clear_place(town, Place("npc", npc))
     Account.objects.all_family().filter(db_is_connected=True).update(db_is_connected=False)

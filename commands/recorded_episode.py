@@ -1,28 +1,31 @@
 """A running episode and its record, which gets each entry before the player gets the reply."""
 
+import json
+import os
 import platform
 import secrets
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Self
 
 import middleham
 from middleham import records
 from middleham.actions import Action
+from middleham.errors import BadInput
 from middleham.records import Entry
 from middleham.signals import Signal
-from scoring.episode import ScoredEpisode
+from scoring.episode import ScoredEpisode, open_episode
+from scoring.replay import recorded_move
 
 
 class RecordedEpisode:
-    """`calls` are the judge's since the last entry."""
+    """`calls` are the judge's since the last entry. The other fields repeat what the player has read."""
 
     def __init__(self, game: ScoredEpisode, folder: Path, about: Entry) -> None:
         now = datetime.now(UTC)
-        self.game = game
-        self.calls: list[Entry] = []
-        self.path = folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl"
+        self._start_from(game, folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl", about)
         self._append(
             {
                 "type": "episode",
@@ -37,6 +40,37 @@ class RecordedEpisode:
             }
         )
 
+    def _start_from(self, game: ScoredEpisode, path: Path, about: Entry) -> None:
+        self.game, self.path = game, path
+        self.name: str = about["player"]["name"]
+        self.calls: list[Entry] = []
+        self.last_turn: Entry | None = None
+        self.last_text = game.opening()
+        self.rooms: list[str | None] = [game.setup().get("room")]
+
+    @classmethod
+    def reopened(cls, path: Path) -> Self | None:
+        """The episode as its record has it, or None if the player left it. A torn last line is dropped.
+
+        So is the end of one that was played out, for its player to be given the ending that they missed.
+        """
+        lines = path.read_text(encoding="ascii", errors="replace").split("\n")[:-1]
+        try:
+            header, *entries = map(json.loads, lines)
+        except ValueError:
+            raise BadInput("its record is damaged") from None
+        turns = [entry for entry in entries if entry["type"] == "turn"]
+        if entries != turns and entries[-1]["outcome"] not in records.FINISHED:
+            return None
+        episode = cls.__new__(cls)
+        episode._start_from(open_episode(header), path, header)
+        if episode.game.setup().get("content") != header.get("content"):
+            raise BadInput("the town's content has changed since it began")
+        for turn in turns:
+            episode._note(episode.game.play(*recorded_move(turn)))
+        os.truncate(path, sum(len(line) + 1 for line in lines[: len(turns) + 1]))
+        return episode
+
     def prompt(self) -> str:
         view = self.game.view()
         return f"turn {view['turns'] + 1}/{view['max_turns']}> "
@@ -44,7 +78,12 @@ class RecordedEpisode:
     def play(self, line: str, action: Action, signal: Signal | None) -> Entry:
         turn = self.game.play(action, signal) | {"line": line}
         self._append(turn)
+        self._note(turn)
         return turn
+
+    def _note(self, turn: Entry) -> None:
+        self.last_turn, self.last_text = turn, turn["text"]
+        self.rooms.append(turn.get("room"))
 
     def close(self) -> str:
         """Ends the record, and gives its text. An episode that is not over was left, and has no scores."""

@@ -48,7 +48,7 @@ class Verb(TownCommand):
             raise Refusal("To speak to another player, use say.")
         with transaction.atomic():
             events = visit.play(action, signal, company)
-        player.tell(narrate(town, visit.player, events, presence.company(player, self.room)))
+        player.tell(narrate(town, visit.player, events, presence.shown_company(player, self.room)))
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -152,8 +152,9 @@ class Say(TownCommand):
         message = unquoted(self.args)
         if not message:
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
+        self.player.spend("speech_per_minute")
         self.player.tell(f'You say, "{message}"')
-        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+        presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
 
 
 class Inventory(TownCommand):
@@ -172,10 +173,13 @@ class Inventory(TownCommand):
         )
 
 
-class Unknown(TownCommand):
+class Unknown(Verb):
     key = CMD_NOMATCH
 
-    async def run(self) -> None:
+    def action(self) -> Action:
+        """An exit that an admin built is taken by its name or an alias alone."""
+        if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
+            return Action("go", way)
         word = first_word(self.raw_string)[0]
         near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."

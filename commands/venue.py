@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from commands.credentials import Admins
+from commands.limits import Meter
+from commands.shelf import Shelf
 from middleham.records import Entry
 from middleham.signals import Signal
 from typeclasses.database_town import DatabaseTown
@@ -23,6 +26,7 @@ class Verdict(NamedTuple):
 class Judge(NamedTuple):
     name: str
     ask: Callable[[str, str], Awaitable[Verdict]]
+    is_paid: bool = False
 
 
 @dataclass
@@ -34,6 +38,10 @@ class Venue:
     judge: Judge
     records: Path
     token: str | None
+    meter: Meter
+    shelf: Shelf
+    admins: Admins
+    era: int
     visitors: dict[str, "Player"] = field(default_factory=dict)
 
     def present(self, room: str) -> list["Player"]:

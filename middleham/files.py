@@ -22,10 +22,11 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str, mode: int = 0o666) -> None:
     """Replaces the file in one step, so that a crash leaves the old one or the new one."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
+        draft.touch(mode)
         draft.write_text(text, encoding="utf-8", newline="")
         draft.replace(path)
     finally:

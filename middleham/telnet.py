@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 SE, GA, SB, WILL, WONT, DO, DONT, IAC = 240, 249, 250, 251, 252, 253, 254, 255
-NAWS, GMCP = 31, 201
+TTYPE, NAWS, GMCP = 24, 31, 201
 _FIRST_COMMAND = 236
 
 

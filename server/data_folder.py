@@ -10,6 +10,7 @@ from typing import Any
 from middleham.errors import BadInput
 from middleham.files import write_whole
 from middleham.wire import Address
+from server.town_settings import TownSettings, read_settings
 
 VERSION = 1
 
@@ -30,13 +31,37 @@ class DataFolder:
     def logs(self) -> Path:
         return self.path / "logs"
 
+    @property
+    def unfinished(self) -> Path:
+        return self.path / "unfinished"
+
+    @property
+    def admins(self) -> Path:
+        return self.path / "admins.json"
+
+    @property
+    def judge_spend(self) -> Path:
+        return self.path / "judge_spend.json"
+
+    @property
+    def restoring(self) -> Path:
+        return self.path / "restoring"
+
+    def settings(self) -> TownSettings:
+        return read_settings(self.path / "settings.toml")
+
     def prepare(self) -> None:
         self.stamp()
         try:
             self.logs.mkdir(exist_ok=True)
             # A running episode's record holds its secrets.
             self.records.mkdir(mode=0o700, exist_ok=True)
+            self.unfinished.mkdir(mode=0o700, exist_ok=True)
             self.secret_key()
+            # A copy of the folder may have lost its modes.
+            for path in (self.path / "secret_key", self.database, self.admins, self.records):
+                if path.exists() and (mode := path.stat().st_mode) & 0o077:
+                    path.chmod(mode & 0o700)
         except OSError as error:
             raise BadInput(f"can't write to {error.filename}: {error.strerror}") from None
 
@@ -57,8 +82,18 @@ class DataFolder:
     def write_stamp(self, evennia: str) -> None:
         write_whole(self.path / "town.json", json.dumps({"version": VERSION, "evennia": evennia}))
 
-    def note_running(self, address: Address) -> None:
-        write_whole(self.path / "running.json", json.dumps({"pid": os.getpid(), "telnet": address}))
+    def note_running(self, address: Address, **more: object) -> None:
+        write_whole(self.path / "running.json", json.dumps({"pid": os.getpid(), "telnet": address, **more}))
+
+    def is_tended(self) -> bool:
+        """Whether the running launcher looks out for a restore."""
+        return bool(self._read("running.json").get("tended"))
+
+    def restore_under_way(self) -> bool:
+        return bool(self._read("running.json").get("restoring"))
+
+    def restore_failure(self) -> str | None:
+        return self._read("running.json").get("restore_failure")
 
     def running(self) -> Address | None:
         """Where the server that last used this folder listens, if its launcher is still alive."""

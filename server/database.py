@@ -3,12 +3,15 @@
 import os
 import shutil
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 import django
 import evennia
+from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, transaction
 
@@ -21,7 +24,8 @@ def open_database(data: DataFolder) -> None:
     release = f"{version('evennia')}+django{version('django')}"
     # Migrating an empty database takes longer than the rest of a start, and every private server needs one.
     template = cache_folder() / f"empty-{release}.db"
-    is_new = not data.database.exists()
+    on_postgresql = _uses_postgresql()
+    is_new = not (on_postgresql or data.database.exists())
     if is_new:
         # The database holds password hashes.
         data.database.touch(mode=0o600)
@@ -29,17 +33,26 @@ def open_database(data: DataFolder) -> None:
     try:
         django.setup()
         evennia._init()
-        if not copied and (is_new or data.stamp().get("evennia") != release):
+        # The stamp can't tell whether a database elsewhere is still the one that was migrated.
+        if not copied and (is_new or on_postgresql or data.stamp().get("evennia") != release):
             # Until the stamp is written again, a start that was cut short migrates again.
             data.write_stamp("")
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
             if is_new:
                 _save_template(data.database, template)
-        data.write_stamp(release)
+        data.write_stamp(f"{release}+postgresql" if on_postgresql else release)
         with transaction.atomic():
             _create_first_objects()
     except DatabaseError as error:
-        raise BadInput(f"the town's database {data.database} can't be opened: {error}") from None
+        where = "on PostgreSQL" if on_postgresql else data.database
+        raise BadInput(f"the town's database {where} can't be opened: {error}") from None
+
+
+def _uses_postgresql() -> bool:
+    chosen = settings.MIDDLEHAM.town.database is not None
+    if chosen and not find_spec("psycopg"):
+        raise BadInput(f"PostgreSQL needs one more package: {sys.executable} -m pip install 'psycopg[binary]'")
+    return chosen
 
 
 def _copy_template(template: Path, database: Path) -> bool:

@@ -8,9 +8,13 @@ from django.conf import settings
 from django.db import transaction
 from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
+from twisted.internet.task import LoopingCall
 
 from server.data_folder import DataFolder
 from server.link import ServerEndFactory
+from server.pages import serve_pages
+
+_SHELF_CHECK_SECONDS = 5
 
 
 class GameService(EvenniaServerService):
@@ -19,6 +23,8 @@ class GameService(EvenniaServerService):
         # Evennia's handler for SIGINT expects its web server, and fails without it.
         del reactor.sigInt
         reactor.addSystemEventTrigger("before", "shutdown", self._close_records)
+        if settings.MIDDLEHAM.web_socket is not None:
+            serve_pages(settings.MIDDLEHAM.pages)
         super().privilegedStartService()
 
     def register_amp(self) -> None:
@@ -26,27 +32,33 @@ class GameService(EvenniaServerService):
 
     def at_post_portal_sync(self, mode: str) -> None:
         super().at_post_portal_sync(mode)
+        LoopingCall(self.venue.shelf.close_forsaken).start(_SHELF_CHECK_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")
 
     def _open_venue(self) -> None:
         # These need Evennia to have started, which imports this module.
-        from commands.presence import tidy_town
+        from commands.credentials import Admins
+        from commands.limits import Meter
+        from commands.shelf import Shelf
         from commands.venue import Venue
+        from server.judge_budget import JudgeBudget
         from server.judges import server_judge
         from typeclasses.database_town import DatabaseTown
         from world.classic.episode import CONTACTS
         from world.content import middleham
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
-        judge = server_judge(options.judge)
+        data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
+        judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
         with transaction.atomic():
             if not config.conf("contact"):
                 config.conf("contact", secrets.choice(CONTACTS))
+            evennia.ObjectDB.objects.clear_all_sessids()
             town = DatabaseTown(middleham())
             self.venue = Venue(
-                town, config.conf("contact"), judge, DataFolder(options.data).records, options.token
+                town, config.conf("contact"), judge, data.records, options.token,
+                meter=Meter(limits), shelf=Shelf(data.records, data.unfinished, limits), admins=Admins(data.admins), era=settings.MIDDLEHAM.era,
             )
-            tidy_town(self.venue)
 
     def _close_records(self) -> None:
         """The open town needs nothing: it is saved as it changes, and tidied at the next start."""

@@ -13,6 +13,7 @@ from server import judges
 
 _REFUSALS = {
     "too_long": f"That line was not read: it is longer than {MAX_LINE} characters.",
+    "not_a_line": 'That message was not read: send JSON such as {"line": "look"}.',
     "not_utf8": "That line was not read: it is not valid UTF-8. Set your client's character set to UTF-8.",
 }
 

@@ -17,17 +17,18 @@ from agents.models import Model
 from commands.venue import Judge, Verdict
 from middleham.prompts import Messages
 from middleham.records import Entry
+from server.judge_budget import JudgeBudget
 
 
-def server_judge(settings: ModelSettings | None) -> Judge:
-    return _model_judge(settings) if settings else Judge(word_judge.NAME, _by_words)
+def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
+    return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words)
 
 
 async def _by_words(npc: str, message: str) -> Verdict:
     return Verdict(word_judge.label(npc, message), [])
 
 
-def _model_judge(settings: ModelSettings) -> Judge:
+def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
     """litellm needs asyncio, so it gets a loop in a thread beside Twisted's."""
     model = Model(settings, "judge")
     loop = asyncio.new_event_loop()
@@ -48,13 +49,15 @@ def _model_judge(settings: ModelSettings) -> Judge:
             return Verdict(None, calls)
 
     async def from_the_other_thread(npc: str, message: str) -> Verdict:
+        budget.begin()
         done = Deferred()
         future = asyncio.run_coroutine_threadsafe(verdict(npc, message), loop)
         future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
         await done
+        budget.settle(future.result().calls)
         return future.result()
 
-    return Judge(settings.model, from_the_other_thread)
+    return Judge(settings.model, from_the_other_thread, is_paid=True)
 
 
 def owners_judge(name: str, session: Any) -> Judge:

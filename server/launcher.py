@@ -13,21 +13,26 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from commands.limits import Limits
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import claim
 from middleham.wire import Address
+from server.backups import apply_restore
 from server.data_folder import DataFolder
 from server.options import VARIABLE, ProcessOptions, ServeOptions
+from server.town_settings import TownSettings
 
 GAME_FOLDER = Path(__file__).resolve().parent.parent
 START_SECONDS = 300
 STOP_SECONDS = 10
 _BACKLOG = 1024
+# A Server that dies this often in this many seconds would only go on dying.
+_DEATHS, _DEATHS_SECONDS = 10, 120
 
 
 class DataFolderInUse(BadInput):
@@ -41,13 +46,77 @@ class DataFolderInUse(BadInput):
 class RunningServer:
     telnet: Address
     web: Address | None
+    tls: Address | None
     options: ServeOptions
-    processes: dict[str, "subprocess.Popen[bytes]"]
+    _inherited: ProcessOptions
+    _lock: int
+    processes: dict[str, "subprocess.Popen[bytes]"] = field(default_factory=dict)
+    _deaths: list[float] = field(default_factory=list)
 
-    def check(self) -> None:
+    def tend(self, tell: Callable[[str], None]) -> None:
+        """Restarts a dead Server, and carries out a restore. The Portal keeps the players meanwhile."""
+        self.check(["portal"])
+        if DataFolder(self.options.data).restoring.exists():
+            tell(self._restore())
+            return
+        try:
+            self.check(["server"])
+        except MiddlehamError as death:
+            now = time.monotonic()
+            self._deaths = [*(then for then in self._deaths if now - then < _DEATHS_SECONDS), now]
+            if len(self._deaths) >= _DEATHS:
+                raise MiddlehamError(f"gave up after {_DEATHS} restarts: {death}") from None
+            tell(f"Restarting, since {death}")
+            self._restart(tell)
+
+    def _restart(self, tell: Callable[[str], None]) -> None:
+        try:
+            self.start_server()
+            tell("The Server is back.")
+        except MiddlehamError as failure:
+            # It counts as one more death at the next call. A database that is down may be back by then.
+            tell(f"The Server did not start: {failure}")
+            _stop(self.processes["server"])
+
+    def _restore(self) -> str:
+        data, failure = DataFolder(self.options.data), None
+        data.note_running(self.telnet, tended=True, restoring=True)
+        # Killed, it leaves every episode open, for the case that the restore fails.
+        self.processes["server"].kill()
+        _stop(self.processes["server"])
+        try:
+            apply_restore(data)
+            self._inherited.era += 1
+        except MiddlehamError as error:
+            failure = str(error)
+        self.start_server()
+        data.note_running(self.telnet, tended=True, restore_failure=failure)
+        return f"A restore failed: {failure}" if failure else "The town has been restored from a backup."
+
+    def start_server(self) -> None:
+        """Returns once players can connect."""
+        if dead := self.processes.get("server"):
+            _stop(dead)
+        report, reporter = os.pipe()
+        try:
+            try:
+                options = self._inherited.model_copy(update={"report": reporter})
+                self.processes["server"] = _spawn("server", options, [self._lock, reporter])
+            finally:
+                os.close(reporter)
+            _await_ready(self, report)
+        finally:
+            os.close(report)
+
+    def stop(self) -> None:
+        with ExitStack() as last_first:
+            for process in self.processes.values():
+                last_first.callback(_stop, process)
+
+    def check(self, roles: Iterable[str] = ("portal", "server")) -> None:
         """Raises if the Portal or the Server has died."""
-        for role, process in self.processes.items():
-            if (status := process.poll()) is not None:
+        for role in roles:
+            if (status := self.processes[role].poll()) is not None:
                 how = f"was killed by signal {-status}" if status < 0 else f"stopped with status {status}"
                 log = DataFolder(self.options.data).logs / f"{role}.out"
                 last_words = (
@@ -64,10 +133,16 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
     with ExitStack() as until_stopped:
         lock = _claim_data(data)
         until_stopped.callback(os.close, lock)
+        if data.restoring.exists():
+            apply_restore(data)
         data.prepare()
+        town = TownSettings(limits=Limits.lifted()) if options.token else data.settings()
         with ExitStack() as until_started:
             telnet = until_started.enter_context(_listen(options.host, options.telnet_port, "--telnet-port"))
-            web = None
+            web = tls = None
+            if options.tls:
+                options.tls.check()
+                tls = until_started.enter_context(_listen(options.host, options.tls.port, "--tls-port"))
             if options.web_port is not None:
                 web = until_started.enter_context(_listen(options.host, options.web_port, "--web-port"))
             # Portal and Server exchange pickles. On a port, any local user could run code through them.
@@ -75,25 +150,26 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
                 Path(until_stopped.enter_context(tempfile.TemporaryDirectory(prefix="middleham-"))) / "link"
             )
             link_socket = until_started.enter_context(_listen_privately(link))
-            report, reporter = os.pipe()
-            until_stopped.callback(os.close, report)
-            until_started.callback(os.close, reporter)
             inherited = ProcessOptions(
                 serve=options,
                 link=link,
                 link_socket=link_socket.fileno(),
                 telnet_socket=telnet.fileno(),
                 web_socket=web.fileno() if web else None,
-                report=reporter,
+                tls_socket=tls.fileno() if tls else None,
+                report=-1,
+                town=town,
+                telnet_port=_address(telnet).port,
             )
-            server = RunningServer(_address(telnet), _address(web) if web else None, options, {})
-            sockets = [listener.fileno() for listener in (link_socket, telnet, web) if listener]
+            server = RunningServer(
+                _address(telnet), _address(web) if web else None, _address(tls) if tls else None, options, inherited, lock
+            )
+            sockets = [listener.fileno() for listener in (link_socket, telnet, web, tls) if listener]
             until_stopped.callback(data.note_stopped)
-            data.note_running(server.telnet)
-            for role, descriptors in (("portal", sockets), ("server", [reporter])):
-                server.processes[role] = _spawn(role, inherited, [lock, *descriptors])
-                until_stopped.callback(_stop, server.processes[role])
-        _await_ready(server, report)
+            data.note_running(server.telnet, tended=options.tended)
+            until_stopped.callback(server.stop)
+            server.processes["portal"] = _spawn("portal", inherited, [lock, *sockets])
+        server.start_server()
         yield server
 
 
@@ -154,7 +230,11 @@ def _spawn(role: str, options: ProcessOptions, descriptors: list[int]) -> "subpr
         "MIDDLEHAM_ROLE": role,
         "DJANGO_SETTINGS_MODULE": "server.conf.settings",
     }
-    with (DataFolder(options.serve.data).logs / f"{role}.out").open("wb") as output:
+    log = DataFolder(options.serve.data).logs / f"{role}.out"
+    if log.exists():
+        # It may say why the last one died.
+        log.replace(log.with_suffix(".out.1"))
+    with log.open("wb") as output:
         # In a session of its own, a child doesn't see the terminal's Ctrl-C, and is stopped in order instead.
         return subprocess.Popen(
             [sys.executable, "-m", "server.process", role],
@@ -185,7 +265,9 @@ def _await_ready(server: RunningServer, report: int) -> None:
 def _stop(process: "subprocess.Popen[bytes]") -> None:
     """A child stops when its input ends."""
     try:
-        process.communicate(timeout=STOP_SECONDS)
+        assert process.stdin
+        process.stdin.close()
+        process.wait(STOP_SECONDS)
     except subprocess.TimeoutExpired:
         pass
     finally:

@@ -7,6 +7,7 @@ when messages are split between reads, it guesses wrong and hangs up. Both ends 
 
 from typing import Any
 
+import evennia
 from evennia.server.amp_client import AMPClientFactory, AMPServerClientProtocol
 from evennia.server.portal.amp_server import AMPServerProtocol
 from twisted.protocols.amp import AMP
@@ -14,6 +15,12 @@ from twisted.protocols.amp import AMP
 
 class PortalEnd(AMPServerProtocol):
     dataReceived = AMP.dataReceived
+
+    def connectionLost(self, reason: Any) -> None:
+        was_the_server = self.factory.server_connection is self
+        super().connectionLost(reason)
+        if was_the_server:
+            evennia.EVENNIA_PORTAL_SERVICE.at_server_loss()
 
 
 class ServerEnd(AMPServerClientProtocol):

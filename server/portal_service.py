@@ -9,9 +9,13 @@ from evennia.server.portal.amp_server import AMPServerFactory
 from evennia.server.portal.service import EvenniaPortalService
 from twisted.internet import reactor
 from twisted.internet.protocol import Factory
+from twisted.internet.task import LoopingCall
 
-from server.front_page import front_page
 from server.telnet import TelnetSession
+from server.tls import Tls
+from server.web_door import WebDoor
+
+_IDLE_CHECK_SECONDS = 5
 
 
 class PortalService(EvenniaPortalService):
@@ -25,9 +29,19 @@ class PortalService(EvenniaPortalService):
         if not self._doors_open:
             self._doors_open = True
             options = settings.MIDDLEHAM
-            telnet = _adopt(options.telnet_socket, Factory.forProtocol(TelnetSession))
+            telnet = Factory.forProtocol(TelnetSession)
+            _adopt(options.telnet_socket, telnet)
+            if options.tls_socket is not None:
+                _adopt(options.tls_socket, _behind_tls(telnet, options.serve.tls))
             if options.web_socket is not None:
-                _adopt(options.web_socket, front_page(telnet.getHost().port))
+                _adopt(options.web_socket, WebDoor(options.town.limits, options.pages))
+            LoopingCall(evennia.PORTAL_SESSION_HANDLER.dismiss_the_idle).start(_IDLE_CHECK_SECONDS)
+
+    def at_server_loss(self) -> None:
+        evennia.PORTAL_SESSION_HANDLER.linked = False
+        if settings.MIDDLEHAM.serve.tended:
+            # If the whole town is closing, the Portal will have stopped by then.
+            reactor.callLater(1, evennia.PORTAL_SESSION_HANDLER.ask_for_patience)
 
     def shutdown(self, **stock_options: bool) -> None:
         """The launcher stops the Server itself."""
@@ -35,8 +49,25 @@ class PortalService(EvenniaPortalService):
             session.say_goodbye("The server is closing.")
 
 
-def _adopt(descriptor: int, factory: Any) -> Any:
+def _behind_tls(factory: Any, tls: Tls) -> Any:
+    from OpenSSL import SSL
+    from twisted.internet.ssl import ContextFactory
+    from twisted.protocols.tls import TLSMemoryBIOFactory
+
+    class Certified(ContextFactory):
+        def getContext(self) -> Any:
+            # A context for each connection: a renewed certificate needs no restart.
+            context = SSL.Context(SSL.TLS_SERVER_METHOD)
+            context.set_min_proto_version(SSL.TLS1_2_VERSION)
+            context.use_certificate_chain_file(str(tls.chain))
+            context.use_privatekey_file(str(tls.key))
+            return context
+
+    return TLSMemoryBIOFactory(Certified(), False, factory)
+
+
+def _adopt(descriptor: int, factory: Any) -> None:
     factory.noisy = False
     with socket.socket(fileno=descriptor) as listener:
         listener.setblocking(False)
-        return reactor.adoptStreamPort(descriptor, listener.family, factory)
+        reactor.adoptStreamPort(descriptor, listener.family, factory)

@@ -1,14 +1,17 @@
 """The Server's side of a connection."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import evennia
 from evennia.commands import cmdhandler
 from evennia.server.serversession import ServerSession
 from evennia.utils import logger
+from evennia.utils.ansi import strip_ansi
 from twisted.internet.defer import Deferred
 
-from commands import episodes, presence
+from commands import episodes, presence, watching
 from commands.player import Player
 
 
@@ -23,6 +26,7 @@ class Session(ServerSession):
         self.player = Player(self, evennia.EVENNIA_SERVER_SERVICE.venue)
         self.running: Deferred | None = None
         self.awaited_signal: Deferred | None = None
+        self._overheard: list[str] | None = None
 
     async def answer(self, line: str) -> None:
         """Runs a line through Evennia's command handler, and replies once the command has finished."""
@@ -46,12 +50,25 @@ class Session(ServerSession):
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""
         evennia.EVENNIA_SERVER_SERVICE.amp_protocol.send_MsgServer2Portal(self, **{kind: [[], fields]})
 
+    @contextmanager
+    def overhearing(self) -> Iterator[list[str]]:
+        """Collects what one of Evennia's own commands says to an admin, without its markup."""
+        self._overheard = []
+        try:
+            yield self._overheard
+        finally:
+            self._overheard = None
+
     def data_out(self, **outputs: Any) -> None:
         """Only Evennia itself writes here, and what it writes may hold part of a traceback."""
-        logger.log_warn(f"Not sent to session {self.sessid}: {outputs!r}")
+        if self._overheard is None:
+            logger.log_warn(f"Not sent to session {self.sessid}: {outputs!r}")
+        elif text := outputs.get("text"):
+            self._overheard.append(strip_ansi(str(text[0] if isinstance(text, tuple) else text)))
 
     def at_disconnect(self, reason: str | None = None) -> None:
         self.player.connected = False
         episodes.abandon(self.player)
+        watching.stop(self.player)
         presence.leave(self.player)
         super().at_disconnect(reason)

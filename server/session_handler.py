@@ -1,18 +1,49 @@
 """The Server's list of connections."""
 
+import json
 from typing import Any
 
+import evennia
 from django.conf import settings
+from django.db import transaction
 from evennia.server.sessionhandler import ServerSessionHandler
+from evennia.utils import logger
 from evennia.utils.utils import class_from_module
+
+from commands.seat import Seat
 
 
 class SessionHandler(ServerSessionHandler):
     def portal_connect(self, portal_data: dict[str, Any]) -> None:
         """Greets at once. The stock handler waits 0.3 s for negotiations that this Portal doesn't make."""
+        self.data_in(self._add(portal_data), text=[["look"], {}])
+
+    def portal_sessions_sync(self, connections: dict[int, dict[str, Any]]) -> None:
+        """Called once, when this Server starts, with the connections that outlived the last one."""
+        # These need Evennia to have started, which imports this module.
+        from commands.presence import tidy_town
+        from commands.resuming import reseat
+
+        service = evennia.EVENNIA_SERVER_SERVICE
+        kept = {sessid: data["server_data"] for sessid, data in connections.items()}
+        seats = {sessid: Seat(**json.loads(data["seat"])) for sessid, data in kept.items() if data["seat"]}
+        with transaction.atomic():
+            tidy_town(service.venue, {seat.account for seat in seats.values() if seat.era == service.venue.era})
+        for sessid, seat in seats.items():
+            session = self._add(connections[sessid])
+            try:
+                reseat(session.player, seat, kept[sessid]["reply_owed"])
+            except Exception:
+                logger.log_trace()
+                self.disconnect(session, "The server has restarted. Please connect again.")
+        for sessid in connections.keys() - seats.keys():
+            self.portal_connect(connections[sessid])
+        service.at_post_portal_sync("reload")
+
+    def _add(self, portal_data: dict[str, Any]) -> Any:
         session = class_from_module(settings.SERVER_SESSION_CLASS)()
         session.sessionhandler = self
         session.load_sync_data(portal_data)
         session.at_sync()
         self[session.sessid] = session
-        self.data_in(session, text=[["look"], {}])
+        return session

@@ -5,150 +5,114 @@ without limit, and lets a player's next line overtake one that is waiting for th
 """
 
 import json
-from collections import deque
 from typing import Any
 
-import evennia
-from evennia.server.session import Session
 from twisted.internet.protocol import Protocol
 
+from commands.limits import neighbourhood
 from middleham import telnet, wire
-from middleham.telnet import DO, DONT, GMCP, NAWS, WILL, WONT, Negotiation, Subnegotiation
-from middleham.text import wrapped
+from middleham.telnet import DO, DONT, GMCP, NAWS, TTYPE, WILL, WONT, Negotiation, Subnegotiation
+from server.conversation import Conversation
 from server.lines import LineReader
+from server.screen import Screen
 
 _LONGEST_MESSAGE = 16_384
-_WAITING_LINES = 100
-_UNREAD_BYTES = 4_000_000
-_NARROWEST = 20
+_MESSAGES_AT_ONCE = 200
 
 
-class TelnetSession(Protocol, Session):
+class TelnetSession(Protocol, Conversation):
     def connectionMade(self) -> None:
         self._decoder = telnet.Decoder(_LONGEST_MESSAGE)
         self._lines = LineReader()
-        self._waiting: deque[tuple[str, Any]] = deque()
-        # The greeting is the first reply. Lines that come before it wait, like any others.
-        self._reply_owed = True
+        self._screen = Screen()
         self._signal_owed = False
-        self._speaks_telnet = self._gmcp = self._at_prompt = False
+        self._speaks_telnet = self._gmcp = self._at_prompt = self._asked_for_type = False
         self._unframed_state: str | None = None
-        self._width = 0
-        self._unread: int | None = None
-        self.transport.setTcpNoDelay(True)
-        self.transport.setTcpKeepAlive(True)
-        self.transport.registerProducer(self, streaming=True)
         self.transport.write(telnet.negotiation(WILL, GMCP) + telnet.negotiation(DO, NAWS))
-        self.init_session("telnet", self.transport.getPeer().host, evennia.PORTAL_SESSION_HANDLER)
-        self.sessionhandler.connect(self)
+        self.begin("telnet", neighbourhood(self.transport.getPeer().host))
 
     def connectionLost(self, reason: Any) -> None:
-        self._waiting.clear()
-        if self.sessid in self.sessionhandler:
-            self.sessionhandler.disconnect(self)
+        self.end()
 
     def dataReceived(self, data: bytes) -> None:
+        messages = 0
         try:
             for piece in self._decoder.feed(data):
                 if isinstance(piece, bytes):
-                    self._waiting.extend(self._lines.feed(piece))
+                    for name, argument in self._lines.feed(piece):
+                        self.hear(name, argument)
+                elif (messages := messages + 1) > _MESSAGES_AT_ONCE:
+                    self.disconnect("Your client sent too many telnet messages at once.")
+                    return
                 elif isinstance(piece, Negotiation):
                     self._negotiate(*piece)
                 else:
                     self._subnegotiate(piece)
         except telnet.Overflow:
             self.disconnect("Your client sent a telnet message that was too long.")
-            return
-        if len(self._waiting) > _WAITING_LINES:
-            self.transport.pauseProducing()
-        self._pass_on_a_line()
-
-    def _pass_on_a_line(self) -> None:
-        if self._waiting and not self._reply_owed and self._unread is None:
-            name, argument = self._waiting.popleft()
-            self._reply_owed, self._at_prompt = True, False
-            self.sessionhandler.data_in(self, **{name: argument})
-            if len(self._waiting) == _WAITING_LINES:
-                self.transport.resumeProducing()
 
     def _negotiate(self, command: int, option: int) -> None:
         self._speaks_telnet = True
         if option == GMCP and command in (DO, DONT):
             self._gmcp = command == DO
             # The greeting may have gone out before the client asked for frames.
-            if self._gmcp and self._unframed_state and not self._reply_owed:
+            if self._gmcp and self._unframed_state and not self.reply_owed:
                 self._write(telnet.gmcp(wire.REPLY, self._unframed_state))
             self._unframed_state = None
+        elif (command, option) == (WILL, NAWS):
+            # Only a client with a window is asked, so that programs and nc see no more bytes than they must.
+            if not self._asked_for_type:
+                self._asked_for_type = True
+                self._write(telnet.negotiation(DO, TTYPE))
+        elif (command, option) == (WILL, TTYPE) and self._asked_for_type:
+            self._screen.is_terminal = True
         elif command == DO:
             self._write(telnet.negotiation(WONT, option))
-        elif command == WILL and option != NAWS:
+        elif command == WILL:
             self._write(telnet.negotiation(DONT, option))
 
     def _subnegotiate(self, message: Subnegotiation) -> None:
         if message.option == NAWS:
-            width = int.from_bytes(message.payload[:2])
-            self._width = width - 1 if width >= _NARROWEST else 0
+            self._screen.window = int.from_bytes(message.payload[:2])
         elif message.option == GMCP:
             name, body = telnet.read_gmcp(message.payload)
             if name.lower() == wire.HELLO.lower():
-                self._waiting.append(("hello", json.dumps(body)))
+                self.hear("hello", json.dumps(body))
             elif name.lower() == wire.SIGNAL.lower() and self._signal_owed:
                 self._signal_owed = False
                 self.sessionhandler.data_in(self, signal=json.dumps(body))
 
-    def send_reply(self, text: str, prompt: str, state: str) -> None:
-        data = self._encoded(text) + prompt.encode()
+    def at_line(self) -> None:
+        self._at_prompt = False
+
+    def show_reply(self, text: str, prompt: str, state: str) -> None:
+        data = self._encoded(self._screen.reply(text, state)) + prompt.encode()
         if self._speaks_telnet:
             data += bytes((telnet.IAC, telnet.GA))
         self._write(data + telnet.gmcp(wire.REPLY, state) if self._gmcp else data)
         self._unframed_state = None if self._gmcp else state
-        self._reply_owed, self._at_prompt = False, True
-        self._pass_on_a_line()
+        self._at_prompt = True
 
     def send_notice(self, text: str) -> None:
-        data = self._encoded(text)
+        data = self._encoded(self._screen.notice(text))
         self._write(data + telnet.gmcp(wire.NOTICE, "{}") if self._gmcp else data)
 
     def send_judge(self, request: str) -> None:
         self._signal_owed = True
         self._write(telnet.gmcp(wire.JUDGE, request))
 
-    def at_login(self) -> None:
-        """Evennia calls this on every kind of connection."""
+    def send_display(self, choices: str) -> None:
+        self._screen.choose(**json.loads(choices))
 
-    def disconnect(self, reason: str = "") -> None:
-        self._waiting.clear()
-        if reason:
-            self.send_notice(reason)
-        self.transport.unregisterProducer()
+    def hang_up(self) -> None:
         self.transport.loseConnection()
 
-    def say_goodbye(self, reason: str) -> None:
-        """For when the Portal is stopping, and its loop won't get round to writing."""
-        self.disconnect(reason)
-        self.transport.doWrite()
-
-    def _encoded(self, text: str) -> bytes:
-        lines = wrapped(text, self._width).split("\n") if text else []
+    def _encoded(self, lines: list[str]) -> bytes:
         if self._at_prompt:
             self._at_prompt = False
-            lines.insert(0, "")
+            lines = ["", *lines]
         return "".join(f"{line}\r\n" for line in lines).encode()
 
     def _write(self, data: bytes) -> None:
         self.transport.write(data)
-        if self._unread is not None:
-            self._unread += len(data)
-            if self._unread > _UNREAD_BYTES:
-                self.transport.abortConnection()
-
-    # Twisted calls these three as the client stops and starts reading what it is sent.
-    def pauseProducing(self) -> None:
-        self._unread = self._unread or 0
-
-    def resumeProducing(self) -> None:
-        self._unread = None
-        self._pass_on_a_line()
-
-    def stopProducing(self) -> None:
-        self._waiting.clear()
+        self.count_written(len(data))

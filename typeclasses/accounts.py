@@ -25,6 +25,11 @@ class Account(DefaultAccount):
     def body(self) -> Any:
         return self.db._last_puppet
 
+    def empower(self, is_admin: bool) -> None:
+        """Evennia's building commands check these permissions on whatever they change."""
+        if is_admin != self.permissions.has("Developer"):
+            (self.permissions.add if is_admin else self.permissions.remove)("Developer")
+
     def at_post_login(self, session: Any = None, **kwargs: Any) -> None:
         self.puppet_object(session, self.body)
 

@@ -1,6 +1,7 @@
 """Evennia's settings. The launcher's options arrive in the environment."""
 
 import os
+from pathlib import Path
 
 from evennia.settings_default import *  # noqa: F403
 
@@ -13,15 +14,17 @@ _data = DataFolder(MIDDLEHAM.serve.data)
 SERVERNAME = "Middleham"
 SECRET_KEY = _data.secret_key()
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        # The Portal stores nothing, but Evennia's imports open a connection all the same.
-        "NAME": ":memory:" if os.environ.get("MIDDLEHAM_ROLE") == "portal" else str(_data.database),
-        # SQLITE3_PRAGMAS last only until Django reconnects, and by default give up safety in a crash.
-        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"},
-    }
+_sqlite = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": str(_data.database),
+    # SQLITE3_PRAGMAS last only until Django reconnects, and by default give up safety in a crash.
+    "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL"},
 }
+if os.environ.get("MIDDLEHAM_ROLE") == "portal":
+    # The Portal stores nothing, but Evennia's imports open a connection all the same.
+    DATABASES = {"default": _sqlite | {"NAME": ":memory:"}}
+else:
+    DATABASES = {"default": MIDDLEHAM.town.postgresql() or _sqlite}
 SQLITE3_PRAGMAS = ()
 # Flushing the object cache would leave the open town holding stale objects.
 IDMAPPER_CACHE_MAXSIZE = None
@@ -46,6 +49,18 @@ INPUT_FUNC_MODULES = ["server.inputs"]
 TELNET_ENABLED = False
 WEBSERVER_ENABLED = False
 WEBCLIENT_ENABLED = False
+
+# None of Evennia's own site is served: no admin pages, API, logins or cookies.
+DEBUG = False
+ROOT_URLCONF = "web.urls"
+ALLOWED_HOSTS = ["middleham"]
+MIDDLEWARE = ["web.headers.safe_headers"]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [Path(__file__).parents[2] / "web" / "templates"],
+    }
+]
 
 CMDSET_UNLOGGEDIN = "commands.cmdsets.GreetingCmdSet"
 CMDSET_SESSION = CMDSET_ACCOUNT = "commands.cmdsets.EmptyCmdSet"

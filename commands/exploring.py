@@ -1,0 +1,35 @@
+"""Remembers where a player has been, for their map."""
+
+from typing import TYPE_CHECKING
+
+from world.charts import Chart
+from world.content import middleham
+from world.town import Scene
+
+if TYPE_CHECKING:
+    from commands.player import Player
+
+
+def note_room(player: "Player") -> None:
+    if player.visit and not player.episode:
+        town, name = player.venue.town, player.visit.player
+        body, room = town.character(name), town.room_of(name)
+        # Unpickling the Attribute for every line would cost more than most commands do.
+        if room not in (body.ndb.explored or ()):
+            body.ndb.explored = {*(body.db.explored or ()), room}
+            body.db.explored = sorted(body.ndb.explored)
+
+
+def explored(player: "Player") -> Chart:
+    if player.episode:
+        rooms = middleham().rooms
+        scenes = {
+            key: Scene(room.name, room.description, {str(way): to for way, to in room.exits.items()})
+            for key, room in rooms.items()
+        }
+        return Chart(scenes, set(player.episode.rooms), player.episode.rooms[-1])
+    if player.visit:
+        town, name = player.venue.town, player.visit.player
+        scenes = {key: town.scene(key) for key in town.rooms}
+        return Chart(scenes, set(town.character(name).db.explored or ()), town.room_of(name))
+    return Chart({}, set(), None)

@@ -1,0 +1,51 @@
+"""Wraps and colours text for one terminal. Colour goes by a line's place in the reply, never by markup."""
+
+import json
+import re
+
+from middleham.text import wrapped
+
+NARROWEST = 20
+_TITLE, _ERROR, _NEWS, _RESET = "\x1b[1;33m", "\x1b[31m", "\x1b[36m", "\x1b[0m"
+_LABELS = {"People": "\x1b[35m", "Players": "\x1b[36m", "Items": "\x1b[33m", "Exits": "\x1b[32m"}
+_LABEL = re.compile(f"({'|'.join(_LABELS)}): ")
+
+
+class Screen:
+    """`window` and `is_terminal` are what the client reports. The player's own choices come before them."""
+
+    def __init__(self) -> None:
+        self.window = 0
+        self.is_terminal = False
+        self.choose()
+
+    def choose(self, colour: bool | None = None, width: int | None = None, screenreader: bool = False) -> None:
+        self._colour = False if screenreader else colour
+        # A screen reader pauses at each line's end.
+        self._width = 0 if screenreader else width
+
+    def reply(self, text: str, state: str) -> list[str]:
+        if not self._coloured():
+            return self._lines(text)
+        known = json.loads(state)
+        if "error" in known:
+            return self._lines(text, _ERROR)
+        title = (known.get("episode") or known).get("room", {}).get("name")
+        lines = []
+        for line in text.split("\n") if text else ():
+            label = _LABEL.match(line)
+            lines += self._lines(line, _TITLE if line == title else _LABELS[label[1]] if label else "") or [""]
+        return lines
+
+    def notice(self, text: str) -> list[str]:
+        return self._lines(text, _NEWS if self._coloured() else "")
+
+    def _coloured(self) -> bool:
+        return self.is_terminal if self._colour is None else self._colour
+
+    def _lines(self, text: str, colour: str = "") -> list[str]:
+        width = self._width
+        if width is None:
+            width = self.window - 1 if self.window >= NARROWEST else 0
+        lines = wrapped(text, width).split("\n") if text else []
+        return [f"{colour}{line}{_RESET}" for line in lines] if colour else lines
