@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def backup(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="Default: a dated file in the data folder's backups/.")
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="Default: a dated file in the data folder's backups/."),
     ] = None,
     data: options.Data = None,
 ) -> None:

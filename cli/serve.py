@@ -27,6 +27,7 @@ def serve(
     judge: options.Judge = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
+    corpus: options.Corpus = None,
 ) -> None:
     """Run the town until Ctrl-C, restarting its Server if that dies."""
     from middleham.errors import BadInput
@@ -50,7 +51,10 @@ def serve(
         tls=tls,
         tended=True,
         judge=options.judge_settings(judge, api_base, timeout),
+        corpus=corpus and corpus.expanduser().absolute(),
     )
+    if corpus:
+        options.checked_corpus(chosen.data, corpus)
     with suppress(KeyboardInterrupt), running_server(chosen) as server:
         secure = f" telnet over TLS {server.tls}" if server.tls else ""
         print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/{secure}", flush=True)

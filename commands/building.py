@@ -65,7 +65,10 @@ class StockCommand(Command):
     """The @ may be left out, except where the word is a player's verb too."""
 
     key = "@dig"
-    aliases = (*(f"@{name}" for name in STOCK), *(name for name in STOCK if name not in ("create", "examine")))
+    aliases = (
+        *(f"@{name}" for name in STOCK),
+        *(name for name in STOCK if name not in ("create", "examine")),
+    )
     auto_help = False
     takes_switches = True
 

@@ -2,7 +2,7 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, building, episodes, greeting, habits, social, town, watching
+from commands import base, building, club, episodes, greeting, habits, social, town, watching
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
@@ -55,6 +55,10 @@ class TownCmdSet(EmptyCmdSet):
         town.Say,
         town.Inventory,
         town.Unknown,
+        club.SitIn,
+        club.Play,
+        club.Horn,
+        club.Leaderboard,
         *_OUTSIDE_EPISODES,
         habits.Map,
         social.Emote,
@@ -72,4 +76,19 @@ class EpisodeCmdSet(EmptyCmdSet):
     key = "Episode"
     priority = 10
     mergetype = "Replace"
-    members = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+    members: tuple[type[base.Command], ...] = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+
+
+class JazzCmdSet(EpisodeCmdSet):
+    members = (
+        *_EVERYWHERE,
+        town.Inventory,
+        town.Say,
+        club.SitIn,
+        club.Play,
+        club.BareNotes,
+        club.Chart,
+        club.Horn,
+        club.Leaderboard,
+        club.Stay,
+    )

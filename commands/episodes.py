@@ -6,18 +6,23 @@ import secrets
 from evennia.commands.cmdhandler import CMD_NOMATCH
 from evennia.utils import logger
 
-from commands import presence, watching
+from commands import dealing, presence, watching
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.recorded_episode import RecordedEpisode
+from middleham.actions import Action
 from middleham.records import Entry
+from middleham.signals import Signal
 from middleham.text import shorten
-from scoring.episode import open_episode
+from scoring.episode import ScoredEpisode, open_episode
+from scoring.jazz_episode import OBJECTIVE, ScoredJazz
 from world.classic.episode import AIMS, CONTACTS
 from world.classic.parsing import first_word
 
 CMDSET = "commands.cmdsets.EpisodeCmdSet"
+JAZZ_CMDSET = "commands.cmdsets.JazzCmdSet"
 _OPTIONS = ("seed", "rules", "contact")
+_JAZZ_OPTIONS = ("seed", "rules", "task", "key")
 _CHOICES = "\n".join(f"  episode start {objective}\n    {aim}" for objective, aim in AIMS.items())
 
 
@@ -57,6 +62,8 @@ class Episode(Command):
         elif word == "leave":
             player.tell("Objective failed: you left before the end, so the episode has no scores.")
             finish(player)
+        elif word == "key" and presence.lasting_account(player):
+            player.tell("You need no key: if your connection drops, connect brings you back to this episode.")
         elif word == "key":
             key = player.venue.shelf.new_key(player.episode)
             player.tell(f"If your connection drops, connect again and type: episode resume {key}", key=key)
@@ -79,43 +86,76 @@ class Episode(Command):
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
         setup = _read_setup(words)
         practice = not player.is_owner and ("seed" in setup or "contact" in setup)
-        if "seed" not in setup:
+        place = "a Middleham"
+        if setup["rules"] == "jazz":
+            setup, place = dealing.private_task(player, setup), "a jazz club"
+        elif "seed" not in setup:
             # Where the items lie gives away the seed's remainder, so the contact must not follow from it.
             setup = {"seed": secrets.randbelow(10**9), "contact": secrets.choice(CONTACTS)} | setup
-        name = player.agent_name or (player.visit.player if player.visit else "anonymous")
-        about = {
-            "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
-            "judge": player.judge.name,
-            "practice": practice,
-        }
-        player.venue.shelf.check_room()
-        player.spend("episodes_per_hour")
         game = open_episode(setup)
-        try:
-            player.episode = RecordedEpisode(game, player.venue.records, about)
-        except OSError as error:
-            raise Refusal(
-                f"The server can't write a record ({error.strerror}), so no episode began."
-            ) from None
-        self.session.cmdset.add(CMDSET)
-        watching.stop(player)
-        player.venue.shelf.add(player, presence.lasting_account(player))
-        presence.announce(player, f"{name} steps away to play an episode.")
-        player.tell(f"{'A practice' if practice else 'An'} episode begins, in a Middleham of your own.")
+        if isinstance(game, ScoredJazz):
+            game.horn = player.horn
+        begin(player, game, practice)
+        if player.visit:
+            presence.announce(player, f"{player.visit.player} steps away to play an episode.")
+        player.tell(f"{'A practice' if practice else 'An'} episode begins, in {place} of your own.")
         player.tell(game.opening())
+
+
+def begin(player: Player, game: ScoredEpisode, practice: bool, **staging: bool) -> None:
+    """`staging` goes into the record's header, from which the episode can be taken up again."""
+    player.venue.shelf.check_room()
+    player.spend("episodes_per_hour")
+    name = player.agent_name or (player.visit.player if player.visit else "anonymous")
+    about = {
+        "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
+        "judge": None if isinstance(game, ScoredJazz) else player.judge.name,
+        "practice": practice,
+        **staging,
+    }
+    try:
+        player.episode = RecordedEpisode(game, player.venue.records, about)
+    except OSError as error:
+        raise Refusal(f"The server can't write a record ({error.strerror}), so no episode began.") from None
+    _step_in(player, game)
+    player.venue.shelf.add(player, presence.lasting_account(player))
+
+
+def take_up(player: Player, name: str) -> bool:
+    """Another connection that still has the episode is closed, since it is usually a dead one."""
+    shelf = player.venue.shelf
+    if holder := shelf.playing.get(name):
+        holder.session.sessionhandler.disconnect(holder.session, "Your episode was taken up elsewhere.")
+    player.episode = shelf.take_up(name, player)
+    if player.episode:
+        _step_in(player, player.episode.game)
+    return player.episode is not None
+
+
+def _step_in(player: Player, game: ScoredEpisode) -> None:
+    player.session.cmdset.add(JAZZ_CMDSET if isinstance(game, ScoredJazz) else CMDSET)
+    watching.stop(player)
+
+
+def remind(player: Player) -> None:
+    """Shows where the episode stands, from text that the player has had already."""
+    assert player.episode
+    player.tell(f"You are back in your episode.\n{player.episode.reminder()}")
+    finish_if_over(player)
 
 
 def _read_setup(words: list[str]) -> Entry:
     objectives = [word for word in words if "=" not in word]
     if len(objectives) != 1:
         raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_CHOICES}")
-    setup: Entry = {"rules": "classic", "objective": objectives[0]}
+    setup: Entry = {"rules": "jazz" if objectives == [OBJECTIVE] else "classic", "objective": objectives[0]}
     for name, _, value in (word.partition("=") for word in words if "=" in word):
-        if name not in _OPTIONS:
-            raise Refusal(f"There is no option '{shorten(name, 40)}'. The options are {', '.join(_OPTIONS)}.")
-        if name == "seed" and not re.fullmatch(r"-?[0-9]{1,18}", value):
-            raise Refusal("The seed must be a whole number of at most 18 digits.")
-        setup[name] = int(value) if name == "seed" else value
+        if name in ("seed", "key") and not re.fullmatch(r"-?[0-9]{1,18}", value):
+            raise Refusal(f"The {name} must be a whole number of at most 18 digits.")
+        setup[name] = int(value) if name in ("seed", "key") else value
+    known = _JAZZ_OPTIONS if setup["rules"] == "jazz" else _OPTIONS
+    if unknown := [name for name in setup if name not in ("objective", *known)]:
+        raise Refusal(f"There is no option '{shorten(unknown[0], 40)}'. The options are {', '.join(known)}.")
     return setup
 
 
@@ -131,44 +171,29 @@ class Turn(Command):
         action = episode.game.read(line)
         npc = episode.game.listener(action)
         signal = await player.judged(npc, action.message) if npc else None
-        try:
-            turn = episode.play(line, action, signal)
-        except OSError as error:
-            _return_to_town(player)
-            raise Refusal(
-                f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
-            ) from None
-        player.tell(turn["text"], valid=turn["valid"])
-        watching.relay(player, f"{episode.name}> {line}\n{turn['text']}")
-        end_if_over(player)
+        spend_turn(player, line, action, signal)
+        finish_if_over(player)
 
 
-def end_if_over(player: Player) -> None:
+def spend_turn(player: Player, line: str, action: Action, signal: Signal | None) -> None:
+    assert player.episode
+    try:
+        turn = player.episode.play(line, action, signal)
+    except OSError as error:
+        _return_to_town(player)
+        raise Refusal(
+            f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
+        ) from None
+    player.tell(turn["text"], valid=turn["valid"])
+    watching.relay(player, f"{player.episode.name}> {line}\n{turn['text']}")
+
+
+def finish_if_over(player: Player) -> None:
     if player.episode and player.episode.game.over:
         closing = player.episode.game.closing()
         player.tell(f"\n{closing}")
         watching.relay(player, closing)
         finish(player)
-
-
-def take_up(player: Player, name: str) -> bool:
-    """Another connection that still has the episode is closed, since it is usually a dead one."""
-    shelf = player.venue.shelf
-    if holder := shelf.playing.get(name):
-        holder.session.sessionhandler.disconnect(holder.session, "Your episode was taken up elsewhere.")
-    player.episode = shelf.take_up(name, player)
-    if player.episode:
-        player.session.cmdset.add(CMDSET)
-        watching.stop(player)
-    return player.episode is not None
-
-
-def remind(player: Player) -> None:
-    """Shows where the episode stands, from text that the player has had already."""
-    episode = player.episode
-    assert episode
-    player.tell(f"You are back in your episode.\n{episode.game.status()}\n\n{episode.last_text}")
-    end_if_over(player)
 
 
 def finish(player: Player) -> None:
@@ -184,9 +209,14 @@ def finish(player: Player) -> None:
         episode.path.unlink()
     else:
         player.tell(f"The server keeps its record as records/{episode.path.name}.")
-    player.tell(
-        "You are back in the open town." if player.visit else "", record=record, episode=episode.game.view()
-    )
+    if (
+        player.session.protocol_key == "websocket"
+        and episode.game.over
+        and not isinstance(episode.game, ScoredJazz)
+    ):
+        player.add_state(replay=f"/replays/{episode.path.stem}")
+    back = "Type sit in for another chart." if episode.on_stage else "You are back in the open town."
+    player.tell(back if player.visit else "", record=record, episode=episode.game.view())
 
 
 def abandon(player: Player) -> None:
@@ -202,10 +232,12 @@ def abandon(player: Player) -> None:
 
 
 def _return_to_town(player: Player) -> None:
-    assert player.episode
+    episode = player.episode
+    assert episode
     watching.dismiss_watchers(player)
-    player.venue.shelf.remove(player.episode.path.stem)
+    player.venue.shelf.remove(episode.path.stem)
     player.episode = None
-    player.session.cmdset.remove(CMDSET)
+    player.session.cmdset.remove("Episode")
     if player.visit:
-        presence.announce(player, f"{player.visit.player} is back from an episode.")
+        doing = "gets up from the chair" if episode.on_stage else "is back from an episode"
+        presence.announce(player, f"{player.visit.player} {doing}.")

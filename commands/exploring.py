@@ -21,7 +21,7 @@ def note_room(player: "Player") -> None:
 
 
 def explored(player: "Player") -> Chart:
-    if player.episode:
+    if player.episode and not player.episode.on_stage:
         rooms = middleham().rooms
         scenes = {
             key: Scene(room.name, room.description, {str(way): to for way, to in room.exits.items()})

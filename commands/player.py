@@ -3,14 +3,17 @@
 import json
 from typing import Any
 
-from commands.exploring import explored, note_room
+from commands.exploring import note_room
+from commands.page_state import page_state
 from commands.recorded_episode import RecordedEpisode
 from commands.seat import Seat
 from commands.venue import Judge, Venue
+from jazz import Horn
 from middleham import wire
 from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import printable
+from typeclasses.accounts import Guest
 from world.open_town import Visit
 from world.town import Place
 from world.view import item_names, room_view
@@ -42,12 +45,25 @@ class Player:
         self.watchers: list[Player] = []
         self.connected = True
         self.quitting = False
+        self._horn: Horn | None = None
         self._lines: list[str] = []
         self._extra_state: dict[str, Any] = {}
 
+    @property
+    def horn(self) -> Horn:
+        """The pitch of this player's jazz charts. An account keeps it."""
+        return self._horn or (self.session.account and self.session.account.db.horn) or "C"
+
+    @horn.setter
+    def horn(self, horn: Horn) -> None:
+        self._horn = horn
+        if self.session.account and not isinstance(self.session.account, Guest):
+            self.session.account.db.horn = horn
+
     def is_admin(self) -> bool:
         """Asked afresh each time, so that `middleham admin remove` takes effect at once."""
-        return bool(self.visit and self.admin_stamp and self.admin_stamp == self.venue.admins.stamp(self.visit.player))
+        stamp = self.admin_stamp
+        return bool(self.visit and stamp and stamp == self.venue.admins.stamp(self.visit.player))
 
     def spend(self, limit: str, detail: str = "") -> None:
         """Counts against one of the rates in `Limits`, or raises `OverLimit`."""
@@ -56,6 +72,9 @@ class Player:
     def tell(self, text: str, **state: Any) -> None:
         """Adds to the reply to the line in hand."""
         self._lines.append(text)
+        self._extra_state |= state
+
+    def add_state(self, **state: Any) -> None:
         self._extra_state |= state
 
     def notify(self, text: str) -> None:
@@ -70,7 +89,7 @@ class Player:
         text = printable("\n".join(self._lines))
         self._lines, self._extra_state = [], {}
         if self.session.protocol_key == "websocket":
-            state["map"] = explored(self).to_json()
+            state |= page_state(self)
         seat = json.dumps(vars(self._seat()))
         self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), seat=seat)
 
@@ -102,6 +121,7 @@ class Player:
             turns=episode.last_turn["turn"] if episode and episode.last_turn else 0,
             watchable=self.watchable,
             display=self.display,
+            horn=self._horn,
         )
 
     def _state(self) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Putting a player back into an episode, after a dropped connection or a dead Server."""
 
 from commands import presence
-from commands.episodes import end_if_over, remind, take_up
+from commands.episodes import finish_if_over, remind, take_up
 from commands.player import Player
 from commands.seat import Seat
 from typeclasses.accounts import Account
@@ -20,6 +20,8 @@ def welcome(player: Player) -> None:
 def reseat(player: Player, seat: Seat, reply_owed: bool) -> None:
     """Makes a connection what it was to the last Server. A line that was in hand gets its one reply."""
     player.agent_name, player.watchable, player.display = seat.agent_name, seat.watchable, seat.display
+    if seat.horn:
+        player.horn = seat.horn
     news = "The server is back."
     if seat.era != player.venue.era:
         news = "The town has been restored from a backup. Log in again, or type guest."
@@ -33,8 +35,8 @@ def reseat(player: Player, seat: Seat, reply_owed: bool) -> None:
         player.notify(news)
         return
     if episode and episode.last_turn and episode.last_turn["turn"] > seat.turns:
-        player.tell(episode.last_text, valid=episode.last_turn["valid"])
-        end_if_over(player)
+        player.tell(episode.last_turn["text"], valid=episode.last_turn["valid"])
+        finish_if_over(player)
     else:
         fate = "spent no turn: send it again" if episode else "may not have been carried out"
         player.tell(f"{news} Your last line {fate}.", error="interrupted")

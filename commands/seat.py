@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from jazz import Horn
+
 
 @dataclass
 class Seat:
@@ -19,4 +21,5 @@ class Seat:
     episode: str | None = None
     turns: int = 0
     watchable: bool = False
+    horn: Horn | None = None
     display: dict[str, Any] = field(default_factory=dict)

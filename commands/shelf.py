@@ -15,6 +15,7 @@ from evennia.utils import logger
 
 from commands.limits import Limits, OverLimit
 from commands.recorded_episode import RecordedEpisode
+from jazz import Horn
 from middleham.errors import MiddlehamError
 from middleham.files import write_whole
 
@@ -84,7 +85,7 @@ class Shelf:
 
     def take_up(self, name: str, player: "Player") -> RecordedEpisode | None:
         """The episode, played again from its record, or None if it can't go on."""
-        episode = self._reopen(name)
+        episode = self._reopen(name, player.horn)
         if episode:
             self._held_since.pop(name, None)
             self._claims.setdefault(name, Claim())
@@ -112,15 +113,17 @@ class Shelf:
                     logger.log_trace()
                 self.remove(name)
 
-    def _reopen(self, name: str) -> RecordedEpisode | None:
+    def _reopen(self, name: str, horn: Horn = "C") -> RecordedEpisode | None:
         try:
-            return RecordedEpisode.reopened(self._records / f"{name}.jsonl")
+            return RecordedEpisode.reopened(self._records / f"{name}.jsonl", horn)
         except (OSError, MiddlehamError) as error:
             logger.log_warn(f"The episode {name} can't be taken up again: {error}")
             return None
 
     def _write_note(self, name: str) -> None:
-        write_whole(self._notes / f"{name}.json", json.dumps({"version": VERSION, **asdict(self._claims[name])}))
+        write_whole(
+            self._notes / f"{name}.json", json.dumps({"version": VERSION, **asdict(self._claims[name])})
+        )
 
 
 def _read_note(path: Path) -> Claim:

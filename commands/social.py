@@ -4,6 +4,7 @@ from commands import presence
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.town import TownCommand
+from commands.watching import may_watch
 from middleham.text import shorten
 from world.classic.parsing import first_word, unquoted
 
@@ -75,8 +76,8 @@ class Who(Command):
 
 
 def _whereabouts(player: Player) -> str:
-    if player.episode:
-        return "in an episode, which you may watch" if player.watchable else "in an episode"
+    if player.episode and not player.episode.on_stage:
+        return "in an episode, which you may watch" if may_watch(player) else "in an episode"
     assert player.visit
     town = player.visit.town
     return town.scene(town.room_of(player.visit.player)).name

@@ -5,6 +5,7 @@ from commands.player import Player, Refusal
 from commands.venue import Venue
 from middleham.records import Entry
 from middleham.text import shorten
+from scoring.jazz_episode import ScoredJazz
 
 
 def live_episodes(venue: Venue) -> list[Entry]:
@@ -13,8 +14,13 @@ def live_episodes(venue: Venue) -> list[Entry]:
         {key: player.episode.game.view().get(key) for key in ("rules", "objective", "turns", "max_turns")}
         | {"code": _code(name), "player": player.episode.name, "agent": bool(player.agent_name)}
         for name, player in venue.shelf.playing.items()
-        if player.watchable and player.episode
+        if player.episode and may_watch(player)
     ]
+
+
+def may_watch(player: Player) -> bool:
+    """A jazz task ends with its answer, and the watcher may be dealt the same one."""
+    return bool(player.watchable and player.episode and not isinstance(player.episode.game, ScoredJazz))
 
 
 def _code(name: str) -> str:
@@ -27,7 +33,9 @@ def allow(player: Player, choice: str) -> None:
     player.watchable = choice.lower() == "on"
     if not player.watchable:
         dismiss_watchers(player)
-    player.tell(f"{'Anyone' if player.watchable else 'Nobody'} may watch your episodes, until you disconnect.")
+    player.tell(
+        f"{'Anyone' if player.watchable else 'Nobody'} may watch your episodes, until you disconnect."
+    )
 
 
 def relay(player: Player, text: str) -> None:
@@ -78,12 +86,17 @@ class Watch(Command):
             player
             for name, player in self.player.venue.shelf.playing.items()
             if player.episode
-            and wanted in (_code(name), player.episode.name.lower(), player.visit and player.visit.player.lower())
+            and wanted
+            in (_code(name), player.episode.name.lower(), player.visit and player.visit.player.lower())
         ]
         if not named:
-            raise Refusal(f"Nobody called '{shorten(self.args, 40)}' is in an episode. Type watch for a list.")
-        if willing := [player for player in named if player.watchable]:
+            raise Refusal(
+                f"Nobody called '{shorten(self.args, 40)}' is in an episode. Type watch for a list."
+            )
+        if willing := [player for player in named if may_watch(player)]:
             return willing[0]
+        if named[0].watchable:
+            raise Refusal("That is a jazz task, which can be heard in the club, and not watched.")
         raise Refusal("That player has not allowed watching. They can, with episode watch on.")
 
     def _follow(self, player: Player) -> None:
@@ -92,4 +105,4 @@ class Watch(Command):
         stop(self.player)
         self.player.watching = player
         player.watchers.append(self.player)
-        self.player.tell(f"You are watching {episode.name}.\n{episode.game.status()}\n\n{episode.last_text}")
+        self.player.tell(f"You are watching {episode.name}.\n{episode.reminder()}")

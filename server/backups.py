@@ -81,7 +81,9 @@ def _copy_sqlite(database: Path, copy: Path) -> None:
 def stage_restore(data: DataFolder, backup: Path) -> None:
     """Checks the whole backup and unpacks it. Nothing of the town changes yet."""
     if data.restoring.exists():
-        raise BadInput(f"another restore is waiting in {data.restoring}: start the town, or remove that folder")
+        raise BadInput(
+            f"another restore is waiting in {data.restoring}: start the town, or remove that folder"
+        )
     data.path.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=data.path, prefix=".restore-") as scratch:
         unpacked = Path(scratch) / "unpacked"
@@ -105,10 +107,14 @@ def _check_contents(archive: zipfile.ZipFile, data: DataFolder, backup: Path) ->
     if manifest["version"] > VERSION or json.loads(archive.read("town.json"))["version"] > FOLDER_VERSION:
         raise BadInput(f"{backup} was made by a newer Middleham: upgrade it")
     known = (_MANIFEST, _SQLITE, _POSTGRESQL, *_FILES)
-    if manifest["format"] != FORMAT or not all(name in known or _IN_A_FOLDER.fullmatch(name) for name in names):
+    if manifest["format"] != FORMAT or not all(
+        name in known or _IN_A_FOLDER.fullmatch(name) for name in names
+    ):
         raise ValueError
     if _dump_name(data) not in names:
-        raise BadInput(f"{backup} is from a town on another kind of database: see `database` in settings.toml")
+        raise BadInput(
+            f"{backup} is from a town on another kind of database: see `database` in settings.toml"
+        )
     if sum(member.file_size for member in archive.infolist()) * 2 > shutil.disk_usage(data.path).free:
         raise BadInput(f"{backup}: there is not enough room in {data.path} to unpack it")
 

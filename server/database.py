@@ -51,7 +51,9 @@ def open_database(data: DataFolder) -> None:
 def _uses_postgresql() -> bool:
     chosen = settings.MIDDLEHAM.town.database is not None
     if chosen and not find_spec("psycopg"):
-        raise BadInput(f"PostgreSQL needs one more package: {sys.executable} -m pip install 'psycopg[binary]'")
+        raise BadInput(
+            f"PostgreSQL needs one more package: {sys.executable} -m pip install 'psycopg[binary]'"
+        )
     return chosen
 
 

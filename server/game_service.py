@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from functools import cache, partial
 
 import evennia
 from django.conf import settings
@@ -10,6 +11,8 @@ from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
 from twisted.internet.task import LoopingCall
 
+from jazz import corpus_in_use
+from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.link import ServerEndFactory
 from server.pages import serve_pages
@@ -43,6 +46,7 @@ class GameService(EvenniaServerService):
         from commands.venue import Venue
         from server.judge_budget import JudgeBudget
         from server.judges import server_judge
+        from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
         from world.classic.episode import CONTACTS
         from world.content import middleham
@@ -50,15 +54,32 @@ class GameService(EvenniaServerService):
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
         judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
+        # A private server's folder is temporary, so its corpus is the one that its owner installed.
+        corpus = cache(
+            partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
+        )
+        if not options.token:
+            # The first reading takes seconds, which no player should wait for.
+            corpus()
         with transaction.atomic():
             if not config.conf("contact"):
                 config.conf("contact", secrets.choice(CONTACTS))
             evennia.ObjectDB.objects.clear_all_sessids()
             town = DatabaseTown(middleham())
-            self.venue = Venue(
-                town, config.conf("contact"), judge, data.records, options.token,
-                meter=Meter(limits), shelf=Shelf(data.records, data.unfinished, limits), admins=Admins(data.admins), era=settings.MIDDLEHAM.era,
-            )
+            build_club(town)
+            town.take_stock()
+        self.venue = Venue(
+            town,
+            config.conf("contact"),
+            judge,
+            data.records,
+            options.token,
+            corpus,
+            meter=Meter(limits),
+            shelf=Shelf(data.records, data.unfinished, limits),
+            admins=Admins(data.admins),
+            era=settings.MIDDLEHAM.era,
+        )
 
     def _close_records(self) -> None:
         """The open town needs nothing: it is saved as it changes, and tidied at the next start."""

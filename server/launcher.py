@@ -20,7 +20,7 @@ from pathlib import Path
 
 from commands.limits import Limits
 from middleham.errors import BadInput, MiddlehamError
-from middleham.places import claim
+from middleham.places import claim, data_folder
 from middleham.wire import Address
 from server.backups import apply_restore
 from server.data_folder import DataFolder
@@ -162,7 +162,12 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
                 telnet_port=_address(telnet).port,
             )
             server = RunningServer(
-                _address(telnet), _address(web) if web else None, _address(tls) if tls else None, options, inherited, lock
+                _address(telnet),
+                _address(web) if web else None,
+                _address(tls) if tls else None,
+                options,
+                inherited,
+                lock,
             )
             sockets = [listener.fileno() for listener in (link_socket, telnet, web, tls) if listener]
             until_stopped.callback(data.note_stopped)
@@ -174,11 +179,13 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
 
 
 @contextmanager
-def private_server() -> Iterator[RunningServer]:
+def private_server(corpus: Path | None = None) -> Iterator[RunningServer]:
     """A throwaway server on loopback. Whoever has its token is its owner."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
     try:
-        with running_server(ServeOptions(data=folder, token=secrets.token_urlsafe(24))) as server:
+        with running_server(
+            ServeOptions(data=folder, token=secrets.token_urlsafe(24), corpus=corpus)
+        ) as server:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -228,6 +235,8 @@ def _spawn(role: str, options: ProcessOptions, descriptors: list[int]) -> "subpr
     environment = os.environ | {
         VARIABLE: options.model_dump_json(),
         "MIDDLEHAM_ROLE": role,
+        # A child works in another folder, where a relative path would lead elsewhere.
+        **({"MIDDLEHAM_HOME": str(data_folder())} if os.environ.get("MIDDLEHAM_HOME") else {}),
         "DJANGO_SETTINGS_MODULE": "server.conf.settings",
     }
     log = DataFolder(options.serve.data).logs / f"{role}.out"

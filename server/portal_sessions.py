@@ -50,7 +50,9 @@ class PortalSessions(PortalSessionHandler):
         session.sessid = self.generate_sessid()
         self[session.sessid] = session
         if self.linked:
-            self._link().send_AdminPortal2Server(session, operation=PCONN, sessiondata=session.get_sync_data())
+            self._link().send_AdminPortal2Server(
+                session, operation=PCONN, sessiondata=session.get_sync_data()
+            )
 
     def disconnect(self, session: Any) -> None:
         self._crowd.release(session)

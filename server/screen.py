@@ -19,7 +19,9 @@ class Screen:
         self.is_terminal = False
         self.choose()
 
-    def choose(self, colour: bool | None = None, width: int | None = None, screenreader: bool = False) -> None:
+    def choose(
+        self, colour: bool | None = None, width: int | None = None, screenreader: bool = False
+    ) -> None:
         self._colour = False if screenreader else colour
         # A screen reader pauses at each line's end.
         self._width = 0 if screenreader else width
@@ -34,7 +36,9 @@ class Screen:
         lines = []
         for line in text.split("\n") if text else ():
             label = _LABEL.match(line)
-            lines += self._lines(line, _TITLE if line == title else _LABELS[label[1]] if label else "") or [""]
+            lines += self._lines(line, _TITLE if line == title else _LABELS[label[1]] if label else "") or [
+                ""
+            ]
         return lines
 
     def notice(self, text: str) -> list[str]:

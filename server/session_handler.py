@@ -28,7 +28,9 @@ class SessionHandler(ServerSessionHandler):
         kept = {sessid: data["server_data"] for sessid, data in connections.items()}
         seats = {sessid: Seat(**json.loads(data["seat"])) for sessid, data in kept.items() if data["seat"]}
         with transaction.atomic():
-            tidy_town(service.venue, {seat.account for seat in seats.values() if seat.era == service.venue.era})
+            tidy_town(
+                service.venue, {seat.account for seat in seats.values() if seat.era == service.venue.era}
+            )
         for sessid, seat in seats.items():
             session = self._add(connections[sessid])
             try:

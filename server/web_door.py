@@ -60,7 +60,9 @@ class _Visit(Protocol):
     def _answer(self, lines: list[str]) -> None:
         received, self._head = self._head, None
         request = _REQUEST_LINE.fullmatch(lines[0])
-        headers = {name.lower(): value.strip() for name, _, value in (one.partition(":") for one in lines[1:])}
+        headers = {
+            name.lower(): value.strip() for name, _, value in (one.partition(":") for one in lines[1:])
+        }
         address = self._visitor(headers)
         try:
             self.factory.meter.spend("pages_per_minute", address)

@@ -1,48 +1,101 @@
 """The open town's store: real Evennia objects. A player's key is their character's name."""
 
+import re
 from typing import Any
 
+from django.conf import settings
 from evennia.objects.models import ObjectDB
 from evennia.utils import create
 
-from typeclasses.objects import Character, Exit, Item, Npc, Room
+from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room
 from world.content import Content
+from world.content import Item as ItemContent
 from world.town import Place, Scene, Standing
+
+_UNDESCRIBED = "There is nothing remarkable to see."
 
 
 class DatabaseTown:
     """Making one builds whatever the database lacks and refreshes the text, so it is safe at every start."""
 
     def __init__(self, content: Content) -> None:
-        self.content = content
+        self.content = self._shipped = content
+        self._shipped_ids: set[int] = set()
         self._keys: dict[int, str] = {}
         self._characters: dict[str, Any] = {}
         self.rooms = {
-            key: self._build(Room, key, room.name, room.description) for key, room in content.rooms.items()
+            key: self.build(Room, key, room.name, room.description) for key, room in content.rooms.items()
         }
         self._items = {
-            key: self._build(Item, key, item.name, item.description, self.rooms[item.room])
+            key: self.build(Item, key, item.name, item.description, self.rooms[item.room])
             for key, item in content.items.items()
         }
         self._npcs = {
-            key: self._build(Npc, key, person.name, person.description, self.rooms[person.room])
+            key: self.build(Npc, key, person.name, person.description, self.rooms[person.room])
             for key, person in content.people.items()
         }
         for key, room in content.rooms.items():
-            built = {way.key for way in self.rooms[key].exits}
-            for direction in (direction for direction in room.exits if direction not in built):
-                here, there = self.rooms[key], self.rooms[room.exits[direction]]
-                create.create_object(Exit, direction, location=here, home=here, destination=there)
+            for direction, destination in room.exits.items():
+                self.connect(key, direction, destination)
 
-    def _build(self, typeclass: type, key: str, name: str, description: str, home: Any = None) -> Any:
-        category = f"middleham.{typeclass.__name__.lower()}"
-        thing = ObjectDB.objects.get_by_tag(key, category).first() or create.create_object(
+    def connect(self, origin: str, direction: str, destination: str) -> None:
+        """An exit is built once, so one that an admin has changed or destroyed stays so."""
+        here = self.rooms[origin]
+        if direction in (built := here.db.shipped_exits or ()):
+            return
+        if not any(way.key == direction for way in here.exits):
+            create.create_object(
+                Exit, direction, location=here, home=here, destination=self.rooms[destination]
+            )
+        here.db.shipped_exits = (*built, direction)
+
+    def build(self, typeclass: type, key: str, name: str, description: str, home: Any = None) -> Any:
+        category = f"{SHIPPED}{typeclass.__name__.lower()}"
+        thing = ObjectDB.objects.get_by_tag(key, category).order_by("id").first() or create.create_object(
             typeclass, name, location=home, home=home, nohome=home is None, tags=[(key, category)]
         )
-        if (thing.key, thing.db.desc) != (name, description):
-            thing.key, thing.db.desc = name, description
+        # An admin's wording stays until the content itself changes.
+        if thing.db.shipped_text != (name, description):
+            thing.key, thing.db.desc = thing.db.shipped_text = name, description
         self._keys[thing.id] = key
+        self._shipped_ids.add(thing.id)
         return thing
+
+    def take_stock(self) -> None:
+        """Brings what admins have built, reworded or destroyed into the keys and content that rules read."""
+        self._keys = {number: key for number, key in self._keys.items() if number in self._shipped_ids}
+        self.rooms = {key: room for key, room in self.rooms.items() if room.id in self._shipped_ids}
+        self._items = {key: item for key, item in self._items.items() if item.id in self._shipped_ids}
+        for typeclass, table in ((Room, self.rooms), (Item, self._items)):
+            for thing in typeclass.objects.exclude(id__in=self._shipped_ids).order_by("id"):
+                # The rules find an item by the words of its key.
+                key = re.sub(r"\W+", "_", thing.key.lower()) if typeclass is Item else ""
+                key = key if key and key not in table else f"{key}_{thing.id}"
+                table[key], self._keys[thing.id] = thing, key
+                # A copy comes with its original's tags.
+                for tag in thing.shipped_tags():
+                    thing.tags.remove(*tag)
+        items = {key: self._item_content(key, thing) for key, thing in self._items.items()}
+        people = {
+            key: person.model_copy(update=_wording(self._npcs[key]))
+            for key, person in self._shipped.people.items()
+        }
+        self.content = self._shipped.model_copy(update={"items": items, "people": people})
+
+    def _item_content(self, key: str, thing: Any) -> ItemContent:
+        if key in self._shipped.items:
+            return self._shipped.items[key].model_copy(update=_wording(thing))
+        # Evennia gives a new object its maker as a home.
+        if not isinstance(thing.home, Room) or thing.home.dbref == settings.DEFAULT_HOME:
+            places = (thing.location, thing.location and thing.location.location)
+            rooms = (place for place in places if isinstance(place, Room))
+            thing.home = next(rooms, self.rooms[self.content.start])
+        use = str(thing.db.use or "You turn it over, and can think of nothing to do with it.")
+        return ItemContent.model_construct(room=self._keys[thing.home.id], use=use, **_wording(thing))
+
+    def exit_called(self, room: str, name: str) -> str | None:
+        ways = self.rooms[room].contents_get(content_type="exit")
+        return next((way.key.lower() for way in ways if name in (way.key.lower(), *way.aliases.all())), None)
 
     def character(self, player: str) -> Any:
         if player not in self._characters:
@@ -56,17 +109,23 @@ class DatabaseTown:
     def scene(self, room: str) -> Scene:
         found = self.rooms[room]
         ways = found.contents_get(content_type="exit")
-        return Scene(found.key, found.db.desc, {way.key: self._keys[way.destination.id] for way in ways})
+        exits = {way.key.lower(): to for way in ways if (to := self._keys.get(way.db_destination_id))}
+        return Scene(
+            found.key,
+            found.db.desc or _UNDESCRIBED,
+            {way: to for way, to in exits.items() if to in self.rooms},
+        )
 
     def room_of(self, player: str) -> str:
         location = self.character(player).location
-        return self._keys[location.id] if location else self.content.start
+        return self._keys[location.id] if isinstance(location, Room) else self.content.start
 
     def move_player(self, player: str, room: str) -> None:
         self.character(player).location = self.rooms[room]
 
     def npcs_in(self, room: str) -> list[str]:
-        return [self._keys[npc.id] for npc in self.rooms[room].contents_get(content_type="npc")]
+        here = self.rooms[room].contents_get(content_type="npc")
+        return [self._keys[npc.id] for npc in here if npc.id in self._keys]
 
     def items_at(self, place: Place) -> list[str]:
         return [self._keys[item.id] for item in self._holder(place).contents_get(content_type="item")]
@@ -86,3 +145,7 @@ class DatabaseTown:
         if place.kind == "player":
             return self.character(place.key)
         return (self.rooms if place.kind == "room" else self._npcs)[place.key]
+
+
+def _wording(thing: Any) -> dict[str, Any]:
+    return {"name": thing.key, "description": str(thing.db.desc or _UNDESCRIBED)}
