@@ -37,11 +37,26 @@ def agent(
     timeout: options.Timeout = None,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
+    watchable: Annotated[bool, typer.Option("--watchable", help="Let others on the server watch.")] = False,
+    roam: Annotated[
+        bool, typer.Option("--roam", help="Live in the open town at --connect, and play no episode.")
+    ] = False,
+    account: Annotated[
+        str | None, typer.Option("--name", help="With --roam: its account. Default: from the model's name.")
+    ] = None,
+    pace: Annotated[
+        float, typer.Option(min=0, metavar="SECONDS", help="With --roam: the time between unprompted moves.")
+    ] = 30,
+    budget: Annotated[
+        float | None, typer.Option(min=0, metavar="USD", help="With --roam: leave after this. Default: 1.")
+    ] = None,
+    max_calls: Annotated[int, typer.Option(min=1, help="With --roam: leave after this many calls.")] = 1000,
 ) -> None:
     """Let a model or a built-in agent play one episode, and save its record."""
     from agents.entrant import Caller, Entrant, is_built_in
     from agents.model_settings import model_settings
     from agents.models import Model
+    from cli import roaming
     from cli.watching import Table, record_path, watch_episode
     from middleham.errors import BadInput
     from middleham.wire import Address
@@ -58,6 +73,10 @@ def agent(
     judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
     if address and judging:
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
+    if roam and (built_in or not address):
+        raise BadInput("--roam needs a model as --agent, and a server to live in: add --connect HOST:PORT")
+    if not roam and (account or budget is not None):
+        raise BadInput("--name and --budget go with --roam")
     path = record_path(out)
     entrant = Entrant(name, rules)
     if not built_in:
@@ -69,7 +88,11 @@ def agent(
             reasoning_effort=reasoning_effort,
             timeout=timeout,
         )
-        entrant = Entrant(name, rules, Caller(settings, Model(settings, "player").ask))
+        model = Model(settings, "player")
+        if roam and address:
+            roaming.roam(address, model, account, pace, budget, max_calls)
+            return
+        entrant = Entrant(name, rules, Caller(settings, model.ask))
     own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
     with ExitStack() as stack:
         token = None
@@ -77,4 +100,4 @@ def agent(
             print("Starting a private server...", file=sys.stderr)
             server = stack.enter_context(private_server())
             address, token = server.telnet, server.options.token
-        watch_episode(Table(address, token, own_judge), entrant, setup, path)
+        watch_episode(Table(address, token, own_judge, watchable), entrant, setup, path)

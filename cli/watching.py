@@ -32,6 +32,7 @@ class Table(NamedTuple):
     address: Address
     token: str | None
     judge: Caller | None
+    watchable: bool = False
 
 
 def record_path(chosen: Path | None) -> Path:
@@ -77,6 +78,8 @@ async def _play(table: Table, entrant: Entrant, setup: Entry, journal: Journal) 
             entrant.name, table.token, table.judge.as_judge(journal) if table.judge else None
         )
         own_seed = secrets.token_hex() if setup["seed"] is None else f"{setup['seed']} 0"
+        if table.watchable:
+            await connection.send("episode watch on")
         playing = Playing(
             connection, entrant.agent(setup["objective"], own_seed, journal), journal, _show_turn
         )

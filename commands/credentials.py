@@ -60,7 +60,7 @@ class Admins:
         return next((admin for admin in self.hashes().items() if admin[0].lower() == name.lower()), None)
 
     def stamp(self, name: str) -> str | None:
-        """Changes with the admin's password, so that a session which came in by an old one loses its powers."""
+        """Changes with the admin's password, so that whoever came in by an old one loses their powers."""
         admin = self.find(name)
         return admin and hashlib.sha256(admin[1].encode()).hexdigest()
 

@@ -67,7 +67,7 @@ class DatabaseTown:
         self.rooms = {key: room for key, room in self.rooms.items() if room.id in self._shipped_ids}
         self._items = {key: item for key, item in self._items.items() if item.id in self._shipped_ids}
         for typeclass, table in ((Room, self.rooms), (Item, self._items)):
-            for thing in typeclass.objects.exclude(id__in=self._shipped_ids).order_by("id"):
+            for thing in typeclass.objects.all().exclude(id__in=self._shipped_ids).order_by("id"):
                 # The rules find an item by the words of its key.
                 key = re.sub(r"\W+", "_", thing.key.lower()) if typeclass is Item else ""
                 key = key if key and key not in table else f"{key}_{thing.id}"

@@ -10,6 +10,8 @@ from middleham.records import Entry
 from scoring.report.summary import SCORE_TABLE, UNREPLAYABLE, Conditions, Player, Summary, fingerprint
 from scoring.report.wording import count, first_few
 
+HUMAN_BASELINE = Player("human baseline", "person")
+
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
@@ -89,6 +91,13 @@ class Group:
                 f"The replay's scores are used{unscored}. {first_few(differences)}."
             )
         for entrant in self.entrants:
+            if entrant.player == HUMAN_BASELINE:
+                names = sorted({episode.player.name for episode in entrant.episodes})
+                yield (
+                    f"The {entrant.name} pools the episodes that people played on seeds which the server "
+                    f"chose, under {count(len(names), 'name')}: {first_few(names, ', ')}. They chose to "
+                    "play, could learn from one episode for the next, and are people only by their own word."
+                )
             if entrant.name != entrant.player.name:
                 settings = entrant.player.settings or "none recorded"
                 yield f"{entrant.name} is kept apart from others of its name. Its settings: {settings}."
@@ -100,7 +109,7 @@ def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
     # Those with the most to say of themselves come first, for the rest to join.
     for episode in sorted(episodes, key=lambda one: (not one.scored, not one.conditions.content)):
         conditions, player = (
-            (episode.conditions, episode.player) if episode.scored else _place(episode, pools)
+            (episode.conditions, _entered_as(episode)) if episode.scored else _place(episode, pools)
         )
         pools[conditions][player].append(episode)
     groups = [Group(conditions, _entrants(players)) for conditions, players in pools.items()]
@@ -114,11 +123,19 @@ def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
     )
 
 
+def _entered_as(episode: Summary) -> Player:
+    return (
+        HUMAN_BASELINE
+        if episode.player.kind == "person" and not episode.conditions.practice
+        else episode.player
+    )
+
+
 def _place(
     episode: Summary, pools: dict[Conditions, dict[Player, list[Summary]]]
 ) -> tuple[Conditions, Player]:
     """An episode that failed early may not know its judge, content or settings. It joins those it fits."""
-    own, player = episode.conditions, episode.player
+    own, player = episode.conditions, _entered_as(episode)
     fitting = [
         known
         for known in sorted(pools)

@@ -57,9 +57,9 @@ def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_pa
         assert replies[1] == mood
         assert "old map" in replies[2]
         guest, _ = typing(served, "guest", "take token")
-        served.children[1].kill()
+        served.child("portal").kill()
         assert served.process.wait(60) == 1
-        assert "the Server was killed by signal 9" in served.process.stderr.read()
+        assert "the Portal was killed by signal 9" in served.process.stderr.read()
         guest.wait_closed()
 
     with serving(tmp_path) as served:

@@ -30,8 +30,11 @@ class Served:
         self.process = start("serve", "--data", data, "--telnet-port", 0, "--web-port", 0, *args, **options)
         self.ready_line = self.process.stdout.readline()
         assert "ready" in self.ready_line, self.process.stderr.read()
-        self.address, self.web = map(Address.parse, re.findall(r"[\d.]+:\d+", self.ready_line))
+        self.address, self.web, *self.tls = map(Address.parse, re.findall(r"[\d.]+:\d+", self.ready_line))
         self.children = psutil.Process(self.process.pid).children(recursive=True)
+
+    def child(self, role):
+        return next(one for one in psutil.Process(self.process.pid).children() if one.cmdline()[-1] == role)
 
     def stop(self, number=signal.SIGINT):
         self.process.send_signal(number)

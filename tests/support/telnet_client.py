@@ -8,8 +8,8 @@ _PROMPT = re.compile(r"(?m)^(turn \d+/\d+|[a-z ]+\d?/?\d?)?> ")
 
 
 class TelnetClient:
-    def __init__(self, address):
-        self.socket = socket.create_connection(address, timeout=60)
+    def __init__(self, address, wrap=lambda plain: plain):
+        self.socket = wrap(socket.create_connection(address, timeout=60))
         self.raw = b""
         self._read_to = 0
         self.greeting = self.reply()
