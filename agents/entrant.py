@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from agents import scripted
+from agents import intrigue, scripted
 from agents.calls import Ask
 from agents.jazz_players import JAZZ_PROMPT, ChordScaleAgent, LlmJazzAgent
 from agents.journal import Journal
@@ -13,7 +13,7 @@ from agents.model_settings import ModelSettings
 from agents.players import Agent, LlmAgent
 from middleham.connection import AskJudge
 from middleham.errors import BadInput
-from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS
+from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, INTRIGUE_HISTORY_TURNS, INTRIGUE_PROMPT
 from middleham.records import Entry
 from middleham.text import shorten, text_hash
 
@@ -25,10 +25,12 @@ class Lineup:
     built_in: Mapping[str, Callable[[str, str], Agent]]
     prompt: str
     llm: Callable[[Ask, str, int], Agent]
+    history: int = HISTORY_TURNS
 
 
 LINEUPS = {
     "classic": Lineup(scripted.BUILT_IN, CLASSIC_PROMPT, LlmAgent),
+    "intrigue": Lineup(intrigue.AGENTS, INTRIGUE_PROMPT, LlmAgent, INTRIGUE_HISTORY_TURNS),
     "jazz": Lineup(
         {"chord-scale": ChordScaleAgent}, JAZZ_PROMPT, lambda ask, prompt, _: LlmJazzAgent(ask, prompt)
     ),
@@ -58,20 +60,24 @@ class Caller:
 
 @dataclass(frozen=True)
 class Entrant:
-    """With no `prompt`, a model gets the one that goes with the rules."""
+    """With no `prompt` or `history`, a model gets the one that goes with the rules."""
 
     name: str
     rules: str
     model: Caller | None = None
     prompt: str | None = None
-    history: int = HISTORY_TURNS
+    history: int | None = None
+
+    @property
+    def history_length(self) -> int:
+        return LINEUPS[self.rules].history if self.history is None else self.history
 
     def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
         """A fresh agent for one episode. `seed` is for a built-in agent's own choices."""
         lineup = LINEUPS[self.rules]
         if self.model is None:
             return lineup.built_in[self.name](objective, seed)
-        return lineup.llm(journal.wrap(self.model.ask), self.prompt or lineup.prompt, self.history)
+        return lineup.llm(journal.wrap(self.model.ask), self.prompt or lineup.prompt, self.history_length)
 
     def header_fields(self) -> Entry:
         """Even an empty `agent` field says that the client added its calls, so that none means no cost."""
@@ -79,7 +85,7 @@ class Entrant:
             return {"agent": {}}
         return {
             "agent": describe_model(
-                self.model.settings, self.prompt or LINEUPS[self.rules].prompt, self.history
+                self.model.settings, self.prompt or LINEUPS[self.rules].prompt, self.history_length
             )
         }
 

@@ -17,13 +17,14 @@ def agent(
     connect: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Play on this server. Default: a private one.")
     ] = None,
-    rules: Annotated[str, typer.Option(metavar="R", help="classic or jazz.")] = "classic",
-    objective: Annotated[
+    rules: Annotated[
         str | None,
-        typer.Option(
-            metavar="O", help="Classic has gain_watch_trust (the default) and identify_marked_contact."
-        ),
+        typer.Option(metavar="R", help="classic (the default), intrigue or jazz."),
     ] = None,
+    objective: Annotated[
+        str | None, typer.Option(metavar="O", help="Default: gain_watch_trust, or a scenario's first.")
+    ] = None,
+    scenario: options.Scenario = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
     out: Annotated[
@@ -63,12 +64,18 @@ def agent(
     from scoring.episode import open_episode
     from scoring.jazz_episode import OBJECTIVE
     from server.launcher import private_server
+    from world.intrigue.loading import load_scenario
 
+    rules = rules or ("intrigue" if scenario else "classic")
     built_in = is_built_in(name, rules)
-    objective = objective or (OBJECTIVE if rules == "jazz" else "gain_watch_trust")
-    setup = {"rules": rules, "objective": objective, "seed": seed, "contact": contact}
-    if rules != "jazz":
-        open_episode(setup | {"seed": seed or 0})
+    if scenario and (connect or rules != "intrigue"):
+        raise BadInput("--scenario needs the intrigue rules and a private server")
+    own = load_scenario(scenario) if scenario else None
+    usual = OBJECTIVE if rules == "jazz" else next(iter(own.objectives)) if own else "gain_watch_trust"
+    setup = {"rules": rules, "objective": objective or usual, "seed": seed, "contact": contact}
+    # Another's server may have a scenario of its own, so it alone can say what its objectives are.
+    if rules == "classic" or (rules == "intrigue" and not connect):
+        open_episode(setup | {"seed": seed or 0, "scenario": own and own.model_dump(mode="json")})
     address = Address.parse(connect) if connect else None
     judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
     if address and judging:
@@ -88,16 +95,16 @@ def agent(
             reasoning_effort=reasoning_effort,
             timeout=timeout,
         )
-        model = Model(settings, "player")
+        model = Model(settings, "player").check_key()
         if roam and address:
             roaming.roam(address, model, account, pace, budget, max_calls)
             return
         entrant = Entrant(name, rules, Caller(settings, model.ask))
-    own_judge = Caller(judging, Model(judging, "judge").ask) if judging else None
+    own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
     with ExitStack() as stack:
         token = None
         if address is None:
             print("Starting a private server...", file=sys.stderr)
-            server = stack.enter_context(private_server())
+            server = stack.enter_context(private_server(scenario=options.checked_scenario(scenario)))
             address, token = server.telnet, server.options.token
         watch_episode(Table(address, token, own_judge, watchable), entrant, setup, path)

@@ -10,20 +10,24 @@ import typer
 import middleham
 from cli.admin import admin
 from cli.agent import agent
+from cli.audit import audit
 from cli.backup import backup, restore
+from cli.bench import bench
 from cli.jazz import jazz
 from cli.play import play
 from cli.replay import replay
 from cli.report import report
+from cli.scenario import scenario
 from cli.serve import serve
-from middleham.errors import BadInput, MiddlehamError
+from middleham.errors import BadInput, MiddlehamError, Mistakes
 from middleham.text import one_line, printable
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay, report):
+for command in (serve, play, agent, replay, bench, report, audit):
     app.command()(command)
+app.add_typer(scenario, name="scenario")
 app.add_typer(jazz, name="jazz")
 app.add_typer(admin, name="admin")
 app.command()(backup)
@@ -55,7 +59,8 @@ def main() -> None:
     try:
         app(prog_name="middleham")
     except MiddlehamError as error:
-        print(f"middleham: {printable(str(error))}", file=sys.stderr)
+        for line in map(one_line, error.lines) if isinstance(error, Mistakes) else [printable(str(error))]:
+            print(f"middleham: {line}", file=sys.stderr)
         sys.exit(2 if isinstance(error, BadInput) else 1)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else str(error)

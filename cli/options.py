@@ -29,8 +29,17 @@ Judge = Annotated[
         metavar="MODEL", help="A litellm model to label speech. Default: the built-in judge, with no key."
     ),
 ]
+Scenario = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="PATH", help="A scenario's file or folder, for intrigue episodes. Default: Middleham."
+    ),
+]
 ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send model calls to this server.")]
 JudgeApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send the judge's calls here instead.")]
+Budget = Annotated[
+    float | None, typer.Option(metavar="USD", min=0, help="Stop once this much is spent, in all.")
+]
 Temperature = Annotated[float | None, typer.Option(help="The player model's temperature. Default: 0.3.")]
 MaxTokens = Annotated[
     int | None, typer.Option(help="The longest reply from the player model. Default: 2048.")
@@ -54,6 +63,16 @@ def judge_settings(
     )
 
 
+def checked_scenario(path: Path | None) -> Path | None:
+    """The path as a server needs it, once the scenario has proved fit to play."""
+    from world.intrigue.check import check_scenario
+
+    if path is None:
+        return None
+    check_scenario(path, seeds=1)
+    return path.resolve()
+
+
 def checked_corpus(data: Path, path: Path | None) -> "jazz.Corpus":
     """Reads the corpus before any server does, and says which of its files can't be used."""
     from jazz import corpus_in_use
@@ -62,3 +81,11 @@ def checked_corpus(data: Path, path: Path | None) -> "jazz.Corpus":
     for notice in corpus.notices:
         print(notice, file=sys.stderr)
     return corpus
+
+
+def exit_if_interrupted(halt: Exception | None) -> None:
+    from harness.meter import Interrupted
+
+    if isinstance(halt, Interrupted):
+        print("Interrupted, with nothing lost. The same command goes on from here.", file=sys.stderr)
+        raise typer.Exit(130)

@@ -27,6 +27,7 @@ def serve(
     judge: options.Judge = None,
     api_base: options.ApiBase = None,
     timeout: options.Timeout = None,
+    scenario: options.Scenario = None,
     corpus: options.Corpus = None,
 ) -> None:
     """Run the town until Ctrl-C, restarting its Server if that dies."""
@@ -51,6 +52,7 @@ def serve(
         tls=tls,
         tended=True,
         judge=options.judge_settings(judge, api_base, timeout),
+        scenario=options.checked_scenario(scenario),
         corpus=corpus and corpus.expanduser().absolute(),
     )
     if corpus:

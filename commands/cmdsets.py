@@ -52,6 +52,8 @@ class TownCmdSet(EmptyCmdSet):
         town.Give,
         town.Use,
         town.Talk,
+        town.Wait,
+        town.Journal,
         town.Say,
         town.Inventory,
         town.Unknown,
@@ -77,6 +79,12 @@ class EpisodeCmdSet(EmptyCmdSet):
     priority = 10
     mergetype = "Replace"
     members: tuple[type[base.Command], ...] = (*_EVERYWHERE, town.Inventory, episodes.Turn)
+
+
+class IntrigueCmdSet(EpisodeCmdSet):
+    """It has the same key, by which either is removed."""
+
+    members = (*EpisodeCmdSet.members, town.Journal)
 
 
 class JazzCmdSet(EpisodeCmdSet):

@@ -18,19 +18,19 @@ from scoring.episode import ScoredEpisode, open_episode
 from scoring.jazz_episode import OBJECTIVE, ScoredJazz
 from world.classic.episode import AIMS, CONTACTS
 from world.classic.parsing import first_word
+from world.intrigue.loading import middleham_scenario
+from world.intrigue.scenario import Scenario
 
-CMDSET = "commands.cmdsets.EpisodeCmdSet"
-JAZZ_CMDSET = "commands.cmdsets.JazzCmdSet"
+_CMDSETS = {"classic": "EpisodeCmdSet", "intrigue": "IntrigueCmdSet", "jazz": "JazzCmdSet"}
 _OPTIONS = ("seed", "rules", "contact")
 _JAZZ_OPTIONS = ("seed", "rules", "task", "key")
-_CHOICES = "\n".join(f"  episode start {objective}\n    {aim}" for objective, aim in AIMS.items())
 
 
 class Episode(Command):
     """
-    episode start OBJECTIVE [seed=N] [rules=classic] [contact=KEY]
-      Play a scored game of 50 turns in a private copy of the town. The objective is gain_watch_trust or
-      identify_marked_contact. If you choose the seed or the contact, the episode is marked as practice.
+    episode start OBJECTIVE [seed=N] [rules=classic|intrigue] [contact=KEY]
+      Play a scored game in a private copy of the town. Type episode to list the objectives, and help intrigue
+      for those rules. If you choose the seed or the contact, the episode is marked as practice.
     episode status
       See your aim and your turns.
     episode leave
@@ -58,7 +58,7 @@ class Episode(Command):
         elif word not in ("", "status", "leave", "key"):
             raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
         elif not player.episode:
-            raise Refusal(f"You are not in an episode. To begin one:\n{_CHOICES}")
+            raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.venue.scenario)}")
         elif word == "leave":
             player.tell("Objective failed: you left before the end, so the episode has no scores.")
             finish(player)
@@ -84,11 +84,16 @@ class Episode(Command):
         player = self.player
         if player.episode:
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
-        setup = _read_setup(words)
+        scenario = player.venue.scenario
+        setup = _read_setup(words, scenario)
         practice = not player.is_owner and ("seed" in setup or "contact" in setup)
         place = "a Middleham"
         if setup["rules"] == "jazz":
             setup, place = dealing.private_task(player, setup), "a jazz club"
+        elif setup["rules"] == "intrigue":
+            setup = {"seed": secrets.randbelow(10**18)} | setup
+            if scenario:
+                setup["scenario"], place = scenario.model_dump(mode="json"), "a world"
         elif "seed" not in setup:
             # Where the items lie gives away the seed's remainder, so the contact must not follow from it.
             setup = {"seed": secrets.randbelow(10**9), "contact": secrets.choice(CONTACTS)} | setup
@@ -133,7 +138,7 @@ def take_up(player: Player, name: str) -> bool:
 
 
 def _step_in(player: Player, game: ScoredEpisode) -> None:
-    player.session.cmdset.add(JAZZ_CMDSET if isinstance(game, ScoredJazz) else CMDSET)
+    player.session.cmdset.add(f"commands.cmdsets.{_CMDSETS[game.setup()['rules']]}")
     watching.stop(player)
 
 
@@ -144,11 +149,26 @@ def remind(player: Player) -> None:
     finish_if_over(player)
 
 
-def _read_setup(words: list[str]) -> Entry:
+def _choices(scenario: Scenario | None) -> str:
+    intrigues = (scenario or middleham_scenario()).objectives
+    aims = {f"{key} rules=intrigue": objective.aim for key, objective in intrigues.items()}
+    aims |= {f"{key} rules=classic": aim for key, aim in AIMS.items()}
+    return "\n".join(f"  episode start {choice}\n    {aim}" for choice, aim in aims.items())
+
+
+def _usual_rules(objective: str, scenario: Scenario | None) -> str:
+    """Classic, except for an objective that it lacks or that the server's own scenario has."""
+    intrigues = (
+        scenario.objectives.keys() if scenario else middleham_scenario().objectives.keys() - AIMS.keys()
+    )
+    return "intrigue" if objective in intrigues else "jazz" if objective == OBJECTIVE else "classic"
+
+
+def _read_setup(words: list[str], scenario: Scenario | None) -> Entry:
     objectives = [word for word in words if "=" not in word]
     if len(objectives) != 1:
-        raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_CHOICES}")
-    setup: Entry = {"rules": "jazz" if objectives == [OBJECTIVE] else "classic", "objective": objectives[0]}
+        raise Refusal(f"Name one objective, and write any option as in seed=7:\n{_choices(scenario)}")
+    setup: Entry = {"rules": _usual_rules(objectives[0], scenario), "objective": objectives[0]}
     for name, _, value in (word.partition("=") for word in words if "=" in word):
         if name in ("seed", "key") and not re.fullmatch(r"-?[0-9]{1,18}", value):
             raise Refusal(f"The {name} must be a whole number of at most 18 digits.")
@@ -170,7 +190,7 @@ class Turn(Command):
         line = self.raw_string.strip()
         action = episode.game.read(line)
         npc = episode.game.listener(action)
-        signal = await player.judged(npc, action.message) if npc else None
+        signal = await player.judged(npc, action.message, episode.game.subjects()) if npc else None
         spend_turn(player, line, action, signal)
         finish_if_over(player)
 

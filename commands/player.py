@@ -11,7 +11,7 @@ from commands.venue import Judge, Venue
 from jazz import Horn
 from middleham import wire
 from middleham.errors import MiddlehamError
-from middleham.signals import Signal
+from middleham.signals import Signal, Subjects
 from middleham.text import printable
 from typeclasses.accounts import Guest
 from world.open_town import Visit
@@ -93,11 +93,11 @@ class Player:
         seat = json.dumps(vars(self._seat()))
         self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), seat=seat)
 
-    async def judged(self, npc: str, message: str) -> Signal:
+    async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
         if self.judge.is_paid:
             self.spend("judged_lines_per_hour")
-        verdict = await self.judge.ask(npc, message)
+        verdict = await self.judge.ask(npc, message, subjects)
         if not self.connected:
             raise Refusal("The connection has closed.")
         if self.episode:

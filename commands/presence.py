@@ -11,9 +11,9 @@ from commands.player import Player
 from commands.venue import Venue
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
+from world.intrigue.prose import describe_scene
 from world.open_town import Visit, clear_place
 from world.town import Place
-from world.view import describe_room
 
 _FIRST_STEPS = (
     "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
@@ -50,7 +50,7 @@ def announce(player: Player, text: str, room: str | None = None) -> None:
 def look_around(player: Player) -> None:
     if player.visit:
         room = player.visit.town.room_of(player.visit.player)
-        player.tell(describe_room(player.visit.town, room, shown_company(player, room)))
+        player.tell(describe_scene(player.visit.game, shown_company(player, room)))
 
 
 def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
@@ -59,7 +59,7 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
         account.empower(admin_stamp is not None)
         # This closes any other session of the account, which then leaves.
         player.session.sessionhandler.login(player.session, account)
-    player.visit = Visit(venue.town, name, venue.contact)
+    player.visit = Visit(venue.town, name, venue.secret, venue.visitors)
     venue.visitors[name] = player
     player.admin_stamp = admin_stamp
     if admin_stamp:

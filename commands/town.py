@@ -11,15 +11,14 @@ from commands.club import bandleader_responds
 from commands.player import Refusal
 from middleham.actions import Action
 from middleham.text import shorten
-from world.classic.names import DIRECTIONS, VERB_ALIASES
-from world.classic.parsing import first_word, parse_line, unquoted, whole_name
-from world.classic.prose import narrate
+from world.classic.names import VERB_ALIASES
+from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
+from world.intrigue.parsing import WAYS, parse_line
+from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
 from world.view import describe_inventory
-
-_STAIRS = {"up": "up", "u": "up", "upstairs": "up", "down": "down", "d": "down", "downstairs": "down"}
 
 
 class TownCommand(Command):
@@ -38,24 +37,26 @@ class Verb(TownCommand):
     """Passes one action to the rules, and tells the player and the onlookers what came of it."""
 
     def action(self) -> Action:
-        return parse_line(self.visit.town.content, self.raw_string)
+        return parse_line(self.visit.game, self.raw_string)
 
     async def run(self) -> None:
         player, visit, action = self.player, self.visit, self.action()
         town, signal = visit.town, None
+        addressee = first_word(whole_name(self.args))[0]
+        if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
+            raise Refusal("To speak to another player, use say.")
         if self.room == CLUB and bandleader_responds(player, action):
             return
         if npc := visit.listener(action):
-            signal = await player.judged(town.content.people[npc].name, action.message)
+            subjects = visit.game.scenario.subjects(None)
+            signal = await player.judged(town.content.people[npc].name, action.message, subjects)
         company = {name.lower(): name for name in presence.company(player, self.room)}
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
-        if action.target in company and action.verb == "talk" and not npc:
-            raise Refusal("To speak to another player, use say.")
         with transaction.atomic():
             events = visit.play(action, signal, company)
-        player.tell(narrate(town, visit.player, events, presence.shown_company(player, self.room)))
+        player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -70,9 +71,6 @@ class Look(Verb):
     key = "look"
     aliases = VERB_ALIASES[key]
 
-    def action(self) -> Action:
-        return Action("examine", whole_name(self.args)) if self.args else Action("look")
-
 
 class Go(Verb):
     """
@@ -81,12 +79,11 @@ class Go(Verb):
     """
 
     key = "go"
-    aliases = (*VERB_ALIASES[key], *DIRECTIONS, *DIRECTIONS.values(), *_STAIRS)
+    aliases = (*VERB_ALIASES[key], *WAYS, *WAYS.values())
 
     def action(self) -> Action:
-        # The classic rules know no stairs.
-        way = _STAIRS.get(self.raw_string.lower().split()[-1])
-        way = way or self.player.venue.town.exit_called(self.room, (self.args or self.cmdname).lower())
+        """An exit that an admin built may have aliases of its own."""
+        way = self.player.venue.town.exit_called(self.room, (self.args or self.cmdname).lower())
         return Action("go", way) if way else super().action()
 
 
@@ -103,7 +100,7 @@ class Examine(Verb):
 class Take(Verb):
     """
     take ITEM
-      Pick an item up. In an episode, write its whole name: take signet ring.
+      Pick an item up. In a classic episode, write its whole name: take signet ring.
     """
 
     key = "take"
@@ -117,9 +114,6 @@ class Drop(Verb):
     """
 
     key = "drop"
-
-    def action(self) -> Action:
-        return Action("drop", whole_name(self.args))
 
 
 class Give(Verb):
@@ -153,6 +147,39 @@ class Talk(Verb):
     aliases = ("ask",)
 
 
+class Wait(Verb):
+    """
+    wait
+      Let a turn go by.
+    """
+
+    key = "wait"
+
+
+class Accuse(Verb):
+    """
+    accuse NAME with ITEM
+      In a mystery, name the guilty one to whoever set you on the case, with the evidence in your hand.
+      Right or wrong, it ends the episode.
+    """
+
+    key = "accuse"
+
+
+class Journal(TownCommand):
+    """
+    journal
+      See who is where, what you have promised and what you have been told.
+    """
+
+    key = "journal"
+    aliases = ("j",)
+
+    async def run(self) -> None:
+        episode = self.player.episode
+        self.player.tell(episode.game.status() if episode else self.visit.journal())
+
+
 class Say(TownCommand):
     """
     say MESSAGE
@@ -170,6 +197,10 @@ class Say(TownCommand):
         self.player.spend("speech_per_minute")
         presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
+        if not presence.company(self.player, self.room):
+            for npc in self.visit.game.company:
+                called = self.visit.game.scenario.people[npc].called
+                self.player.tell(f"No other player is here. To speak to {called}: talk {called} MESSAGE")
 
 
 class Inventory(TownCommand):

@@ -15,7 +15,8 @@ from middleham.text import one_line, printable
 GREETING_SECONDS = 20
 _LARGEST_MESSAGE = 64 * 2**20
 
-AskJudge = Callable[[str, str], Awaitable[Signal]]
+# Takes the listener's name and the message, and under the intrigue rules the subjects too.
+AskJudge = Callable[..., Awaitable[Signal]]
 
 
 class Disconnected(MiddlehamError):
@@ -114,7 +115,8 @@ class Connection:
         answer = {}
         try:
             if self._judge and self._owed == 1:
-                answer = (await self._judge(request["npc"], request["message"])).to_json()
+                parts = (request[name] for name in ("npc", "message", "subjects") if name in request)
+                answer = (await self._judge(*parts)).to_json()
         finally:
             # Without a signal the server refuses the line, and the turn is not spent.
             self._send_gmcp(wire.SIGNAL, answer)

@@ -83,6 +83,9 @@ class ScoredJazz:
     def listener(self, action: Action) -> str | None:
         return None
 
+    def subjects(self) -> None:
+        return None
+
     def play(self, action: Action, signal: Signal | None) -> Entry:
         chords = jazz.parse_answer(action.target, remaining=self._left())
         self.answer += chords

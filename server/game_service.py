@@ -48,12 +48,13 @@ class GameService(EvenniaServerService):
         from server.judges import server_judge
         from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
-        from world.classic.episode import CONTACTS
         from world.content import middleham
+        from world.intrigue.loading import load_scenario
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
         judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
+        scenario = load_scenario(options.scenario) if options.scenario else None
         # A private server's folder is temporary, so its corpus is the one that its owner installed.
         corpus = cache(
             partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
@@ -62,15 +63,15 @@ class GameService(EvenniaServerService):
             # The first reading takes seconds, which no player should wait for.
             corpus()
         with transaction.atomic():
-            if not config.conf("contact"):
-                config.conf("contact", secrets.choice(CONTACTS))
+            if not config.conf("plot_secret"):
+                config.conf("plot_secret", secrets.token_hex())
             evennia.ObjectDB.objects.clear_all_sessids()
             town = DatabaseTown(middleham())
             build_club(town)
             town.take_stock()
         self.venue = Venue(
             town,
-            config.conf("contact"),
+            config.conf("plot_secret"),
             judge,
             data.records,
             options.token,
@@ -78,6 +79,7 @@ class GameService(EvenniaServerService):
             meter=Meter(limits),
             shelf=Shelf(data.records, data.unfinished, limits),
             admins=Admins(data.admins),
+            scenario=scenario,
             era=settings.MIDDLEHAM.era,
         )
 

@@ -5,6 +5,7 @@ Evennia's own launcher wants a game folder to write in, `twistd` on the PATH, an
 
 import errno
 import os
+import resource
 import secrets
 import select
 import shutil
@@ -14,7 +15,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -33,6 +34,7 @@ STOP_SECONDS = 10
 _BACKLOG = 1024
 # A Server that dies this often in this many seconds would only go on dying.
 _DEATHS, _DEATHS_SECONDS = 10, 120
+_DESCRIPTORS = 10_240
 
 
 class DataFolderInUse(BadInput):
@@ -130,6 +132,7 @@ class RunningServer:
 def running_server(options: ServeOptions) -> Iterator[RunningServer]:
     """A server that is ready for players. Its processes end with this one, even if that is killed."""
     data = DataFolder(options.data)
+    _allow_many_connections()
     with ExitStack() as until_stopped:
         lock = _claim_data(data)
         until_stopped.callback(os.close, lock)
@@ -179,16 +182,26 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
 
 
 @contextmanager
-def private_server(corpus: Path | None = None) -> Iterator[RunningServer]:
+def private_server(corpus: Path | None = None, scenario: Path | None = None) -> Iterator[RunningServer]:
     """A throwaway server on loopback. Whoever has its token is its owner."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
     try:
         with running_server(
-            ServeOptions(data=folder, token=secrets.token_urlsafe(24), corpus=corpus)
+            ServeOptions(data=folder, token=secrets.token_urlsafe(24), corpus=corpus, scenario=scenario)
         ) as server:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def _allow_many_connections() -> None:
+    """Each is a descriptor, here and in the children, and the usual soft limit is 1,024 or even 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        if 0 < soft < _DESCRIPTORS:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (min(hard, _DESCRIPTORS) if hard > 0 else _DESCRIPTORS, hard)
+            )
 
 
 def _claim_data(data: DataFolder) -> int:

@@ -25,6 +25,7 @@ class ServeOptions(BaseModel):
     tls: Tls | None = None
     judge: ModelSettings | None = None
     token: str | None = None
+    scenario: Path | None = None
     corpus: Path | None = None
     tended: bool = False
 

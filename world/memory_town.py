@@ -1,15 +1,20 @@
 """An episode's store: a town in plain memory."""
 
-from world.content import Content
+from typing import Generic, TypeVar
+
+from world.content import Setting
 from world.town import Place, Scene, Standing
 
+SettingT = TypeVar("SettingT", bound=Setting)
 
-class MemoryTown:
-    def __init__(self, content: Content) -> None:
+
+class MemoryTown(Generic[SettingT]):
+    def __init__(self, content: SettingT) -> None:
         self.content = content
         self._rooms: dict[str, str] = {}
         self._places = {key: Place("room", item.room) for key, item in content.items.items()}
         self._standings: dict[tuple[str, str], Standing] = {}
+        self._memories: dict[str, str] = {}
 
     def scene(self, room: str) -> Scene:
         found = self.content.rooms[room]
@@ -38,3 +43,9 @@ class MemoryTown:
 
     def set_standing(self, npc: str, player: str, standing: Standing) -> None:
         self._standings[npc, player] = standing
+
+    def memory(self, player: str) -> str | None:
+        return self._memories.get(player)
+
+    def set_memory(self, player: str, memory: str) -> None:
+        self._memories[player] = memory

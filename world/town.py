@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-from world.content import Content
+from world.content import Content, Setting
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +37,11 @@ class Scene(NamedTuple):
     exits: Mapping[str, str]
 
 
-class Town(Protocol):
+class Store(Protocol):
     """Rooms, items, NPCs and players go by their keys. Both stores pass one set of contract tests."""
 
-    content: Content
+    @property
+    def content(self) -> Setting: ...
 
     def scene(self, room: str) -> Scene: ...
 
@@ -59,3 +60,15 @@ class Town(Protocol):
         """The content's figures, until `set_standing` is called for this pair."""
 
     def set_standing(self, npc: str, player: str, standing: Standing) -> None: ...
+
+    def memory(self, player: str) -> str | None:
+        """Whatever else the rules have stored about a player, in a form of their own."""
+
+    def set_memory(self, player: str, memory: str) -> None: ...
+
+
+class Town(Store, Protocol):
+    """A store of Middleham with its classic lines."""
+
+    @property
+    def content(self) -> Content: ...

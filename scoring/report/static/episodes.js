@@ -1,6 +1,6 @@
 // The report's lists of episodes. The address holds the state, so every view can be linked to:
 //   #in=s1&agent=NAME&mode=KEY filters a list, and #episode=ID&turn=N opens a transcript.
-(() => {
+const MiddlehamEpisodes = (() => {
   "use strict";
 
   const { html, mount } = MiddlehamViewer;
@@ -107,7 +107,8 @@
     dialog.querySelector("h2").textContent = `${episode.agent}: ${spaced(episode.objective)}`;
     dialog.querySelector(".facts").textContent = facts.filter(Boolean).join(" · ");
     const marks = Object.entries(episode.failures).map(([mode, turns]) => [setup.modes[mode], turns]);
-    const viewer = mount(dialog.querySelector(".episode-body"), setup.town, played, Object.fromEntries(marks));
+    const town = played.town ?? setup.town;
+    const viewer = mount(dialog.querySelector(".episode-body"), town, played, Object.fromEntries(marks));
     if (!dialog.open) dialog.showModal();
     if (turn) viewer.show(Number(turn));
     viewer.focus();
@@ -132,4 +133,5 @@
   dialog.addEventListener("close", () => location.hash.startsWith("#episode=") && forgetAddress());
   addEventListener("hashchange", follow);
   follow();
+  return { unpack };
 })();
