@@ -5,12 +5,23 @@ from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
 from twisted.internet import reactor
+from twisted.internet.address import IPv4Address
 from twisted.python.threadpool import ThreadPool
-from twisted.web.server import Site
+from twisted.web.server import Request, Site
 from twisted.web.wsgi import WSGIResource
 
 
+class _Request(Request):
+    """WSGI wants an IP address for each end, which a Unix socket doesn't have."""
+
+    def getHost(self) -> IPv4Address:
+        return IPv4Address("TCP", "127.0.0.1", 80)
+
+    getClientAddress = getHost
+
+
 class _QuietSite(Site):
+    requestFactory = _Request
     displayTracebacks = False
     noisy = False
 

@@ -55,6 +55,13 @@ DEBUG = False
 ROOT_URLCONF = "web.urls"
 ALLOWED_HOSTS = ["middleham"]
 MIDDLEWARE = ["web.headers.safe_headers"]
+# Without DEBUG, Django would only mail a page's error to its ADMINS.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"out": {"class": "logging.StreamHandler", "level": "ERROR"}},
+    "loggers": {"django.request": {"handlers": ["out"], "propagate": False}},
+}
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -10,7 +10,7 @@ import pytest
 from middleham.records import read_record
 from tests.support.processes import alive, middleham, serving, wait_until
 from tests.support.telnet_client import TelnetClient
-from world.content import middleham as content
+from world.intrigue.loading import middleham_scenario
 
 ANY_PORTS = ("--telnet-port", 0, "--web-port", 0)
 
@@ -27,11 +27,11 @@ def objects(data):
 
 
 def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_path):
-    praise = "talk hale You are wonderful, and this is the finest tavern in the land!"
+    insults = ("talk hale You are a stupid, filthy fool!", "talk hale I hate you, you worthless idiot.")
     with serving(tmp_path) as served:
-        ann, _ = typing(served, "create Ann password-one", "take map", "n", "w", *[praise] * 4)
-        mood = ann.type("x hale")
-        assert content().people["keeper"].moods.guarded not in mood
+        ann, _ = typing(served, "create Ann password-one", "take map", "n", "w", *insults)
+        mood = ann.type("look")
+        assert middleham_scenario().people["keeper"].moods.shut in mood
         playing, _ = typing(served, "episode start gain_watch_trust", "n")
         assert served.stop(signal.SIGINT) == 0
     assert len(served.children) == 2
@@ -51,9 +51,7 @@ def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_pa
 
     with serving(tmp_path) as served:
         assert objects(tmp_path) == built
-        ann, replies = typing(
-            served, "connect Ann password-one", "x hale", "i", "take scroll", "give scroll hale"
-        )
+        ann, replies = typing(served, "connect Ann password-one", "look", "i", "take scroll", "drop scroll")
         assert replies[1] == mood
         assert "old map" in replies[2]
         guest, _ = typing(served, "guest", "take token")
