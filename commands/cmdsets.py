@@ -84,7 +84,7 @@ class EpisodeCmdSet(EmptyCmdSet):
 class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
-    members = (*EpisodeCmdSet.members, town.Journal)
+    members = (*EpisodeCmdSet.members, town.Journal, habits.Map)
 
 
 class JazzCmdSet(EpisodeCmdSet):

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from world.charts import Chart
-from world.content import middleham
 from world.town import Scene
 
 if TYPE_CHECKING:
@@ -22,7 +21,7 @@ def note_room(player: "Player") -> None:
 
 def explored(player: "Player") -> Chart:
     if player.episode and not player.episode.on_stage:
-        rooms = middleham().rooms
+        rooms = player.episode.streets
         scenes = {
             key: Scene(room.name, room.description, {str(way): to for way, to in room.exits.items()})
             for key, room in rooms.items()

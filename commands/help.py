@@ -18,7 +18,7 @@ _AT_THE_GATE = (
 _IN_TOWN = "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern."
 _IN_AN_EPISODE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
 _IN_AN_INTRIGUE = (
-    "Every line spends a turn except help, inventory, journal, episode and quit. See help intrigue."
+    "Every line spends a turn except help, inventory, journal, map, episode and quit. See help intrigue."
 )
 _INTRIGUE = """\
 The open town and intrigue episodes go by these rules.

@@ -5,19 +5,28 @@ from typing import TYPE_CHECKING, Any
 from commands.exploring import explored
 from world.classic.episode import AIMS
 from world.club import CLUB
+from world.intrigue.loading import middleham_scenario
 
 if TYPE_CHECKING:
     from commands.player import Player
 
 
 def page_state(player: "Player") -> dict[str, Any]:
-    offers = {}
-    if player.visit and not player.episode:
-        if player.visit.town.room_of(player.visit.player) == CLUB:
-            offers = {"sit in": "sit in", "leaderboard": "leaderboard"}
-        else:
-            offers = {objective: f"episode start {objective}" for objective in AIMS}
+    return {"map": explored(player).to_json(), "offers": _offers(player)}
+
+
+def _offers(player: "Player") -> dict[str, list[dict[str, str]]]:
+    """What there is to play from here, by heading."""
+    if player.episode or not player.visit:
+        return {}
+    if player.visit.town.room_of(player.visit.player) == CLUB:
+        return {"The band": [{"label": line, "line": line, "aim": ""} for line in ("sit in", "leaderboard")]}
+    intrigues = (player.venue.scenario or middleham_scenario()).objectives
+    aims = {"intrigue": {key: objective.aim for key, objective in intrigues.items()}, "classic": AIMS}
     return {
-        "map": explored(player).to_json(),
-        "offers": [{"label": label, "line": line} for label, line in offers.items()],
+        f"Play {rules}": [
+            {"label": key.replace("_", " "), "line": f"episode start {key} rules={rules}", "aim": aim}
+            for key, aim in objectives.items()
+        ]
+        for rules, objectives in aims.items()
     }

@@ -4,8 +4,9 @@ import json
 import os
 import platform
 import secrets
+from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Self
@@ -20,6 +21,8 @@ from middleham.signals import Signal
 from scoring.episode import ScoredEpisode, open_episode
 from scoring.jazz_episode import ScoredJazz
 from scoring.replay import recorded_move
+from world.content import Room
+from world.intrigue.loading import middleham_scenario, scenario_from_json
 
 
 class RecordedEpisode:
@@ -51,6 +54,12 @@ class RecordedEpisode:
         self.calls: list[Entry] = []
         self.last_turn: Entry | None = None
         self.rooms: list[str | None] = [game.setup().get("room")]
+
+    @cached_property
+    def streets(self) -> Mapping[str, Room]:
+        """All the rooms of the place where it is played."""
+        own = self.game.setup().get("scenario")
+        return (scenario_from_json(own) if own else middleham_scenario()).rooms
 
     @classmethod
     def reopened(cls, path: Path, horn: Horn = "C") -> Self | None:

@@ -14,7 +14,8 @@ from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
-from world.intrigue.parsing import WAYS, parse_line
+from world.guesses import completed, did_you_mean
+from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
@@ -54,9 +55,13 @@ class Verb(TownCommand):
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
+        if action.recipient not in company:
+            action = completed(visit.game, action)
         with transaction.atomic():
             events = visit.play(action, signal, company)
         player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
+        if guess := did_you_mean(visit.game, events[0]):
+            player.tell(guess)
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -227,6 +232,12 @@ class Unknown(Verb):
         if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
             return Action("go", way)
         word = first_word(self.raw_string)[0]
-        near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
+        if word in VERBS and word != "accuse":
+            return super().action()
+        known = [name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()]
+        near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+        for npc in () if near else self.visit.game.company:
+            called = self.visit.game.scenario.people[npc].called
+            advice += f" To speak to {called}: talk {called} MESSAGE"
         raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -1,6 +1,7 @@
 """The Portal: takes over the launcher's listening sockets."""
 
 import socket
+from contextlib import suppress
 from typing import Any
 
 import evennia
@@ -51,17 +52,28 @@ class PortalService(EvenniaPortalService):
 
 def _behind_tls(factory: Any, tls: Tls) -> Any:
     from OpenSSL import SSL
-    from twisted.internet.ssl import ContextFactory
+    from twisted.internet.interfaces import IOpenSSLServerConnectionCreator
     from twisted.protocols.tls import TLSMemoryBIOFactory
+    from zope.interface import implementer
 
-    class Certified(ContextFactory):
-        def getContext(self) -> Any:
-            # A context for each connection: a renewed certificate needs no restart.
-            context = SSL.Context(SSL.TLS_SERVER_METHOD)
-            context.set_min_proto_version(SSL.TLS1_2_VERSION)
-            context.use_certificate_chain_file(str(tls.chain))
-            context.use_privatekey_file(str(tls.key))
-            return context
+    def read_certificate() -> Any:
+        context = SSL.Context(SSL.TLS_SERVER_METHOD)
+        context.set_min_proto_version(SSL.TLS1_2_VERSION)
+        context.use_certificate_chain_file(str(tls.chain))
+        context.use_privatekey_file(str(tls.key))
+        context.check_privatekey()
+        return context
+
+    @implementer(IOpenSSLServerConnectionCreator)
+    class Certified:
+        """Reads the files for each connection, so a renewal needs no restart. A half-done one is passed over."""
+
+        context = read_certificate()
+
+        def serverConnectionForTLS(self, protocol: Any) -> Any:
+            with suppress(SSL.Error):
+                self.context = read_certificate()
+            return SSL.Connection(self.context)
 
     return TLSMemoryBIOFactory(Certified(), False, factory)
 

@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 
 import pytest
@@ -70,6 +71,17 @@ def join(town):
     for client in clients:
         if client.socket.fileno() >= 0:
             client.quit()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

@@ -73,11 +73,9 @@ def replay(request: Any, name: str) -> Any:
         for mode in profile.failure_modes.values()
         if (turns := [turn["turn"] for turn in mode.find(replayed.turns)])
     }
-    shown = {
-        "town": town_view(profile.content(), profile.layout),
-        "episode": episode_view(replayed),
-        "marks": marks,
-    }
+    episode = episode_view(replayed)
+    town = episode.get("town") or town_view(profile.content(), profile.layout)
+    shown = {"town": town, "episode": episode, "marks": marks}
     scores = {score.label: ended.scores[score.key] for score in profile.scores.values()}
     return _page("replay", episode=ended, scores=scores, shown=shown)
 

@@ -5,12 +5,14 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection
 
 import psutil
 
 from middleham.wire import Address
 from tests.shared_data import CHECKOUT
+from tests.support.telnet_client import TelnetClient
 
 COMMAND = (sys.executable, "-m", "middleham")
 
@@ -35,6 +37,24 @@ class Served:
 
     def child(self, role):
         return next(one for one in psutil.Process(self.process.pid).children() if one.cmdline()[-1] == role)
+
+    def enter(self, *lines, **options):
+        """A new client that has typed these lines. `last` is the last reply."""
+        client = TelnetClient(self.address, **options)
+        for line in lines:
+            client.last = client.type(line)
+        return client
+
+    def fetch(self, path, method="GET", source=None, **headers):
+        """A page's status and text. The path is sent as it is written."""
+        with closing(HTTPConnection(*self.web, timeout=60, source_address=source and (source, 0))) as web:
+            web.request(method, path, headers={name.replace("_", "-"): text for name, text in headers.items()})
+            response = web.getresponse()
+            return response.status, response.read().decode()
+
+    def make_admin(self, name, password):
+        done = middleham("admin", "create", name, "--data", self.data, input=f"{password}\n")
+        assert done.returncode == 0, done.stderr
 
     def stop(self, number=signal.SIGINT):
         self.process.send_signal(number)

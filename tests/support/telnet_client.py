@@ -1,5 +1,6 @@
 """A bare socket, as a person's client is. It shares no code with the product."""
 
+import json
 import re
 import socket
 
@@ -8,8 +9,9 @@ _PROMPT = re.compile(r"(?m)^(turn \d+/\d+|[a-z ]+\d?/?\d?)?> ")
 
 
 class TelnetClient:
-    def __init__(self, address, wrap=lambda plain: plain):
-        self.socket = wrap(socket.create_connection(address, timeout=60))
+    def __init__(self, address, wrap=lambda plain: plain, source=None):
+        """`source` is another loopback address to come from, since limits count by address."""
+        self.socket = wrap(socket.create_connection(address, 60, source and (source, 0)))
         self.raw = b""
         self._read_to = 0
         self.greeting = self.reply()
@@ -34,6 +36,9 @@ class TelnetClient:
             data = self.socket.recv(65536)
             assert data, f"the connection closed after {text!r}"
             self.raw += data
+
+    def gmcp(self, name, body):
+        self.socket.sendall(b"\xff\xfa\xc9" + f"{name} {json.dumps(body)}".encode() + b"\xff\xf0")
 
     def quit(self):
         """Returns once the server has dealt with the leaving."""

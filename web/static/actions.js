@@ -1,8 +1,6 @@
 // Buttons for what can be done here. Each sends a line, or starts one for the player to finish.
 import { button, html } from "./elements.js";
 
-const words = (key) => key.replaceAll("_", " ");
-
 export function actionsFor(state, send, startLine) {
   const episode = state.place === "episode" ? state.episode : null;
   const { room, inventory = [] } = episode ?? state;
@@ -12,17 +10,25 @@ export function actionsFor(state, send, startLine) {
   const look = (first, name) => pair(first, "look", `examine "${name}"`, `at ${name}`);
   const talk = (name) => button(name, () => startLine(`talk "${name}" `), { title: "Talk" });
   const carried = (name) => {
+    const verb = episode?.rules === "classic" ? "use" : "drop";
     const give = button(name, () => startLine(`give "${name}" to `), { title: "Give" });
-    return pair(give, episode ? "use" : "drop", `${episode ? "use" : "drop"} "${name}"`, name);
+    return pair(give, verb, `${verb} "${name}"`, name);
   };
   const groups = {
     Exits: room?.exits.map((way) => sending(way, `go ${way}`)),
     People: room?.npcs.map((name) => look(talk(name), name)),
     Items: room?.items.map((name) => look(sending(name, `take "${name}"`, { title: "Take" }), name)),
     Carried: inventory.map(carried),
-    Play: state.offers?.map(({ label, line }) => sending(words(label), line)),
-    Episode: episode && [sending("status", "episode status"), button("give up", () => startLine("episode leave"))],
+    You: !episode && room && ["journal", "who", "help"].map((line) => sending(line, line)),
+    Episode: episode && [
+      episode.rules === "intrigue" ? sending("journal", "journal") : sending("status", "episode status"),
+      sending("help", "help"),
+      button("give up", () => startLine("episode leave")),
+    ],
   };
+  for (const [title, offers] of Object.entries(state.offers)) {
+    groups[title] = offers.map(({ label, line, aim }) => sending(label, line, { title: aim }));
+  }
   return [
     room && html("h2", {}, room.name),
     episode?.aim && html("p", { class: "quiet" }, episode.aim),
