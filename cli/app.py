@@ -8,8 +8,10 @@ from typing import Annotated
 import typer
 
 import middleham
+from cli.admin import admin
 from cli.agent import agent
 from cli.audit import audit
+from cli.backup import backup, restore
 from cli.bench import bench
 from cli.jazz import jazz
 from cli.play import play
@@ -27,6 +29,9 @@ for command in (serve, play, agent, replay, bench, report, audit):
     app.command()(command)
 app.add_typer(scenario, name="scenario")
 app.add_typer(jazz, name="jazz")
+app.add_typer(admin, name="admin")
+app.command()(backup)
+app.command()(restore)
 
 
 def _show_version(wanted: bool) -> None:

@@ -3,7 +3,10 @@
 import json
 from typing import Any
 
+from commands.exploring import note_room
+from commands.page_state import page_state
 from commands.recorded_episode import RecordedEpisode
+from commands.seat import Seat
 from commands.venue import Judge, Venue
 from jazz import Horn
 from middleham import wire
@@ -35,6 +38,11 @@ class Player:
         self.is_owner = False
         self.visit: Visit | None = None
         self.episode: RecordedEpisode | None = None
+        self.admin_stamp: str | None = None
+        self.display: dict[str, Any] = {}
+        self.watchable = False
+        self.watching: Player | None = None
+        self.watchers: list[Player] = []
         self.connected = True
         self.quitting = False
         self._horn: Horn | None = None
@@ -52,9 +60,21 @@ class Player:
         if self.session.account and not isinstance(self.session.account, Guest):
             self.session.account.db.horn = horn
 
+    def is_admin(self) -> bool:
+        """Asked afresh each time, so that `middleham admin remove` takes effect at once."""
+        stamp = self.admin_stamp
+        return bool(self.visit and stamp and stamp == self.venue.admins.stamp(self.visit.player))
+
+    def spend(self, limit: str, detail: str = "") -> None:
+        """Counts against one of the rates in `Limits`, or raises `OverLimit`."""
+        self.venue.meter.spend(limit, self.session.address, detail)
+
     def tell(self, text: str, **state: Any) -> None:
         """Adds to the reply to the line in hand."""
         self._lines.append(text)
+        self._extra_state |= state
+
+    def add_state(self, **state: Any) -> None:
         self._extra_state |= state
 
     def notify(self, text: str) -> None:
@@ -63,14 +83,20 @@ class Player:
 
     def reply(self) -> None:
         """Sends the one reply that a line gets."""
+        note_room(self)
         prompt = self.episode.prompt() if self.episode else "> "
         state = {"protocol": wire.PROTOCOL, "prompt": prompt, **self._state(), **self._extra_state}
         text = printable("\n".join(self._lines))
         self._lines, self._extra_state = [], {}
-        self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state))
+        if self.session.protocol_key == "websocket":
+            state |= page_state(self)
+        seat = json.dumps(vars(self._seat()))
+        self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), seat=seat)
 
     async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
+        if self.judge.is_paid:
+            self.spend("judged_lines_per_hour")
         verdict = await self.judge.ask(npc, message, subjects)
         if not self.connected:
             raise Refusal("The connection has closed.")
@@ -82,6 +108,21 @@ class Player:
                 "judge_failed",
             )
         return verdict.signal
+
+    def _seat(self) -> Seat:
+        episode = self.episode
+        return Seat(
+            era=self.venue.era,
+            busy=bool(self.visit or episode or self.watching),
+            account=self.visit.player if self.visit else None,
+            admin_stamp=self.admin_stamp,
+            agent_name=self.agent_name,
+            episode=episode.path.stem if episode else None,
+            turns=episode.last_turn["turn"] if episode and episode.last_turn else 0,
+            watchable=self.watchable,
+            display=self.display,
+            horn=self._horn,
+        )
 
     def _state(self) -> dict[str, Any]:
         if self.episode:

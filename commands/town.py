@@ -9,11 +9,13 @@ from commands import presence
 from commands.base import Command
 from commands.club import bandleader_responds
 from commands.player import Refusal
+from middleham.actions import Action
 from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
-from world.intrigue.parsing import WAYS, parse_line
+from world.guesses import completed, did_you_mean
+from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
@@ -35,8 +37,11 @@ class TownCommand(Command):
 class Verb(TownCommand):
     """Passes one action to the rules, and tells the player and the onlookers what came of it."""
 
+    def action(self) -> Action:
+        return parse_line(self.visit.game, self.raw_string)
+
     async def run(self) -> None:
-        player, visit, action = self.player, self.visit, parse_line(self.visit.game, self.raw_string)
+        player, visit, action = self.player, self.visit, self.action()
         town, signal = visit.town, None
         addressee = first_word(whole_name(self.args))[0]
         if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
@@ -50,9 +55,13 @@ class Verb(TownCommand):
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
+        if action.recipient not in company:
+            action = completed(visit.game, action)
         with transaction.atomic():
             events = visit.play(action, signal, company)
-        player.tell(narrate(visit.game, events, presence.company(player, self.room)))
+        player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
+        if guess := did_you_mean(visit.game, events[0]):
+            player.tell(guess)
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -76,6 +85,11 @@ class Go(Verb):
 
     key = "go"
     aliases = (*VERB_ALIASES[key], *WAYS, *WAYS.values())
+
+    def action(self) -> Action:
+        """An exit that an admin built may have aliases of its own."""
+        way = self.player.venue.town.exit_called(self.room, (self.args or self.cmdname).lower())
+        return Action("go", way) if way else super().action()
 
 
 class Examine(Verb):
@@ -185,7 +199,8 @@ class Say(TownCommand):
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
         if self.player.episode and not self.player.episode.on_stage:
             raise Refusal("Nobody else is in this episode.")
-        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+        self.player.spend("speech_per_minute")
+        presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
         if not presence.company(self.player, self.room):
             for npc in self.visit.game.company:
@@ -209,11 +224,20 @@ class Inventory(TownCommand):
         )
 
 
-class Unknown(TownCommand):
+class Unknown(Verb):
     key = CMD_NOMATCH
 
-    async def run(self) -> None:
+    def action(self) -> Action:
+        """An exit that an admin built is taken by its name or an alias alone."""
+        if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
+            return Action("go", way)
         word = first_word(self.raw_string)[0]
-        near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
+        if word in VERBS and word != "accuse":
+            return super().action()
+        known = [name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()]
+        near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+        for npc in () if near else self.visit.game.company:
+            called = self.visit.game.scenario.people[npc].called
+            advice += f" To speak to {called}: talk {called} MESSAGE"
         raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

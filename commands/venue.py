@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from commands.credentials import Admins
+from commands.limits import Meter
+from commands.shelf import Shelf
 from jazz import Corpus
 from middleham.records import Entry
 from middleham.signals import Signal, Subjects
@@ -25,6 +28,7 @@ class Verdict(NamedTuple):
 class Judge(NamedTuple):
     name: str
     ask: Callable[[str, str, Subjects | None], Awaitable[Verdict]]
+    is_paid: bool = False
 
 
 @dataclass
@@ -40,6 +44,10 @@ class Venue:
     records: Path
     token: str | None
     corpus: Callable[[], Corpus]
+    meter: Meter
+    shelf: Shelf
+    admins: Admins
+    era: int
     scenario: Scenario | None
     visitors: dict[str, "Player"] = field(default_factory=dict)
 

@@ -21,7 +21,7 @@ class TownReport:
     template = "town.html"
 
     def __init__(self, profile: Profile) -> None:
-        self._profile = profile
+        self.profile = profile
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         result = replayed.result
@@ -36,7 +36,7 @@ class TownReport:
         unchosen = replayed.record.header.get("api_error_turns", ())
         turns = [turn for turn in replayed.turns if turn["turn"] not in unchosen]
         summary.counts = {"actions": len(turns), "invalid": sum(not turn["valid"] for turn in turns)}
-        for key, mode in self._profile.failure_modes.items():
+        for key, mode in self.profile.failure_modes.items():
             if found := mode.find(turns):
                 summary.failures[key] = [turn["turn"] for turn in found]
 
@@ -44,7 +44,7 @@ class TownReport:
         return episode_view(replayed)
 
     def analyse(self, group: Group) -> Entry:
-        profile = self._profile
+        profile = self.profile
         comparison = Comparison(group.entrants, {name: score.key for name, score in profile.scores.items()})
         shifts = comparison.shifts(*profile.ablation) if profile.ablation else {}
         objectives = sorted({episode.objective for _, episode in group.episodes() if episode.scored})
@@ -76,10 +76,10 @@ class TownReport:
         }
 
     def tables(self, results: Entry) -> dict[str, Table]:
-        return town_tables(self._profile, results)
+        return town_tables(self.profile, results)
 
     def drawings(self, results: Entry) -> Entry:
-        profile, agents = self._profile, results["agents"]
+        profile, agents = self.profile, results["agents"]
         return {
             "profile": profile,
             "intervals": charts.interval_axis(agents, list(profile.scores)),
@@ -106,11 +106,11 @@ class TownReport:
             "invalid_share": sum(one.counts["invalid"] for one in replayed) / actions if actions else None,
             "dimensions": {
                 part: _mean_of([episode.scores.get(part) for episode in episodes])
-                for part in self._profile.parts
+                for part in self.profile.parts
             },
             "failure_modes": {
                 mode: _mean_of([mode in episode.failures for episode in replayed])
-                for mode in self._profile.failure_modes
+                for mode in self.profile.failure_modes
             },
         }
 
