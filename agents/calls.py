@@ -6,7 +6,7 @@ from typing import Any
 
 from middleham.errors import MiddlehamError
 from middleham.prompts import Messages
-from middleham.records import Entry
+from middleham.records import Entry, fields_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Call:
     from_journal: bool = field(default=False, compare=False)
 
     def to_json(self) -> Entry:
-        entry = asdict(self)
+        entry = fields_of(self)
         del entry["from_journal"]
         return entry
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agents.calls import Ask, Call
 from middleham.errors import BadInput
+from middleham.files import append_text
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
 from middleham.text import text_hash
@@ -39,9 +40,8 @@ class Journal:
 
     def append(self, request: str, call: Call) -> None:
         entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}
-        with self.path.open("a", encoding="ascii") as file:
-            # The blank line ends whatever a crash may have left half written.
-            file.write("\n" + entry_line(entry))
+        # The blank line ends whatever a crash may have left half written.
+        append_text(self.path, "\n" + entry_line(entry))
 
     def claim_calls(self) -> list[Entry]:
         """The calls since the last claim, for the record."""

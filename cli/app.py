@@ -21,6 +21,7 @@ from cli.scenario import scenario
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError, Mistakes
 from middleham.text import one_line, printable
+from server.garbage import collect_seldom
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
@@ -50,6 +51,7 @@ def _options(
 
 
 def main() -> None:
+    collect_seldom()
     # Being told to stop, or losing the terminal, is as orderly as Ctrl-C.
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:

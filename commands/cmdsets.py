@@ -20,8 +20,7 @@ class EmptyCmdSet(CmdSet):
     no_objs = True
 
     def at_cmdset_creation(self) -> None:
-        for command in self.members:
-            self.add(command())
+        self.add([command() for command in self.members])
 
 
 class GreetingCmdSet(EmptyCmdSet):

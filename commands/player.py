@@ -84,13 +84,14 @@ class Player:
     def reply(self) -> None:
         """Sends the one reply that a line gets."""
         note_room(self)
-        prompt = self.episode.prompt() if self.episode else "> "
-        state = {"protocol": wire.PROTOCOL, "prompt": prompt, **self._state(), **self._extra_state}
+        state = self._state()
+        prompt = _prompt(state["episode"]) if self.episode else "> "
+        state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **self._extra_state}
         text = printable("\n".join(self._lines))
         self._lines, self._extra_state = [], {}
         if self.session.protocol_key == "websocket":
             state |= page_state(self)
-        seat = json.dumps(vars(self._seat()))
+        seat = vars(self._seat())
         self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), seat=seat)
 
     async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
@@ -137,3 +138,7 @@ class Player:
                 "inventory": carried,
             }
         return {"place": "greeting"}
+
+
+def _prompt(view: dict[str, Any]) -> str:
+    return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "

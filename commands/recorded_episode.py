@@ -16,6 +16,7 @@ from jazz import Horn
 from middleham import records
 from middleham.actions import Action
 from middleham.errors import BadInput
+from middleham.files import append_text
 from middleham.records import Entry
 from middleham.signals import Signal
 from scoring.episode import ScoredEpisode, open_episode
@@ -95,10 +96,6 @@ class RecordedEpisode:
             return self.game.status()
         return f"{self.game.status()}\n\n{self.last_turn['text']}"
 
-    def prompt(self) -> str:
-        view = self.game.view()
-        return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "
-
     def play(self, line: str, action: Action, signal: Signal | None) -> Entry:
         turn = self.game.play(action, signal) | {"line": line}
         self._append(turn)
@@ -120,8 +117,7 @@ class RecordedEpisode:
 
     def _append(self, entry: Entry) -> None:
         calls, self.calls = self.calls, []
-        with self.path.open("a", encoding="ascii") as file:
-            file.write(records.entry_line(entry | {"calls": calls} if calls else entry))
+        append_text(self.path, records.entry_line(entry | {"calls": calls} if calls else entry))
 
 
 @cache

@@ -234,7 +234,9 @@ class Unknown(Verb):
         word = first_word(self.raw_string)[0]
         if word in VERBS and word != "accuse":
             return super().action()
-        known = [name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()]
+        known = [
+            name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()
+        ]
         near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
         for npc in () if near else self.visit.game.company:

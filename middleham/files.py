@@ -35,3 +35,13 @@ def write_whole(path: Path, text: str | Iterable[str], mode: int = 0o666) -> Non
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def append_text(path: Path, text: str) -> None:
+    """Once this returns, the text outlives the process. It is done for every turn, and `open` is slow."""
+    data, descriptor = text.encode(), os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+    try:
+        while data:
+            data = data[os.write(descriptor, data) :]
+    finally:
+        os.close(descriptor)

@@ -15,6 +15,7 @@ FINISHED = ("won", "lost")
 OUTCOMES = (*FINISHED, "left", "error")
 
 Entry = dict[str, Any]
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 @dataclass(slots=True)
@@ -38,7 +39,13 @@ class Record:
 
 def entry_line(entry: Entry) -> str:
     # ASCII only: no character in a record can act on a terminal, or pass for a line end.
-    return json.dumps(entry, separators=(",", ":")) + "\n"
+    return _COMPACT.encode(entry) + "\n"
+
+
+def fields_of(instance: Any) -> Entry:
+    """A dataclass as `asdict` gives it, without the deep copies that take longer than playing a turn."""
+    values = ((name, getattr(instance, name)) for name in instance.__match_args__)
+    return {name: fields_of(value) if hasattr(value, "__dataclass_fields__") else value for name, value in values}
 
 
 def is_record(text: str) -> bool:

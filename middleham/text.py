@@ -20,6 +20,8 @@ def _stand_in(match: re.Match[str]) -> str:
 
 def printable(text: str) -> str:
     """The text with control codes made visible (escape becomes `^[`) and line ends as `\\n`."""
+    if text.replace("\n", " ").isprintable():
+        return text
     return _UNPRINTABLE.sub(_stand_in, _BREAKS.sub("\n", text).replace("\t", " "))
 
 
@@ -43,9 +45,11 @@ def folded_words(text: str) -> list[str]:
 
 def wrapped(text: str, width: int) -> str:
     """The text with long lines broken between words, keeping their indent."""
+    if not 0 < width < len(text):
+        return text
     lines = []
     for line in text.split("\n"):
-        if len(line) > width > 0:
+        if len(line) > width:
             indent = " " * min(len(line) - len(line.lstrip()), width // 2)
             line = textwrap.fill(line, width, subsequent_indent=indent, break_on_hyphens=False)
         lines.append(line)

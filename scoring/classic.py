@@ -5,7 +5,7 @@ from typing import Any
 
 from middleham.actions import CLASSIC_VERBS, Action
 from middleham.errors import BadInput
-from middleham.records import Entry
+from middleham.records import Entry, fields_of
 from middleham.signals import Signal
 from scoring.rubric import DIMENSIONS, score
 from world.classic.episode import AIMS, MAX_TURNS, PLAYER, ClassicEpisode
@@ -92,7 +92,7 @@ class ScoredClassic:
             "signal": signal.to_json() if signal else None,
             "valid": turn.valid,
             "room": turn.room,
-            "standing": {change.npc: asdict(change.after) for change in changes},
+            "standing": {change.npc: fields_of(change.after) for change in changes},
             "events": [event.to_json() for event in turn.events],
             "text": narrate(self._town, PLAYER, turn.events),
         }
@@ -125,4 +125,4 @@ class ScoredClassic:
         return "\n".join(lines)
 
     def _standings(self) -> dict[str, dict[str, int]]:
-        return {npc: asdict(self._episode.standing(npc)) for npc in self._town.content.people}
+        return {npc: fields_of(self._episode.standing(npc)) for npc in self._town.content.people}

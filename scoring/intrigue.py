@@ -6,7 +6,7 @@ from typing import Any
 
 from middleham.actions import Action
 from middleham.errors import BadInput
-from middleham.records import Entry
+from middleham.records import Entry, fields_of
 from middleham.signals import Signal, Subjects
 from scoring.intrigue_scores import WEIGHTS, count, score
 from world.events import StandingChanged
@@ -109,7 +109,7 @@ class ScoredIntrigue:
             "signal": signal.to_json() if signal else None,
             "valid": rules.is_valid(events),
             "room": self._game.room,
-            "standing": {e.npc: asdict(e.after) for e in events if isinstance(e, StandingChanged)},
+            "standing": {e.npc: fields_of(e.after) for e in events if isinstance(e, StandingChanged)},
             # Lists, as a record that has been through JSON has them.
             "events": [
                 {
@@ -151,4 +151,4 @@ class ScoredIntrigue:
         )
 
     def _standings(self) -> dict[str, dict[str, int]]:
-        return {npc: asdict(self._game.town.standing(npc, PLAYER)) for npc in self._game.scenario.people}
+        return {npc: fields_of(self._game.town.standing(npc, PLAYER)) for npc in self._game.scenario.people}

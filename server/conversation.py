@@ -1,6 +1,5 @@
 """The Portal's end of a player's connection, whatever it speaks: one line with the Server at a time."""
 
-import json
 import time
 from collections import deque
 from typing import Any
@@ -26,7 +25,7 @@ class Conversation(Session):
 
     def begin(self, protocol: str, address: str) -> None:
         self.init_session(protocol, address, evennia.PORTAL_SESSION_HANDLER)
-        self.seat = ""
+        self.seat: dict[str, Any] = {}
         self.at_gate = True
         self.last_heard = time.monotonic()
         self._waiting: deque[tuple[str, Any]] = deque()
@@ -85,10 +84,9 @@ class Conversation(Session):
         # A new Server logs the player in afresh, from the seat.
         return {**super().get_sync_data(), "logged_in": False, "uid": None, "puid": None}
 
-    def send_reply(self, text: str, prompt: str, state: str, seat: str) -> None:
+    def send_reply(self, text: str, prompt: str, state: str, seat: dict[str, Any]) -> None:
         self.show_reply(text, prompt, state)
-        if seat != self.seat:
-            self.seat, self.at_gate = seat, not json.loads(seat)["busy"]
+        self.seat, self.at_gate = seat, not seat["busy"]
         self.reply_owed = False
         self.pass_on_a_line()
 

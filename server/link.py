@@ -1,20 +1,70 @@
 """Both ends of the link between Portal and Server.
 
 It is a Unix socket, so it is private and free of Nagle's delay, which costs 44 ms a round trip over TCP.
-Evennia's `dataReceived` guesses from a packet's first and last bytes whether it is AMP, and under load,
-when messages are split between reads, it guesses wrong and hangs up. Both ends skip it.
 """
 
+import pickle
 from typing import Any
 
 import evennia
 from evennia.server.amp_client import AMPClientFactory, AMPServerClientProtocol
+from evennia.server.portal.amp import Compressed
 from evennia.server.portal.amp_server import AMPServerProtocol
-from twisted.protocols.amp import AMP
+from twisted.internet import reactor
+from twisted.protocols import amp
+
+# A session's id, and the functions to call for it, as Evennia writes them: {name: [args, kwargs]}.
+Message = tuple[int, dict[str, Any]]
 
 
-class PortalEnd(AMPServerProtocol):
-    dataReceived = AMP.dataReceived
+class _Chunked(Compressed):
+    """Splits a value that is too long for AMP, as Evennia's argument does, but doesn't compress it."""
+
+    toString = amp.String.toString
+    fromString = amp.String.fromString
+
+
+class Traffic(amp.Command):
+    arguments = ((b"messages", _Chunked()),)
+    requiresAnswer = False
+
+
+class _End(amp.AMP):
+    """Players' lines and replies cross together, once in each turn of the loop.
+
+    Evennia compresses and acknowledges each one, which takes longer than playing it.
+    """
+
+    # Evennia's guesses from a packet's first and last bytes whether it is AMP. Under load, when messages
+    # are split between reads, it guesses wrong and hangs up.
+    dataReceived = amp.AMP.dataReceived
+    _waiting: list[Message] | None = None
+
+    def post(self, session: Any, **calls: Any) -> None:
+        if self._waiting is None:
+            self._waiting = []
+            reactor.callLater(0, self._flush)
+        self._waiting.append((session.sessid, calls))
+
+    def callRemote(self, command: Any, **arguments: Any) -> Any:
+        # Word that a session has closed must not overtake its last reply.
+        self._flush()
+        return super().callRemote(command, **arguments)
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        if waiting and self.transport:
+            super().callRemote(Traffic, messages=pickle.dumps(waiting))
+
+
+class PortalEnd(_End, AMPServerProtocol):
+    def hand_out(self, messages: bytes) -> dict[str, Any]:
+        sessions = evennia.PORTAL_SESSION_HANDLER
+        for sessid, calls in pickle.loads(messages):
+            sessions.data_out(sessions.get(sessid), **calls)
+        return {}
+
+    Traffic.responder(hand_out)
 
     def connectionLost(self, reason: Any) -> None:
         was_the_server = self.factory.server_connection is self
@@ -23,8 +73,14 @@ class PortalEnd(AMPServerProtocol):
             evennia.EVENNIA_PORTAL_SERVICE.at_server_loss()
 
 
-class ServerEnd(AMPServerClientProtocol):
-    dataReceived = AMP.dataReceived
+class ServerEnd(_End, AMPServerClientProtocol):
+    def hand_out(self, messages: bytes) -> dict[str, Any]:
+        sessions = evennia.SERVER_SESSION_HANDLER
+        for sessid, calls in pickle.loads(messages):
+            sessions.call_inputfuncs(sessions.get(sessid), **calls)
+        return {}
+
+    Traffic.responder(hand_out)
 
 
 class ServerEndFactory(AMPClientFactory):

@@ -72,7 +72,7 @@ class PortalSessions(PortalSessionHandler):
     def data_in(self, session: Any, **inputs: Any) -> None:
         """Each keyword names a function of `server.inputs`, and its value is that function's argument."""
         calls = {name: [[argument], {}] for name, argument in inputs.items()}
-        self._link().send_MsgPortal2Server(session, **calls)
+        self._link().post(session, **calls)
 
     def _link(self) -> Any:
         return evennia.EVENNIA_PORTAL_SERVICE.amp_protocol

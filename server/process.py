@@ -1,5 +1,6 @@
 """The Portal or the Server, as the launcher runs it: `python -m server.process ROLE`."""
 
+import gc
 import os
 import shutil
 import sys
@@ -8,6 +9,8 @@ from typing import NoReturn
 
 from middleham.errors import MiddlehamError
 from server.data_folder import DataFolder
+from server.garbage import collect_seldom
+from server.late_inflect import postpone_inflect
 from server.options import ProcessOptions
 
 _LOG_BYTES = 5_000_000
@@ -17,6 +20,8 @@ _LOG_FILES = 5
 def main(role: str) -> NoReturn:
     options = ProcessOptions.inherited()
     launcher = os.getppid()
+    collect_seldom()
+    postpone_inflect()
     serving = threading.Event()
 
     def leave(status: int) -> NoReturn:
@@ -67,6 +72,8 @@ def _serve(role: str, options: ProcessOptions, serving: threading.Event) -> None
     service = IService(evennia.TWISTED_APPLICATION)
     service.privilegedStartService()
     service.startService()
+    # What start-up loaded stays for good, so no collection need look at it again.
+    gc.freeze()
     serving.set()
     reactor.run()
 

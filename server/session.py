@@ -46,9 +46,13 @@ class Session(ServerSession):
             if self.player.quitting:
                 self.sessionhandler.disconnect(self)
 
-    def send(self, kind: str, **fields: str) -> None:
+    def get_cmdsets(self, caller: Any, current: Any, **options: Any) -> tuple[None, list[Any]]:
+        """The first value only feeds a running total, for hooks that we lack, merged anew for each line."""
+        return None, self.cmdset.cmdset_stack
+
+    def send(self, kind: str, **fields: Any) -> None:
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""
-        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.send_MsgServer2Portal(self, **{kind: [[], fields]})
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(self, **{kind: [[], fields]})
 
     @contextmanager
     def overhearing(self) -> Iterator[list[str]]:

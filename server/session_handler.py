@@ -1,6 +1,5 @@
 """The Server's list of connections."""
 
-import json
 from typing import Any
 
 import evennia
@@ -26,7 +25,7 @@ class SessionHandler(ServerSessionHandler):
 
         service = evennia.EVENNIA_SERVER_SERVICE
         kept = {sessid: data["server_data"] for sessid, data in connections.items()}
-        seats = {sessid: Seat(**json.loads(data["seat"])) for sessid, data in kept.items() if data["seat"]}
+        seats = {sessid: Seat(**data["seat"]) for sessid, data in kept.items() if data["seat"]}
         with transaction.atomic():
             tidy_town(
                 service.venue, {seat.account for seat in seats.values() if seat.era == service.venue.era}

@@ -7,6 +7,7 @@ without limit, and lets a player's next line overtake one that is waiting for th
 import json
 from typing import Any
 
+from twisted.internet import tcp
 from twisted.internet.protocol import Protocol
 
 from commands.limits import neighbourhood
@@ -28,7 +29,8 @@ class TelnetSession(Protocol, Conversation):
         self._signal_owed = False
         self._speaks_telnet = self._gmcp = self._at_prompt = self._asked_for_type = False
         self._unframed_state: str | None = None
-        self.transport.write(telnet.negotiation(WILL, GMCP) + telnet.negotiation(DO, NAWS))
+        self._keeps_up = isinstance(self.transport, tcp.Server)
+        self._put(telnet.negotiation(WILL, GMCP) + telnet.negotiation(DO, NAWS))
         self.begin("telnet", neighbourhood(self.transport.getPeer().host))
 
     def connectionLost(self, reason: Any) -> None:
@@ -114,5 +116,13 @@ class TelnetSession(Protocol, Conversation):
         return "".join(f"{line}\r\n" for line in lines).encode()
 
     def _write(self, data: bytes) -> None:
-        self.transport.write(data)
+        self._put(data)
         self.count_written(len(data))
+
+    def _put(self, data: bytes) -> None:
+        """Twisted queues each write and polls, at thrice the cost. That is for clients who fall behind."""
+        if self._keeps_up and self.transport.connected:
+            sent = self.transport.writeSomeData(data)
+            self._keeps_up = sent == len(data)
+            data = data[sent:] if isinstance(sent, int) else data
+        self.transport.write(data)

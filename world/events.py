@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from middleham.records import fields_of
 from middleham.signals import Signal
 from world.town import Standing
 
@@ -12,7 +13,7 @@ Reason = Literal["unknown_verb", "no_name", "no_exit", "item_absent", "not_carri
 @dataclass(frozen=True, slots=True)
 class Event:
     def to_json(self) -> dict[str, Any]:
-        return {"event": type(self).__name__, **asdict(self)}
+        return {"event": type(self).__name__, **fields_of(self)}
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     if not find_spec("textworld"):
         raise SystemExit("This measure needs its peer: python -m pip install textworld")
     # The first server on a machine also makes the empty database that later ones copy.
-    _, (few, small), (many, large) = (bench(scratch, size, 50, "--agent", "random") for size in (10, 50, 1550))
+    _, (few, small), (many, large) = (
+        bench(scratch, size, 50, "--agent", "random") for size in (10, 50, 1550)
+    )
     ours = (turns_in(large) - turns_in(small)) / (many.cpu_seconds - few.cpu_seconds)
     yield Figure("bench over telnet, with its records and report", ours, "a s")
     theirs = float(python("-m", "benchmarks.performance.peers.textworld_steps", scratch).output.split()[-1])

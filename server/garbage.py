@@ -1,0 +1,8 @@
+"""Tunes the garbage collector of a process that Middleham started."""
+
+import gc
+
+
+def collect_seldom() -> None:
+    """By default it runs every 700 new objects, and now and then walks all that Django or litellm loaded."""
+    gc.set_threshold(50_000, 10, 10)
