@@ -1,4 +1,4 @@
-"""An agent as it is entered for episodes: built in, or a model with its settings."""
+"""An agent as it is entered for episodes: built in, a user's program, or a model with its settings."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -11,6 +11,8 @@ from agents.journal import Journal
 from agents.llm_judge import ask_for_signal
 from agents.model_settings import ModelSettings
 from agents.players import Agent, LlmAgent
+from agents.program_agent import ProgramAgent
+from agents.programs import Program, is_program
 from middleham.connection import AskJudge
 from middleham.errors import BadInput
 from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS, INTRIGUE_HISTORY_TURNS, INTRIGUE_PROMPT
@@ -47,6 +49,10 @@ def is_built_in(name: str, rules: str) -> bool:
     return name in own
 
 
+def is_model(name: str, rules: str) -> bool:
+    return not (is_built_in(name, rules) or is_program(name))
+
+
 @dataclass(frozen=True)
 class Caller:
     """A model's settings, and the function that asks it."""
@@ -67,6 +73,7 @@ class Entrant:
     model: Caller | None = None
     prompt: str | None = None
     history: int | None = None
+    program: Program | None = None
 
     @property
     def history_length(self) -> int:
@@ -74,6 +81,8 @@ class Entrant:
 
     def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
         """A fresh agent for one episode. `seed` is for a built-in agent's own choices."""
+        if self.program:
+            return ProgramAgent(self.program)
         lineup = LINEUPS[self.rules]
         if self.model is None:
             return lineup.built_in[self.name](objective, seed)
@@ -82,7 +91,7 @@ class Entrant:
     def header_fields(self) -> Entry:
         """Even an empty `agent` field says that the client added its calls, so that none means no cost."""
         if self.model is None:
-            return {"agent": {}}
+            return {"agent": self.program.describe() if self.program else {}}
         return {
             "agent": describe_model(
                 self.model.settings, self.prompt or LINEUPS[self.rules].prompt, self.history_length

@@ -7,12 +7,17 @@ from dataclasses import dataclass, field
 from agents.calls import ModelFailed
 from agents.journal import Journal
 from agents.players import Agent
+from agents.program_agent import ProgramAgent
 from middleham.connection import Connection, Reply
 from middleham.errors import BadInput, MiddlehamError
+from middleham.observation import MOST_IDLE_LINES, Observation
 from middleham.records import Entry, Record, parse_record
 from middleham.replies import ParsedReply
+from middleham.text import shorten
 
 SERVER_JUDGE_TRIES = 3
+# The agent reads these refusals, as a person would, and goes on.
+_AGENTS_OWN_SLIPS = ("refused", "too_long")
 
 
 @dataclass
@@ -26,18 +31,35 @@ class Playing:
     _additions: list[Entry] = field(default_factory=list)
 
     async def play(self, start_line: str) -> Record:
-        """A model that fails ends the episode as an error. A lost server raises `Disconnected`."""
+        """An agent that fails ends the episode as an error. A lost server raises `Disconnected`."""
         reply = await self._send(ParsedReply(start_line))
         if reply.error:
             raise BadInput(reply.text)
+        last = None
         try:
-            while "record" not in reply.state:
-                reply = await self._take_turn(await self.agent.move(reply))
+            reply = await self._play_to_the_end(reply)
+            record = self._completed(reply)
+            if record.end["outcome"] == "left":
+                record.end |= {"outcome": "error", "error": "the agent left before the end"}
+            else:
+                last = Observation.of(reply.text, reply.state, record.end)
         except ModelFailed as failure:
             record = await self.leave()
             record.end |= {"outcome": "error", "error": str(failure)}
-            return record
-        return self._completed(reply)
+        finally:
+            if isinstance(self.agent, ProgramAgent):
+                await self.agent.dismiss(last)
+        return record
+
+    async def _play_to_the_end(self, reply: Reply) -> Reply:
+        idle_lines = 0
+        while "record" not in reply.state:
+            if idle_lines == MOST_IDLE_LINES:
+                answer = shorten(reply.text, 200)
+                raise ModelFailed(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
+            reply = await self._take_turn(await self.agent.move(reply))
+            idle_lines = 0 if "valid" in reply.state else idle_lines + 1
+        return reply
 
     async def leave(self) -> Record:
         reply = await self.connection.send("episode leave")
@@ -54,9 +76,10 @@ class Playing:
                 reply = await self._send(move)
         if reply.error == "judge_failed":
             raise ModelFailed(f"the server's judge failed {SERVER_JUDGE_TRIES} times")
-        if reply.error:
+        if reply.error and reply.error not in _AGENTS_OWN_SLIPS:
             raise MiddlehamError(f"the server refused a line: {reply.text}")
-        self._additions.append({"calls": self.journal.claim_calls(), "parse_failure": move.failure})
+        if "valid" in reply.state:
+            self._additions.append({"calls": self.journal.claim_calls(), "parse_failure": move.failure})
         return reply
 
     async def _send(self, move: ParsedReply) -> Reply:
@@ -73,11 +96,3 @@ class Playing:
         if unplayed := self.journal.claim_calls() + self.journal.unused_calls():
             record.end["calls"] = [*record.end.get("calls", ()), *unplayed]
         return record
-
-
-def start_line(setup: Entry) -> str:
-    """The command that starts an episode with this `objective`, and any other options that are set."""
-    options = (
-        f"{name}={value}" for name, value in setup.items() if name != "objective" and value is not None
-    )
-    return " ".join(("episode start", setup["objective"], *options))

@@ -11,9 +11,7 @@ from cli import options
 
 
 def agent(
-    name: Annotated[
-        str, typer.Option("--agent", metavar="A", help="A built-in agent or a litellm model name.")
-    ],
+    name: Annotated[str, typer.Option("--agent", metavar="A", help=options.AGENTS)],
     connect: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Play on this server. Default: a private one.")
     ] = None,
@@ -39,24 +37,25 @@ def agent(
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
 ) -> None:
-    """Let a model or a built-in agent play one episode, and save its record."""
-    from agents.entrant import Caller, Entrant, is_built_in
+    """Let a model, a built-in agent or your own play one episode, and save its record."""
+    from agents.entrant import Caller, Entrant, is_model
     from agents.model_settings import model_settings
     from agents.models import Model
+    from agents.programs import Program, is_program
     from cli.watching import Table, record_path, watch_episode
     from middleham.errors import BadInput
+    from middleham.setups import usual_objective
     from middleham.wire import Address
     from scoring.episode import open_episode
-    from scoring.jazz_episode import OBJECTIVE
     from server.launcher import private_server
     from world.intrigue.loading import load_scenario
 
     rules = rules or ("intrigue" if scenario else "classic")
-    built_in = is_built_in(name, rules)
+    plays_by_model = is_model(name, rules)
     if scenario and (connect or rules != "intrigue"):
         raise BadInput("--scenario needs the intrigue rules and a private server")
     own = load_scenario(scenario) if scenario else None
-    usual = OBJECTIVE if rules == "jazz" else next(iter(own.objectives)) if own else "gain_watch_trust"
+    usual = next(iter(own.objectives)) if own else usual_objective(rules)
     setup = {"rules": rules, "objective": objective or usual, "seed": seed, "contact": contact}
     # Another's server may have a scenario of its own, so it alone can say what its objectives are.
     if rules == "classic" or (rules == "intrigue" and not connect):
@@ -67,7 +66,10 @@ def agent(
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
     path = record_path(out)
     entrant = Entrant(name, rules)
-    if not built_in:
+    if is_program(name):
+        program = Program.named(name, model_settings("own", timeout=timeout).timeout)
+        entrant = Entrant(name, rules, program=program.checked())
+    elif plays_by_model:
         settings = model_settings(
             name,
             api_base=api_base,

@@ -12,7 +12,9 @@ from cli.agent import agent
 from cli.audit import audit
 from cli.bench import bench
 from cli.jazz import jazz
+from cli.mcp import mcp
 from cli.play import play
+from cli.private_server import private_server
 from cli.replay import replay
 from cli.report import report
 from cli.scenario import scenario
@@ -25,6 +27,8 @@ app = typer.Typer(
 )
 for command in (serve, play, agent, replay, bench, report, audit):
     app.command()(command)
+app.command()(mcp)
+app.command(hidden=True)(private_server)
 app.add_typer(scenario, name="scenario")
 app.add_typer(jazz, name="jazz")
 

@@ -18,9 +18,7 @@ def bench(
     ] = None,
     agents: Annotated[
         list[str] | None,
-        typer.Option(
-            "--agent", metavar="A", help="A built-in agent or a litellm model. Give it once for each."
-        ),
+        typer.Option("--agent", metavar="A", help=f"{options.AGENTS} Give it once for each."),
     ] = None,
     out: Annotated[
         Path | None,
@@ -85,6 +83,10 @@ def bench(
     run = Bench(make_plan(plan_file, flags, model_flags))
     for notice in run.suite.notices:
         print(printable(notice), file=sys.stderr)
+    for program in filter(None, (agent.program() for agent in run.plan.agents)):
+        program.checked()
+        if run.plan.budget is not None:
+            print(f"The budget does not cover what {printable(program.name)} spends itself.", file=sys.stderr)
     if dry_run:
         from harness.estimate import describe, estimate
 

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     import jazz
     from agents.model_settings import ModelSettings
 
+AGENTS = "A built-in agent, a litellm model, or your own: FILE.py:Name or exec:COMMAND."
+
 Data = Annotated[
     Path | None,
     typer.Option(
@@ -45,7 +47,8 @@ MaxTokens = Annotated[
     int | None, typer.Option(help="The longest reply from the player model. Default: 2048.")
 ]
 Timeout = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="How long to wait for one model reply.")
+    float | None,
+    typer.Option(metavar="SECONDS", help="How long to wait for one reply of a model or own agent."),
 ]
 
 

@@ -17,11 +17,11 @@ def play(
     """Play in this terminal, starting a local server if none is running."""
     import asyncio
 
+    from cli.local_town import local_town
     from cli.terminal import converse
     from middleham.errors import BadInput
     from middleham.places import data_folder
     from middleham.wire import Address
-    from server.launcher import DataFolderInUse, running_server
     from server.options import ServeOptions
 
     if connect and scenario:
@@ -32,10 +32,5 @@ def play(
         else:
             chosen = ServeOptions(data=data_folder(data), scenario=options.checked_scenario(scenario))
             print("Opening the town...", file=sys.stderr)
-            try:
-                address = stack.enter_context(running_server(chosen)).telnet
-            except DataFolderInUse as in_use:
-                if in_use.address is None or scenario:
-                    raise
-                address = in_use.address
+            address = stack.enter_context(local_town(chosen))
         asyncio.run(converse(address))

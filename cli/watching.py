@@ -14,13 +14,14 @@ import typer
 from agents.entrant import Caller, Entrant
 from agents.journal import Journal
 from agents.models import close_connections
-from agents.playing import Playing, start_line
+from agents.playing import Playing
 from cli.terminal import show
 from middleham.connection import Connection, Reply
 from middleham.errors import BadInput, MiddlehamError
-from middleham.places import data_folder
+from middleham.places import new_record_name, records_folder
 from middleham.records import Entry, Record
 from middleham.replies import ParsedReply
+from middleham.setups import start_line
 from middleham.wire import Address
 
 _LEAVE_SECONDS = 5
@@ -36,10 +37,7 @@ class Table(NamedTuple):
 
 def record_path(chosen: Path | None) -> Path:
     """Checked before the first paid call, so that the record has somewhere to go."""
-    path = (
-        chosen
-        or data_folder() / "agent-records" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}.jsonl"
-    )
+    path = chosen or records_folder() / new_record_name()
     if path.is_dir():
         raise BadInput(f"--out names a file, but {path} is a folder")
     try:

@@ -53,18 +53,3 @@ class NoInput(Command):
 
     async def run(self) -> None:
         """An empty line gets the prompt again."""
-
-
-class Quit(Command):
-    """
-    quit
-      Leave the game. An unfinished episode is recorded as left, and not scored.
-    """
-
-    key = "quit"
-
-    async def run(self) -> None:
-        if self.player.episode:
-            self.player.tell("Objective failed: you left before the end, so the episode has no scores.")
-        self.player.tell("Farewell.", closing=True)
-        self.player.quitting = True

@@ -5,7 +5,7 @@ from evennia.commands.cmdset import CmdSet
 from commands import base, club, episodes, greeting, town
 from commands.help import Help
 
-_EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
+_EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
 
 
 class EmptyCmdSet(CmdSet):

@@ -49,8 +49,7 @@ class Episode(Command):
         elif not player.episode:
             raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.venue.scenario)}")
         elif word == "leave":
-            player.tell("Objective failed: you left before the end, so the episode has no scores.")
-            finish(player)
+            _give_up(player)
         else:
             player.tell(player.episode.game.status())
 
@@ -127,6 +126,26 @@ def _read_setup(words: list[str], scenario: Scenario | None) -> Entry:
     return setup
 
 
+class Quit(Command):
+    """
+    quit
+      Leave the game. An unfinished episode is recorded as left, and not scored.
+    """
+
+    key = "quit"
+
+    async def run(self) -> None:
+        self.player.quitting = True
+        if self.player.episode:
+            _give_up(self.player)
+        self.player.tell("Farewell.", closing=True)
+
+
+def _give_up(player: Player) -> None:
+    player.tell("Objective failed: you left before the end, so the episode has no scores.")
+    finish(player)
+
+
 class Turn(Command):
     """Every line that is no free command. The rules read it, since even an unknown verb spends a turn."""
 
@@ -175,7 +194,9 @@ def finish(player: Player) -> None:
     else:
         player.tell(f"The server keeps its record as records/{episode.path.name}.")
     back = "Type sit in for another chart." if episode.on_stage else "You are back in the open town."
-    player.tell(back if player.visit else "", record=record, episode=episode.game.view())
+    player.tell(
+        back if player.visit and not player.quitting else "", record=record, episode=episode.game.view()
+    )
 
 
 def abandon(player: Player) -> None:

@@ -6,8 +6,8 @@ from collections import deque
 from functools import partial
 
 from agents import word_judge
-from agents.entrant import Caller, Entrant, is_built_in
-from agents.playing import Playing, start_line
+from agents.entrant import Caller, Entrant, is_model
+from agents.playing import Playing
 from harness.families import family_warnings
 from harness.manifest import episode_name, resolve
 from harness.meter import Halted, Meter
@@ -15,11 +15,12 @@ from harness.plan import AgentPlan, Plan
 from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
 from harness.scheduling import Job, Lane, run_lanes
-from harness.suites import Case, Suite, suite_for
+from harness.suites import Suite, suite_for
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.replies import ParsedReply
+from middleham.setups import Case, start_line
 from middleham.text import one_line
 from server.launcher import RunningServer, private_server
 
@@ -50,7 +51,7 @@ class Bench:
         resolve(self.plan, self.suite, self.folder)
 
     def models(self) -> list[AgentPlan]:
-        return [agent for agent in self.plan.agents if not is_built_in(agent.model, self.suite.rules)]
+        return [agent for agent in self.plan.agents if is_model(agent.model, self.suite.rules)]
 
     def unfinished(self) -> dict[str, list[Case]]:
         """By agent. An episode that has just failed waits for the next resume."""
@@ -83,7 +84,12 @@ class Bench:
         callers = {agent.label: self.meter.caller(agent, "player") for agent in self.models()}
         self._entrants = {
             agent.label: Entrant(
-                agent.model, self.suite.rules, callers.get(agent.label), agent.prompt, agent.history
+                agent.model,
+                self.suite.rules,
+                callers.get(agent.label),
+                agent.prompt,
+                agent.history,
+                agent.program(),
             )
             for agent in self.plan.agents
         }

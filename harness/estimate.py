@@ -52,7 +52,8 @@ def estimate(bench: Bench) -> list[Estimate]:
                 _row(agent.label, agent, "player", episodes, calls, calls, sum(prompts) // len(prompts))
             )
         else:
-            rows.append(Estimate(agent.label, episodes, 0, 0, 0, 0.0, 0.0))
+            cost = None if agent.program() else 0.0
+            rows.append(Estimate(agent.label, episodes, 0, 0, 0, cost, cost))
     if judge := bench.plan.judge:
         episodes = sum(row.episodes for row in rows)
         sample = bench.suite.sample()

@@ -8,12 +8,13 @@ from typing import Any
 
 import middleham
 from agents import llm_judge, word_judge
-from agents.entrant import LINEUPS, describe_model, is_built_in
+from agents.entrant import LINEUPS, describe_model, is_built_in, is_model
 from harness.plan import AgentPlan, Plan
 from harness.run_folder import RunFolder, file_stem
-from harness.suites import Case, Suite
+from harness.suites import Suite
 from middleham.errors import BadInput
 from middleham.records import Entry
+from middleham.setups import Case
 from scoring.report.sources import RUN_FORMAT, RUN_VERSION
 
 
@@ -80,6 +81,8 @@ def _describe_judge(plan: Plan, suite: Suite) -> Entry | str | None:
 def _describe_agent(agent: AgentPlan, rules: str) -> Entry:
     if is_built_in(agent.model, rules):
         return {"built_in": agent.model}
+    if program := agent.program():
+        return program.describe()
     return describe_model(agent, **_brief(agent, rules))
 
 
@@ -105,7 +108,7 @@ def _resolved(plan: Plan, suite: Suite) -> Entry:
     """The plan with every default filled in, as one command asked for it."""
     agents = [
         {"model": agent.model, "name": agent.label}
-        if is_built_in(agent.model, suite.rules)
+        if not is_model(agent.model, suite.rules)
         else agent.model_dump(mode="json") | _brief(agent, suite.rules)
         for agent in plan.agents
     ]

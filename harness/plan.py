@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
+from agents.programs import Program, is_program
 from middleham.errors import BadInput
 from middleham.files import read_text
 
@@ -20,8 +21,10 @@ def _as_table(value: Any) -> Any:
 
 
 class AgentPlan(ModelSettings):
-    """`model` may name a built-in agent. `name` tells two entries of one model apart."""
+    """`model` may name a built-in agent, or an own one that runs in `folder`. `name` tells entries apart."""
 
+    model: str = Field(pattern=r"^(\S{1,150}|exec:[^\x00-\x1f]*|[^\x00-\x1f]+\.py(:\w*)?)$")
+    folder: Path | None = None
     name: str | None = Field(default=None, pattern=r"^\S([^\x00-\x1f\x7f]{0,148}\S)?$")
     concurrency: Count | None = None
     prompt: str | None = Field(default=None, min_length=1)
@@ -30,6 +33,9 @@ class AgentPlan(ModelSettings):
     @property
     def label(self) -> str:
         return self.name or self.model
+
+    def program(self) -> Program | None:
+        return Program.named(self.model, self.timeout, self.folder) if is_program(self.model) else None
 
 
 class Plan(BaseModel):
@@ -97,6 +103,12 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
+def _in_folder(table: Any, folder: Path) -> Any:
+    if isinstance(table, dict) and is_program(str(table.get("model"))):
+        return table | {"folder": folder.absolute() / Path(str(table.get("folder", ""))).expanduser()}
+    return table
+
+
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
     try:
@@ -109,6 +121,8 @@ def _read_file(file: Path) -> dict[str, Any]:
         if isinstance(fields.get(key), str):
             fields[key] = file.parent / Path(fields[key]).expanduser()
     agents = fields.get("agents")
+    if isinstance(agents, list):
+        agents = fields["agents"] = [_in_folder(_as_table(table), file.parent) for table in agents]
     for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
         if isinstance(table, dict) and "prompt_file" in table:
             if "prompt" in table:

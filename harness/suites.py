@@ -12,6 +12,7 @@ from harness.run_folder import file_stem
 from middleham.errors import BadInput
 from middleham.places import data_folder
 from middleham.records import Entry
+from middleham.setups import Case
 from middleham.text import shorten
 from scoring.episode import ScoredEpisode, open_episode
 from scoring.intrigue import RULES_VERSION
@@ -24,19 +25,6 @@ FIRST_SEED, SEED_STEP = 20260302, 97
 PUBLISHED_SEEDS = PUBLISHED_REPEATS = 5
 # Each seed is another plot, so new seeds tell more than repeats do.
 INTRIGUE_SEEDS = 25
-
-
-@dataclass(frozen=True, slots=True)
-class Case:
-    """One episode of every agent. `start` is the options of `episode start`."""
-
-    cell: str
-    repeat: int
-    start: Entry
-
-    @property
-    def name(self) -> str:
-        return f"{self.cell}--{self.repeat}"
 
 
 @dataclass(frozen=True)

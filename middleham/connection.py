@@ -92,6 +92,11 @@ class Connection:
         if reply.error:
             raise MiddlehamError(f"{self.address} refused: {reply.text}")
 
+    async def ask(self, question: str, details: dict[str, Any]) -> Reply:
+        """For a private server's owner. The reply's state has an `answer`, or an error."""
+        self._send_gmcp(wire.ASK, {"question": question, **details})
+        return await self._reply()
+
     async def send(self, line: str) -> Reply:
         """Types one line, whatever the text holds, and waits for its reply."""
         self._writer.write(one_line(line).encode() + b"\r\n")

@@ -2,6 +2,8 @@
 
 import fcntl
 import os
+import secrets
+from datetime import UTC, datetime
 from pathlib import Path
 
 import platformdirs
@@ -21,20 +23,37 @@ def cache_folder() -> Path:
     return Path(home).expanduser().absolute() / "cache" if home else platformdirs.user_cache_path("middleham")
 
 
+def records_folder(chosen: str | os.PathLike[str] | None = None) -> Path:
+    """Where a client saves its records, made and checked before there is one to lose."""
+    folder = Path(chosen or data_folder() / "agent-records").expanduser().absolute()
+    _make_writable(folder)
+    return folder
+
+
+def new_record_name() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl"
+
+
+def _make_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise BadInput(f"can't write to the folder {folder}: {cause}") from None
+    if not os.access(folder, os.W_OK):
+        raise BadInput(f"can't write to the folder {folder}: Permission denied")
+
+
 def claim(folder: Path) -> int | None:
     """Makes and locks the folder, or gives None while another process holds it.
 
     The lock lasts until every process with the returned descriptor has closed it or died.
     """
+    _make_writable(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(folder / ".lock", os.O_RDWR | os.O_CREAT, 0o600)
     except OSError as error:
-        cause = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-        raise BadInput(f"can't write to the folder {folder}: {cause}") from None
-    if not os.access(folder, os.W_OK):
-        os.close(descriptor)
-        raise BadInput(f"can't write to the folder {folder}: Permission denied")
+        raise BadInput(f"can't write to the folder {folder}: {error.strerror}") from None
     try:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:

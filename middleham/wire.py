@@ -15,6 +15,7 @@ JUDGE = "Middleham.Judge"
 # From the client.
 HELLO = "Middleham.Hello"
 SIGNAL = "Middleham.Signal"
+ASK = "Middleham.Ask"
 
 
 class Address(NamedTuple):

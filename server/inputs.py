@@ -1,11 +1,14 @@
 """All that the Portal can ask of the Server. Evennia offers it every function defined here."""
 
 import json
+import pkgutil
 import secrets
 from typing import Any
 
+from django.conf import settings
 from twisted.internet.defer import Deferred
 
+from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, shorten
 from middleham.wire import MAX_LINE
@@ -44,6 +47,21 @@ def hello(session: Any, body: str) -> None:
         player.agent_name, player.is_owner = shorten(agent, 200), is_owner
         player.judge = judges.owners_judge(shorten(str(judge), 200), session) if judge else player.venue.judge
     player.reply()
+
+
+def ask(session: Any, body: str) -> None:
+    """Only a private server's owner learns a suite's episodes, since their seeds decide the secrets."""
+    player, details, options = session.player, json.loads(body), settings.MIDDLEHAM.serve
+    try:
+        if player.is_owner and options.answers:
+            answer = pkgutil.resolve_name(options.answers)
+            player.tell("", answer=answer(str(details.get("question")), details, options))
+        else:
+            player.tell("Only the owner of a private server can list a suite.", error="not_owner")
+    except MiddlehamError as error:
+        player.tell(str(error), error="refused")
+    finally:
+        player.reply()
 
 
 def signal(session: Any, body: str) -> None:

@@ -21,6 +21,8 @@ class ServeOptions(BaseModel):
     token: str | None = None
     scenario: Path | None = None
     corpus: Path | None = None
+    # `module:function` that answers the owner's questions. The suites live in a layer above the server.
+    answers: str | None = None
 
 
 class ProcessOptions(BaseModel):

@@ -92,6 +92,8 @@ class TelnetSession(Protocol, Session):
             name, body = telnet.read_gmcp(message.payload)
             if name.lower() == wire.HELLO.lower():
                 self._waiting.append(("hello", json.dumps(body)))
+            elif name.lower() == wire.ASK.lower():
+                self._waiting.append(("ask", json.dumps(body)))
             elif name.lower() == wire.SIGNAL.lower() and self._signal_owed:
                 self._signal_owed = False
                 self.sessionhandler.data_in(self, signal=json.dumps(body))

@@ -97,6 +97,9 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
     if summary.outcome == "error":
         summary.error = _label(end.get("error")) or "no cause was recorded"
     calls = calls_of(*record.turns, end)
+    if isinstance(header.get("agent"), dict) and "program" in header["agent"]:
+        # What a user's own program spends is not seen.
+        return summary
     if "source" in header:
         summary.cost = _dollars(end.get("published_cost"))
         failures = end.get("published_parse_failures")

@@ -1,0 +1,236 @@
+"""The client for asyncio."""
+
+import asyncio
+from collections import deque
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal, Self, TypeVar
+
+from middleham.connection import Connection, Disconnected, Reply
+from middleham.errors import BadInput, MiddlehamError
+from middleham.observation import Observation
+from middleham.places import new_record_name, records_folder
+from middleham.private_server import PrivateServer, StrPath
+from middleham.records import parse_record
+from middleham.setups import Case, start_line, usual_objective
+from middleham.wire import Address
+
+Result = TypeVar("Result")
+
+_LEAVE_SECONDS = 10
+_KEPT_NOTICES = 200
+
+
+class AsyncClient:
+    """One player. `server` is `"HOST:PORT"` or a `PrivateServer`. Without it, the client starts its own.
+
+    `name` is the agent's name in records, which are saved in the folder `records`, unless that is False.
+    `corpus` and `scenario` are for the client's own server. `timeout` is the seconds to wait for one reply.
+    """
+
+    def __init__(
+        self,
+        server: str | PrivateServer | None = None,
+        *,
+        name: str = "python",
+        records: StrPath | Literal[False] | None = None,
+        corpus: StrPath | None = None,
+        scenario: StrPath | None = None,
+        timeout: float = 300,
+    ) -> None:
+        if server is not None and not isinstance(server, str | PrivateServer):
+            raise BadInput(f"server is 'HOST:PORT' or a PrivateServer, not {server!r:.60}")
+        if server is not None and (corpus or scenario):
+            raise BadInput("a corpus or a scenario is chosen by whoever starts the server")
+        self._address = Address.parse(server) if isinstance(server, str) else None
+        self._private = server if isinstance(server, PrivateServer) else None
+        self._starts_own = server is None
+        self._content = {"corpus": corpus, "scenario": scenario}
+        self._name = name
+        self._records = None if records is False else records_folder(records)
+        self._timeout = timeout
+        self._connection: Connection | None = None
+        self._in_episode = False
+        self._notices: deque[str] = deque(maxlen=_KEPT_NOTICES)
+        self._news = asyncio.Event()
+        self._one_at_a_time = asyncio.Lock()
+        self._under_way: set[asyncio.Task[Any]] = set()
+
+    async def __aenter__(self) -> Self:
+        try:
+            await self._whole(self._connected())
+        except BaseException:
+            await self.close()
+            raise
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    async def reset(
+        self,
+        objective: str | Case | None = None,
+        *,
+        rules: str | None = None,
+        seed: int | None = None,
+        contact: str | None = None,
+    ) -> Observation:
+        """Starts an episode, by its objective or as one of a suite's. An unfinished one is left first."""
+        setup = objective.start if isinstance(objective, Case) else {"objective": objective}
+        given = {"rules": rules, "seed": seed, "contact": contact}
+        setup = setup | {name: value for name, value in given.items() if value is not None}
+        return await self._whole(self._start(setup))
+
+    async def step(self, line: str) -> Observation:
+        """Types one line, as a person would, in an episode or outside one."""
+        if not isinstance(line, str):
+            raise BadInput(f"a step is a line of text, such as 'go north', not {line!r:.60}")
+        return await self._whole(self._type(line))
+
+    async def listen(self, seconds: float) -> tuple[str, ...]:
+        """Waits at most this long for news in the open town, such as another player's speech."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._news.wait(), seconds)
+        return self._take_notices()
+
+    async def suite(
+        self,
+        name: str,
+        *,
+        seeds: int | None = None,
+        repeats: int | None = None,
+        objectives: Sequence[str] | None = None,
+        transpose: bool = False,
+    ) -> list[Case]:
+        """The episodes that `middleham bench` plays with these options. It needs a private server."""
+        named = [objectives] if isinstance(objectives, str) else objectives and list(objectives)
+        cases = await self._ask(
+            "suite", suite=name, seeds=seeds, repeats=repeats, objectives=named, transpose=transpose
+        )
+        return [Case(**case) for case in cases]
+
+    async def close(self) -> None:
+        """Leaves an unfinished episode, saving its record, and stops the client's own server."""
+        try:
+            with suppress(TimeoutError, Disconnected):
+                await asyncio.wait_for(self._whole(self._leave()), _LEAVE_SECONDS)
+        finally:
+            for task in self._under_way:
+                task.cancel()
+            self._hang_up()
+            if self._starts_own and self._private:
+                server, self._private = self._private, None
+                await asyncio.to_thread(server.close)
+
+    async def _ask(self, question: str, **details: Any) -> Any:
+        """What only the game knows, and tells only a private server's owner."""
+
+        async def ask() -> Any:
+            connection = await self._connected()
+            reply = await self._in_time(connection.ask(question, details))
+            if reply.error:
+                raise BadInput(reply.text)
+            return reply.state["answer"]
+
+        return await self._whole(ask())
+
+    async def _whole(self, work: Coroutine[Any, Any, Result]) -> Result:
+        """Work goes on if its caller is cancelled, since the reply may bring a record."""
+
+        async def in_turn() -> Result:
+            async with self._one_at_a_time:
+                return await work
+
+        def forget(task: "asyncio.Task[Result]") -> None:
+            self._under_way.discard(task)
+            work.close()
+            if not task.cancelled():
+                task.exception()
+
+        task = asyncio.create_task(in_turn())
+        self._under_way.add(task)
+        task.add_done_callback(forget)
+        return await asyncio.shield(task)
+
+    async def _connected(self) -> Connection:
+        """Connects when first used, and again after `quit` or a lost connection."""
+        if self._connection is None:
+            if self._starts_own and (self._private is None or self._private._has_died()):
+                self._private = await asyncio.to_thread(PrivateServer, **self._content)
+            address = Address.parse(self._private.address) if self._private else self._address
+            assert address
+            connection = await Connection.open(address)
+            try:
+                await self._in_time(connection.hello(self._name, self._private.token if self._private else None))
+            except BaseException:
+                connection.close()
+                raise
+            connection.on_notice = self._hear
+            self._connection = connection
+        return self._connection
+
+    async def _start(self, setup: dict[str, Any]) -> Observation:
+        # An episode that went with its connection is no reason not to start the next.
+        with suppress(Disconnected):
+            await self._leave()
+        await self._connected()
+        if not setup["objective"]:
+            own = self._private and setup.get("rules") in (None, "intrigue") and self._private._objective
+            setup["objective"] = own or usual_objective(setup.get("rules"))
+        if not isinstance(setup["objective"], str):
+            raise BadInput(
+                f"an objective is a name, not {setup['objective']!r:.60}: a seed is given as seed="
+            )
+        opening = await self._type(start_line(setup))
+        if opening.error:
+            raise (BadInput if opening.error == "refused" else MiddlehamError)(opening.text)
+        return opening
+
+    async def _leave(self) -> None:
+        if self._in_episode:
+            await self._type("episode leave")
+
+    async def _type(self, line: str) -> Observation:
+        connection = await self._connected()
+        reply = await self._in_time(connection.send(line))
+        self._in_episode = reply.state.get("place") == "episode"
+        if reply.state.get("closing"):
+            self._hang_up()
+        return replace(await self._observed(reply), notices=self._take_notices())
+
+    async def _observed(self, reply: Reply) -> Observation:
+        if "record" not in reply.state:
+            return Observation.of(reply.text, reply.state)
+        record, path = parse_record(reply.state["record"], "the server's record"), None
+        if self._records:
+            path = self._records / new_record_name()
+            await asyncio.to_thread(self._records.mkdir, parents=True, exist_ok=True)
+            await asyncio.to_thread(record.save, path)
+        return replace(Observation.of(reply.text, reply.state, record.end), record=path)
+
+    async def _in_time(self, waiting: Coroutine[Any, Any, Result]) -> Result:
+        try:
+            async with asyncio.timeout(self._timeout):
+                return await waiting
+        except TimeoutError:
+            self._hang_up()
+            raise Disconnected(f"the server gave no reply in {self._timeout:g} s") from None
+        except Disconnected:
+            self._hang_up()
+            raise
+
+    def _hang_up(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection, self._in_episode = None, False
+
+    def _hear(self, notice: str) -> None:
+        self._notices.append(notice)
+        self._news.set()
+
+    def _take_notices(self) -> tuple[str, ...]:
+        notices = tuple(self._notices)
+        self._notices.clear()
+        self._news.clear()
+        return notices

@@ -1,0 +1,95 @@
+"""What a program is told after each line: the same in the client and for an own agent."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Self, TypedDict, cast
+
+from middleham.records import FINISHED, Entry
+
+# Free commands and refused lines spend no turn, so a program could go on with them for ever.
+MOST_IDLE_LINES = 20
+
+
+class Room(TypedDict):
+    name: str
+    description: str
+    exits: list[str]
+    npcs: list[str]
+    items: list[str]
+
+
+class EpisodeView(TypedDict, total=False):
+    """A jazz task has `unit` and `horn` in place of `aim`, `room` and `inventory`."""
+
+    rules: str
+    objective: str
+    turns: int
+    max_turns: int
+    aim: str
+    room: Room
+    inventory: list[str]
+    unit: str
+    horn: str
+
+
+class State(TypedDict, total=False):
+    """`docs/protocol.md` says when each field is there. It shows no more than the text does."""
+
+    protocol: int
+    prompt: str
+    place: Literal["greeting", "town", "episode"]
+    episode: EpisodeView
+    name: str
+    room: Room
+    inventory: list[str]
+    valid: bool
+    error: str
+    closing: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """The reply to one line. `outcome`, `scores` and `record` come with the line that ends an episode."""
+
+    text: str
+    state: State
+    outcome: Literal["won", "lost", "left"] | None = None
+    scores: dict[str, float] | None = None
+    out_of_turns: bool = False
+    record: Path | None = None
+    notices: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, text: str, state: dict[str, Any], end: Entry | None = None) -> Self:
+        """`end` is the last entry of the record that came with the reply."""
+        shown = cast(State, {name: value for name, value in state.items() if name != "record"})
+        if end is None:
+            return cls(text, shown)
+        view, outcome = shown["episode"], end["outcome"]
+        # A jazz task ends with its fourth chord. Intrigue can be lost on the last turn for another cause.
+        ran_out = view["rules"] != "jazz" and end.get("ending", "out_of_turns") == "out_of_turns"
+        scores = end["scores"] if outcome in FINISHED else None
+        return cls(text, shown, outcome, scores, outcome == "lost" and ran_out)
+
+    @property
+    def done(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def success(self) -> bool:
+        return self.outcome == "won"
+
+    @property
+    def error(self) -> str | None:
+        """Why the line was refused. A refused line spends no turn."""
+        return self.state.get("error")
+
+    def to_json(self) -> dict[str, Any]:
+        fields: dict[str, Any] = {"text": self.text, "state": self.state, "done": self.done}
+        if self.done:
+            fields |= {"outcome": self.outcome, "scores": self.scores, "out_of_turns": self.out_of_turns}
+        if self.record:
+            fields["record"] = str(self.record)
+        if self.notices:
+            fields["notices"] = list(self.notices)
+        return fields
