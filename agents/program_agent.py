@@ -69,6 +69,7 @@ class ProgramAgent:
                     await asyncio.wait_for(child.wait(), FINISH_SECONDS)
 
     async def _start(self) -> Process:
+        self._program.require_unchanged()
         try:
             self._warden = await asyncio.create_subprocess_exec(
                 *_WARDEN, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0

@@ -28,12 +28,13 @@ def is_program(agent: str) -> bool:
 
 @dataclass(frozen=True)
 class Program:
-    """It runs in `folder`, and has `timeout` seconds for each move. `source` is a Python file's hash."""
+    """It runs in `folder`, and has `timeout` seconds for each move. `source` is a Python `file`'s hash."""
 
     name: str
     command: tuple[str, ...]
     folder: Path
     timeout: float
+    file: Path | None = None
     source: str | None = None
 
     @classmethod
@@ -49,15 +50,15 @@ class Program:
         if not (parts["name"] or "").isidentifier():
             raise BadInput(f"name the agent's class or function, as in {parts['file']}:MyAgent")
         file = folder / os.path.expanduser(parts["file"])  # noqa: PTH111 (pathlib raises for an unknown user)
-        try:
-            source = sha256(file.read_bytes()).hexdigest()[:16]
-        except OSError as error:
-            raise BadInput(f"the agent's file {file} can't be read ({error.strerror})") from None
         command = (sys.executable, "-P", str(_HOST), str(file), parts["name"])
-        return cls(agent, command, folder, timeout, source)
+        return cls(agent, command, folder, timeout, file, _hash_of(file))
 
     def describe(self) -> Entry:
         return {"program": self.name} | ({"source": self.source} if self.source else {})
+
+    def require_unchanged(self) -> None:
+        if self.file and _hash_of(self.file) != self.source:
+            raise BadInput(f"{self.file} was changed during the run: change it back to go on")
 
     def checked(self) -> "Program":
         """Imports a Python agent once, so that a slip in its file is one error, and not one an episode."""
@@ -76,6 +77,13 @@ class Program:
                     cause = said[-2000:] or f"exit status {trial.returncode}"
                     raise BadInput(f"the agent {self.name} can't be loaded: {cause}")
         return self
+
+
+def _hash_of(file: Path) -> str:
+    try:
+        return sha256(file.read_bytes()).hexdigest()[:16]
+    except OSError as error:
+        raise BadInput(f"the agent's file {file} can't be read ({error.strerror})") from None
 
 
 def _command(text: str, folder: Path) -> tuple[str, ...]:

@@ -162,7 +162,9 @@ class AsyncClient:
             assert address
             connection = await Connection.open(address)
             try:
-                await self._in_time(connection.hello(self._name, self._private.token if self._private else None))
+                await self._in_time(
+                    connection.hello(self._name, self._private.token if self._private else None)
+                )
             except BaseException:
                 connection.close()
                 raise

@@ -4,6 +4,8 @@ import socket
 import pytest
 from hypothesis import HealthCheck, settings
 
+from middleham import PrivateServer
+from tests.support.installed import Installed, build_wheel
 from tests.support.processes import serving
 from tests.support.stub_model import StubModel
 from tests.support.telnet_client import TelnetClient
@@ -53,6 +55,22 @@ def judged_town(tmp_path_factory, own_home, stub_server):
     with serving(tmp_path_factory.mktemp("judged"), *options, env=environment) as served:
         yield served
         assert "sk-the-servers-own-key" not in served.logs()
+
+
+@pytest.fixture(scope="session")
+def private(own_home):
+    with PrivateServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    return build_wheel(tmp_path_factory.mktemp("wheel"))
+
+
+@pytest.fixture(scope="session")
+def installed(wheel, tmp_path_factory):
+    return Installed(wheel, tmp_path_factory.mktemp("installed"))
 
 
 @pytest.fixture
