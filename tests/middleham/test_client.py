@@ -139,7 +139,7 @@ def test_a_silent_server_is_given_up_on():
         async with await asyncio.start_server(only_greet, "127.0.0.1", 0, family=socket.AF_INET) as server:
             await AsyncClient(f"127.0.0.1:{server.sockets[0].getsockname()[1]}", timeout=0.1).reset()
 
-    with pytest.raises(Disconnected, match="no reply in 0.1 s"):
+    with pytest.raises(Disconnected, match=r"no reply in 0\.1 s"):
         asyncio.run(play())
 
 
