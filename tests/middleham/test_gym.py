@@ -94,10 +94,11 @@ def test_running_out_of_turns_truncates(make, name):
     assert (terminated, truncated, reward) == (False, True, info["scores"]["total"])
 
 
-def test_a_false_accusation_terminates(make):
+def test_being_thrown_out_of_town_terminates(make):
     env = make("Intrigue", objective="identify_marked_contact")
-    env.reset(options={"seed": 1, "contact": "merchant"})
-    _, reward, terminated, truncated, info = played(env, ["go n", "go w", "accuse keeper"])[-1]
+    env.reset(options={"seed": 1})
+    lines = ["go keeper", 'talk keeper "You are a fool and a liar."'] * 20
+    _, reward, terminated, truncated, info = played(env, lines)[-1]
     assert (reward, terminated, truncated, info["outcome"]) == (0.0, True, False, "lost")
 
 
