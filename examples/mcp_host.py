@@ -1,6 +1,7 @@
 """Does what an MCP host does, with the SDK's client: python mcp_host.py"""
 
 import asyncio
+import os
 import sys
 
 from mcp import Client, StdioServerParameters
@@ -9,7 +10,7 @@ COMMAND = ["-m", "middleham", "mcp", "--data", "town", "--records", "records"]
 
 
 async def main() -> None:
-    async with Client(StdioServerParameters(command=sys.executable, args=COMMAND)) as host:
+    async with Client(StdioServerParameters(command=sys.executable, args=COMMAND, env=dict(os.environ))) as host:
         for tool, arguments in [
             ("enter_town", {}),
             ("play", {"command": "go north"}),

@@ -21,7 +21,7 @@ EXAMPLES = CHECKOUT / "examples"
 # Each with the episodes that it finishes, and something that it prints.
 PROGRAMS = {
     "client.py": (1, "Objective achieved"),
-    "async_client.py": (3, "gain_watch_trust--20260302--0 lost"),
+    "async_client.py": (4, "gain_watch_trust--20260302--0 lost"),
     "gym_vector.py": (4, "The four chords to come"),
     "mcp_host.py": (1, "Middleham Main Square"),
     "inspect_eval.py": (3, "jaccard 0."),
@@ -66,11 +66,11 @@ def test_the_own_agents(folder, installed):
     options = ["--suite=intrigue", "--seeds=1", "--out=run", *(f"--agent={agent}" for agent in agents)]
     done = middleham("bench", *options, command=installed.middleham, cwd=folder)
     assert done.returncode == 0, done.stderr
-    assert done.stderr.count("The episode was lost.") == 3
+    assert done.stderr.count("The episode was lost.") == 4
     report = middleham("report", "run", "--json", command=installed.middleham, cwd=folder)
     rows = {row["name"]: row for row in json.loads(report.stdout)["agents"]}
     found = [[rows[agent][key] for key in ("episodes", "errors", "mismatches", "cost")] for agent in agents]
-    assert found == [[3, 0, 0, None]] * 2
+    assert found == [[4, 0, 0, None]] * 2
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import os
 import random
 import re
 from statistics import mean
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,7 @@ from harness.plan import AgentPlan, Plan
 from harness.suites import suite_for
 from middleham.records import read_record
 from scoring.replay import replay_file
-from server.launcher import private_server
+from middleham.wire import Address
 from tests.support.processes import middleham
 from tests.support.stub_model import Answer, move
 
@@ -67,12 +68,12 @@ def evaluate(installed, stub, tmp_path):
     return run
 
 
-def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, stub, tmp_path):
+def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, private, stub, tmp_path):
     stub.respond = lambda request: reply_to(request["messages"])
     logs = evaluate(*(f"middleham/{suite}" for suite in SUITES))
     assert {(request["temperature"], request["max_tokens"]) for request in stub.requests} == {(0.3, 2048)}
-    with private_server() as server:
-        ours = {suite: as_bench_plays(server, suite, tmp_path) for suite in SUITES}
+    server = SimpleNamespace(telnet=Address.parse(private.address), options=private)
+    ours = {suite: as_bench_plays(server, suite, tmp_path) for suite in SUITES}
     for suite, records in ours.items():
         scores = {name: {"success": one.end["success"], **one.end["scores"]} for name, one in records.items()}
         found = {sample["id"]: sample["scores"]["game_scores"] for sample in logs[suite]["samples"]}
