@@ -6,7 +6,7 @@ import secrets
 from evennia.commands.cmdhandler import CMD_NOMATCH
 from evennia.utils import logger
 
-from commands import dealing, presence
+from commands import dealing, presence, watching
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.recorded_episode import RecordedEpisode
@@ -35,6 +35,13 @@ class Episode(Command):
       See your aim and your turns.
     episode leave
       Give up. The episode is recorded, and not scored.
+    episode watch on|off
+      Let others watch your episodes as you play them, or stop that. It starts off.
+    episode key
+      Get a key to this episode, for a guest to come back with if the connection drops.
+      With an account you need none: connect brings you back.
+    episode resume KEY
+      Go back to that episode.
     """
 
     key = "episode"
@@ -44,14 +51,33 @@ class Episode(Command):
         word, rest = first_word(self.args)
         if word == "start":
             self._start(rest.lower().split())
-        elif word not in ("", "status", "leave"):
+        elif word == "watch":
+            watching.allow(player, rest)
+        elif word == "resume":
+            self._resume(rest.lower())
+        elif word not in ("", "status", "leave", "key"):
             raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
         elif not player.episode:
             raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.venue.scenario)}")
         elif word == "leave":
             _give_up(player)
+        elif word == "key" and presence.lasting_account(player):
+            player.tell("You need no key: if your connection drops, connect brings you back to this episode.")
+        elif word == "key":
+            key = player.venue.shelf.new_key(player.episode)
+            player.tell(f"If your connection drops, connect again and type: episode resume {key}", key=key)
         else:
             player.tell(player.episode.game.status())
+
+    def _resume(self, key: str) -> None:
+        player = self.player
+        if player.episode:
+            raise Refusal("You are already in an episode. Finish it, or type episode leave.")
+        name = player.venue.shelf.of_key(key)
+        if not (name and take_up(player, name)):
+            raise Refusal("No unfinished episode has that key.")
+        presence.announce(player, f"{presence.shown_name(player)} steps away to play an episode.")
+        remind(player)
 
     def _start(self, words: list[str]) -> None:
         player = self.player
@@ -80,20 +106,46 @@ class Episode(Command):
         player.tell(game.opening())
 
 
-def begin(player: Player, game: ScoredEpisode, practice: bool) -> RecordedEpisode:
-    is_jazz = isinstance(game, ScoredJazz)
+def begin(player: Player, game: ScoredEpisode, practice: bool, **staging: bool) -> None:
+    """`staging` goes into the record's header, from which the episode can be taken up again."""
+    player.venue.shelf.check_room()
+    player.spend("episodes_per_hour")
     name = player.agent_name or (player.visit.player if player.visit else "anonymous")
     about = {
         "player": {"name": name, "kind": "agent" if player.agent_name else "person"},
-        "judge": None if is_jazz else player.judge.name,
+        "judge": None if isinstance(game, ScoredJazz) else player.judge.name,
         "practice": practice,
+        **staging,
     }
     try:
         player.episode = RecordedEpisode(game, player.venue.records, about)
     except OSError as error:
         raise Refusal(f"The server can't write a record ({error.strerror}), so no episode began.") from None
+    _step_in(player, game)
+    player.venue.shelf.add(player, presence.lasting_account(player))
+
+
+def take_up(player: Player, name: str) -> bool:
+    """Another connection that still has the episode is closed, since it is usually a dead one."""
+    shelf = player.venue.shelf
+    if holder := shelf.playing.get(name):
+        holder.session.sessionhandler.disconnect(holder.session, "Your episode was taken up elsewhere.")
+    player.episode = shelf.take_up(name, player)
+    if player.episode:
+        _step_in(player, player.episode.game)
+    return player.episode is not None
+
+
+def _step_in(player: Player, game: ScoredEpisode) -> None:
     player.session.cmdset.add(f"commands.cmdsets.{_CMDSETS[game.setup()['rules']]}")
-    return player.episode
+    watching.stop(player)
+
+
+def remind(player: Player) -> None:
+    """Shows where the episode stands, from text that the player has had already."""
+    assert player.episode
+    player.tell(f"You are back in your episode.\n{player.episode.reminder()}")
+    finish_if_over(player)
 
 
 def _choices(scenario: Scenario | None) -> str:
@@ -172,11 +224,14 @@ def spend_turn(player: Player, line: str, action: Action, signal: Signal | None)
             f"Objective failed: the server can't write the record ({error.strerror}).", "server_error"
         ) from None
     player.tell(turn["text"], valid=turn["valid"])
+    watching.relay(player, f"{player.episode.name}> {line}\n{turn['text']}")
 
 
 def finish_if_over(player: Player) -> None:
     if player.episode and player.episode.game.over:
-        player.tell(f"\n{player.episode.game.closing()}")
+        closing = player.episode.game.closing()
+        player.tell(f"\n{closing}")
+        watching.relay(player, closing)
         finish(player)
 
 
@@ -193,6 +248,12 @@ def finish(player: Player) -> None:
         episode.path.unlink()
     else:
         player.tell(f"The server keeps its record as records/{episode.path.name}.")
+    if (
+        player.session.protocol_key == "websocket"
+        and episode.game.over
+        and not isinstance(episode.game, ScoredJazz)
+    ):
+        player.add_state(replay=f"/replays/{episode.path.stem}")
     back = "Type sit in for another chart." if episode.on_stage else "You are back in the open town."
     player.tell(
         back if player.visit and not player.quitting else "", record=record, episode=episode.game.view()
@@ -200,18 +261,24 @@ def finish(player: Player) -> None:
 
 
 def abandon(player: Player) -> None:
-    """Closes the record of a player who is gone."""
+    """Closes the record of a player who is gone, unless they may come back to it."""
+    watching.dismiss_watchers(player)
     episode, player.episode = player.episode, None
-    if episode:
+    if episode and (player.quitting or not player.venue.shelf.hold(episode)):
         try:
             episode.close()
         except OSError:
             logger.log_trace()
+        player.venue.shelf.remove(episode.path.stem)
 
 
 def _return_to_town(player: Player) -> None:
-    episode, player.episode = player.episode, None
+    episode = player.episode
+    assert episode
+    watching.dismiss_watchers(player)
+    player.venue.shelf.remove(episode.path.stem)
+    player.episode = None
     player.session.cmdset.remove("Episode")
-    if player.visit and episode:
+    if player.visit:
         doing = "gets up from the chair" if episode.on_stage else "is back from an episode"
         presence.announce(player, f"{player.visit.player} {doing}.")

@@ -1,32 +1,33 @@
 """A running episode and its record, which gets each entry before the player gets the reply."""
 
+import json
+import os
 import platform
 import secrets
 from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Self
 
 import middleham
+from jazz import Horn
 from middleham import records
 from middleham.actions import Action
+from middleham.errors import BadInput
 from middleham.records import Entry
 from middleham.signals import Signal
-from scoring.episode import ScoredEpisode
+from scoring.episode import ScoredEpisode, open_episode
+from scoring.jazz_episode import ScoredJazz
+from scoring.replay import recorded_move
 
 
 class RecordedEpisode:
     """`calls` are the judge's since the last entry. A player `on_stage` stays in sight of the open town."""
 
-    on_stage = False
-    # Whether it goes on the jazz club's leaderboard.
-    counts = False
-
     def __init__(self, game: ScoredEpisode, folder: Path, about: Entry) -> None:
         now = datetime.now(UTC)
-        self.game = game
-        self.calls: list[Entry] = []
-        self.path = folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl"
+        self._start_from(game, folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl", about)
         self._append(
             {
                 "type": "episode",
@@ -41,6 +42,50 @@ class RecordedEpisode:
             }
         )
 
+    def _start_from(self, game: ScoredEpisode, path: Path, about: Entry) -> None:
+        self.game, self.path = game, path
+        self.name: str = about["player"]["name"]
+        self.on_stage: bool = about.get("on_stage", False)
+        # Whether it goes on the jazz club's leaderboard.
+        self.counts: bool = about.get("counts", False)
+        self.calls: list[Entry] = []
+        self.last_turn: Entry | None = None
+        self.rooms: list[str | None] = [game.setup().get("room")]
+
+    @classmethod
+    def reopened(cls, path: Path, horn: Horn = "C") -> Self | None:
+        """The episode as its record has it, or None if the player left it. A torn last line is dropped.
+
+        So is the end of one that was played out, for its player to be given the ending that they missed.
+        """
+        lines = path.read_text(encoding="ascii", errors="replace").split("\n")[:-1]
+        try:
+            header, *entries = map(json.loads, lines)
+        except ValueError:
+            raise BadInput("its record is damaged") from None
+        turns = [entry for entry in entries if entry["type"] == "turn"]
+        if entries != turns and entries[-1]["outcome"] not in records.FINISHED:
+            return None
+        episode = cls.__new__(cls)
+        game = open_episode(header)
+        if isinstance(game, ScoredJazz):
+            game.horn, game.show_title = horn, header.get("on_stage", False)
+        episode._start_from(game, path, header)
+        if episode.game.setup().get("content") != header.get("content"):
+            raise BadInput("the town's content has changed since it began")
+        for turn in turns:
+            episode._note(episode.game.play(*recorded_move(turn)))
+        os.truncate(path, sum(len(line) + 1 for line in lines[: len(turns) + 1]))
+        return episode
+
+    def reminder(self) -> str:
+        """Where the episode stands, for someone who comes to it part of the way through."""
+        if not self.last_turn:
+            return self.game.opening()
+        if isinstance(self.game, ScoredJazz) and not self.game.over:
+            return self.game.status()
+        return f"{self.game.status()}\n\n{self.last_turn['text']}"
+
     def prompt(self) -> str:
         view = self.game.view()
         return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "
@@ -48,7 +93,12 @@ class RecordedEpisode:
     def play(self, line: str, action: Action, signal: Signal | None) -> Entry:
         turn = self.game.play(action, signal) | {"line": line}
         self._append(turn)
+        self._note(turn)
         return turn
+
+    def _note(self, turn: Entry) -> None:
+        self.last_turn = turn
+        self.rooms.append(turn.get("room"))
 
     def close(self) -> str:
         """Ends the record, and gives its text. An episode that is not over was left, and has no scores."""

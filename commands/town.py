@@ -9,6 +9,7 @@ from commands import presence
 from commands.base import Command
 from commands.club import bandleader_responds
 from commands.player import Refusal
+from middleham.actions import Action
 from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
@@ -35,8 +36,11 @@ class TownCommand(Command):
 class Verb(TownCommand):
     """Passes one action to the rules, and tells the player and the onlookers what came of it."""
 
+    def action(self) -> Action:
+        return parse_line(self.visit.game, self.raw_string)
+
     async def run(self) -> None:
-        player, visit, action = self.player, self.visit, parse_line(self.visit.game, self.raw_string)
+        player, visit, action = self.player, self.visit, self.action()
         town, signal = visit.town, None
         addressee = first_word(whole_name(self.args))[0]
         if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
@@ -52,7 +56,7 @@ class Verb(TownCommand):
             return
         with transaction.atomic():
             events = visit.play(action, signal, company)
-        player.tell(narrate(visit.game, events, presence.company(player, self.room)))
+        player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -76,6 +80,11 @@ class Go(Verb):
 
     key = "go"
     aliases = (*VERB_ALIASES[key], *WAYS, *WAYS.values())
+
+    def action(self) -> Action:
+        """An exit that an admin built may have aliases of its own."""
+        way = self.player.venue.town.exit_called(self.room, (self.args or self.cmdname).lower())
+        return Action("go", way) if way else super().action()
 
 
 class Examine(Verb):
@@ -185,7 +194,8 @@ class Say(TownCommand):
             raise Refusal("Say what? To speak to one of the townsfolk, use talk.")
         if self.player.episode and not self.player.episode.on_stage:
             raise Refusal("Nobody else is in this episode.")
-        presence.announce(self.player, f'{self.visit.player} says, "{message}"')
+        self.player.spend("speech_per_minute")
+        presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
         if not presence.company(self.player, self.room):
             for npc in self.visit.game.company:
@@ -209,10 +219,13 @@ class Inventory(TownCommand):
         )
 
 
-class Unknown(TownCommand):
+class Unknown(Verb):
     key = CMD_NOMATCH
 
-    async def run(self) -> None:
+    def action(self) -> Action:
+        """An exit that an admin built is taken by its name or an alias alone."""
+        if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
+            return Action("go", way)
         word = first_word(self.raw_string)[0]
         near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."

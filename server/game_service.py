@@ -9,11 +9,15 @@ from django.conf import settings
 from django.db import transaction
 from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
+from twisted.internet.task import LoopingCall
 
 from jazz import corpus_in_use
 from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.link import ServerEndFactory
+from server.pages import serve_pages
+
+_SHELF_CHECK_SECONDS = 5
 
 
 class GameService(EvenniaServerService):
@@ -22,6 +26,8 @@ class GameService(EvenniaServerService):
         # Evennia's handler for SIGINT expects its web server, and fails without it.
         del reactor.sigInt
         reactor.addSystemEventTrigger("before", "shutdown", self._close_records)
+        if settings.MIDDLEHAM.web_socket is not None:
+            serve_pages(settings.MIDDLEHAM.pages)
         super().privilegedStartService()
 
     def register_amp(self) -> None:
@@ -29,12 +35,16 @@ class GameService(EvenniaServerService):
 
     def at_post_portal_sync(self, mode: str) -> None:
         super().at_post_portal_sync(mode)
+        LoopingCall(self.venue.shelf.close_forsaken).start(_SHELF_CHECK_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")
 
     def _open_venue(self) -> None:
         # These need Evennia to have started, which imports this module.
-        from commands.presence import tidy_town
+        from commands.credentials import Admins
+        from commands.limits import Meter
+        from commands.shelf import Shelf
         from commands.venue import Venue
+        from server.judge_budget import JudgeBudget
         from server.judges import server_judge
         from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
@@ -42,7 +52,8 @@ class GameService(EvenniaServerService):
         from world.intrigue.loading import load_scenario
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
-        judge = server_judge(options.judge)
+        data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
+        judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
         scenario = load_scenario(options.scenario) if options.scenario else None
         # A private server's folder is temporary, so its corpus is the one that its owner installed.
         corpus = cache(
@@ -54,13 +65,23 @@ class GameService(EvenniaServerService):
         with transaction.atomic():
             if not config.conf("plot_secret"):
                 config.conf("plot_secret", secrets.token_hex())
+            evennia.ObjectDB.objects.clear_all_sessids()
             town = DatabaseTown(middleham())
             build_club(town)
-            records = DataFolder(options.data).records
-            self.venue = Venue(
-                town, config.conf("plot_secret"), judge, records, options.token, corpus, scenario
-            )
-            tidy_town(self.venue)
+            town.take_stock()
+        self.venue = Venue(
+            town,
+            config.conf("plot_secret"),
+            judge,
+            data.records,
+            options.token,
+            corpus,
+            meter=Meter(limits),
+            shelf=Shelf(data.records, data.unfinished, limits),
+            admins=Admins(data.admins),
+            scenario=scenario,
+            era=settings.MIDDLEHAM.era,
+        )
 
     def _close_records(self) -> None:
         """The open town needs nothing: it is saved as it changes, and tidied at the next start."""

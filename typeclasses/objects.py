@@ -6,8 +6,24 @@ from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject
 
 from world.town import Standing
 
+SHIPPED = "middleham."
+# The town knows a player by name, so not even an admin may rename or destroy one.
+OFF_LIMITS = ("control", "edit", "delete")
 
-class Room(DefaultRoom):
+
+class Lasting:
+    tags: Any
+
+    def at_object_delete(self) -> bool:
+        """The rules can't do without what the town comes with, so an admin can't destroy that."""
+        return not self.shipped_tags()
+
+    def shipped_tags(self) -> list[tuple[str, str]]:
+        tags = self.tags.all(return_key_and_category=True)
+        return [(key, category) for key, category in tags if (category or "").startswith(SHIPPED)]
+
+
+class Room(Lasting, DefaultRoom):
     pass
 
 
@@ -15,11 +31,11 @@ class Exit(DefaultExit):
     pass
 
 
-class Item(DefaultObject):
+class Item(Lasting, DefaultObject):
     _content_types = ("item",)
 
 
-class Npc(DefaultObject):
+class Npc(Lasting, DefaultObject):
     """Keeps an Attribute for each player whom it has an opinion of."""
 
     _content_types = ("npc",)
@@ -37,6 +53,9 @@ class Npc(DefaultObject):
 
 class Character(DefaultCharacter):
     """A player's body. Commands announce comings and goings, so the stock hooks that do are silenced."""
+
+    def access(self, accessing_obj: Any, access_type: str = "read", *args: Any, **kwargs: Any) -> bool:
+        return access_type not in OFF_LIMITS and super().access(accessing_obj, access_type, *args, **kwargs)
 
     def at_post_move(self, source_location: Any, **kwargs: Any) -> None:
         pass

@@ -1,0 +1,1 @@
+"""The pages that Django serves: playing, leaderboards, live episodes and replays."""
