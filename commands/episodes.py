@@ -264,7 +264,7 @@ def abandon(player: Player) -> None:
     """Closes the record of a player who is gone, unless they may come back to it."""
     watching.dismiss_watchers(player)
     episode, player.episode = player.episode, None
-    if episode and (player.quitting or not player.venue.shelf.hold(episode)):
+    if episode and not player.venue.shelf.hold(episode):
         try:
             episode.close()
         except OSError:
