@@ -53,12 +53,19 @@ def bench(
     transpose: Annotated[
         bool, typer.Option("--transpose", help="Move each jazz task to a seeded key.")
     ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+    ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="Play on N workers on this machine.")
+    ] = None,
 ) -> None:
     """Run a batch of episodes, and report on it. The same command resumes it."""
     from cli.terminal import show
     from harness.bench import Bench
     from harness.plan import make_plan
     from middleham.errors import BadInput, MiddlehamError
+    from middleham.extras import require
     from middleham.text import printable
 
     flags = {
@@ -82,7 +89,16 @@ def bench(
         "max_tokens": max_tokens,
         "timeout": timeout,
     }
-    run = Bench(make_plan(plan_file, flags, model_flags))
+    plan, cluster = make_plan(plan_file, flags, model_flags), workers or scheduler
+    if workers and scheduler is not None:
+        raise BadInput("give --scheduler or --workers, not both")
+    if cluster is None:
+        run = Bench(plan)
+    else:
+        require("cluster", "distributed")
+        from harness.cluster.bench import ClusterBench
+
+        run = ClusterBench(plan, cluster)
     for notice in run.suite.notices:
         print(printable(notice), file=sys.stderr)
     if dry_run:

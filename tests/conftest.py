@@ -1,9 +1,12 @@
 import os
 import socket
+import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.shared_data import CHECKOUT
 from tests.support.processes import serving
 from tests.support.stub_model import StubModel
 from tests.support.telnet_client import TelnetClient
@@ -78,3 +81,12 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=CHECKOUT, check=True
+    )
+    return next(folder.glob("*.whl"))

@@ -6,19 +6,8 @@ import sysconfig
 import venv
 import zipfile
 
-import pytest
-
 from tests.shared_data import CHECKOUT
 from tests.support.processes import middleham
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=CHECKOUT, check=True
-    )
-    return next(folder.glob("*.whl"))
 
 
 def test_the_wheel_puts_only_its_own_name_into_site_packages(wheel):

@@ -28,13 +28,17 @@ Mistake = tuple[str, str]
 
 def load_scenario(path: Path) -> Scenario:
     """From a file, or a folder that holds `scenario.toml`. Raises `BadInput` for its mistakes."""
-    tables = _read_toml(_main_file(path))
-    scenario, mistakes = _validated(
-        tables | {name: _read_toml(file) for name, file in _other_files(path).items()}
-    )
+    scenario, mistakes = _validated(scenario_tables(path))
     if scenario is None:
         raise Mistakes([f"{file_of(path, key)}: {cause}" for key, cause in mistakes])
     return scenario
+
+
+def scenario_tables(path: Path) -> dict[str, Any]:
+    """All of a scenario's files as one, unchecked."""
+    return _read_toml(_main_file(path)) | {
+        name: _read_toml(file) for name, file in _other_files(path).items()
+    }
 
 
 def file_of(path: Path, key: str) -> str:

@@ -1,0 +1,149 @@
+"""A run whose episodes are played by a cluster's workers.
+
+The folder, the budget, the retries and the rate limits stay in this process, so a run's promises are kept by
+the same code as without a cluster.
+"""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from dataclasses import asdict
+from functools import partial
+
+from distributed import Client
+
+from agents.calls import Call, ModelFailed, RequestFailed
+from agents.journal import Journal
+from harness.bench import Bench
+from harness.cluster.link import Channel, WorkerLost
+from harness.cluster.local import local_cluster, silence_dask
+from harness.cluster.parcel import pack
+from harness.cluster.pool import Pool
+from harness.plan import Plan
+from harness.suites import Case
+from middleham.errors import BadInput, MiddlehamError
+from middleham.records import Record, entry_line
+from middleham.text import one_line, shorten
+
+CONNECT_SECONDS = 5.0
+# An episode that outlives this many workers may be what kills them.
+MOST_MOVES = 8
+_ADDRESS = re.compile(
+    r"((tcp|tls)://)?(?!0\.0\.0\.0:)([\w.-]+|\[[\da-fA-F:]+\]):(?P<port>\d{1,5})/?", re.ASCII
+)
+
+
+class ClusterBench(Bench):
+    """`cluster` is a scheduler's address, or the number of workers to start on this machine."""
+
+    def __init__(self, plan: Plan, cluster: str | int) -> None:
+        if isinstance(cluster, str):
+            address = _ADDRESS.fullmatch(cluster)
+            if not (address and 0 < int(address["port"]) < 2**16):
+                raise BadInput(
+                    f"'{shorten(one_line(cluster), 80)}' is no scheduler's address: write tcp://HOST:PORT "
+                    "or tls://HOST:PORT"
+                )
+            cluster = cluster.removesuffix("/")
+        super().__init__(plan)
+        self._cluster = cluster
+        self._under_way = False
+
+    def _prepare_models(self) -> None:
+        self._players = {agent.label: self.meter.gate(agent, "player") for agent in self.models()}
+        self._judge = self.plan.judge and self.meter.gate(self.plan.judge, "judge")
+
+    def _play_unfinished(self) -> None:
+        if not any(self.unfinished().values()):
+            return super()._play_unfinished()
+        silence_dask()
+        return self.meter.run(self._play_on_cluster(), self._tick)
+
+    def _tick(self) -> None:
+        if self._under_way:
+            self._progress.tick()
+
+    async def _play_on_cluster(self) -> None:
+        parcel = entry_line(pack(self.plan, self.suite)).encode()
+        async with _cleared_up_in_full() as stack:
+            client, name = await self._connect(stack)
+            pool = Pool(client, name, parcel, self._progress.say)
+            stack.push_async_callback(pool.close)
+            keeping = asyncio.create_task(pool.keep())
+            stack.callback(keeping.cancel)
+            assembling = asyncio.create_task(pool.assemble())
+            stack.callback(assembling.cancel)
+            await asyncio.wait([keeping, assembling], return_when=asyncio.FIRST_COMPLETED)
+            if keeping.done():
+                raise keeping.result()
+            keeping.add_done_callback(
+                lambda _: None if keeping.cancelled() else self.meter.stop(keeping.result())
+            )
+            workers = len(pool.ready())
+            self._progress.say(f"Playing on {workers} worker{'s' * (workers != 1)}.")
+            with self._progress:
+                self._under_way = True
+                stack.callback(setattr, self, "_under_way", False)
+                await self._play_all(partial(self._play_anywhere, pool))
+
+    async def _connect(self, stack: AsyncExitStack) -> tuple[Client, str]:
+        if isinstance(self._cluster, int):
+            address, security = await stack.enter_async_context(local_cluster(self._cluster))
+            name = "this machine's cluster"
+        else:
+            address, security, name = self._cluster, None, f"the scheduler at {self._cluster}"
+        try:
+            client = Client(
+                address, security=security, timeout=CONNECT_SECONDS, asynchronous=True, set_as_default=False
+            )
+            stack.push_async_callback(client.close)
+            await client
+        except Exception as error:
+            cause = error.__cause__ or error
+            raise MiddlehamError(f"can't reach {name}: {shorten(one_line(str(cause)), 200)}") from None
+        return client, name
+
+    async def _play_anywhere(
+        self, pool: Pool, label: str, case: Case, journal: Journal, advance: Callable[[float], None]
+    ) -> Record:
+        for _ in range(MOST_MOVES):
+            with (await pool.least_busy()).channel() as channel, suppress(WorkerLost):
+                return await self._conduct(channel, label, case, journal, advance)
+        raise MiddlehamError(f"{MOST_MOVES} workers were lost in turn while playing {label}'s {case.name}")
+
+    async def _conduct(
+        self, channel: Channel, label: str, case: Case, journal: Journal, advance: Callable[[float], None]
+    ) -> Record:
+        """The worker replays the journal by itself, and asks leave for each call after that."""
+
+        async def attempt() -> Call:
+            channel.order("go")
+            report = await channel.report()
+            if report["kind"] == "failure":
+                raise RequestFailed(**report["failure"])
+            return Call(**report["call"])
+
+        saved = journal.path.read_text("ascii", errors="replace") if journal.path.exists() else ""
+        channel.order("play", agent=label, case=asdict(case), journal=saved)
+        while (report := await channel.report())["kind"] == "ask":
+            advance(report["share"])
+            gate = self._judge if self._judge and report["role"] == "judge" else self._players[label]
+            try:
+                journal.append(report["request"], await gate.call(attempt))
+            except ModelFailed as failure:
+                channel.order("give up", cause=str(failure))
+        return Record(*report["record"])
+
+
+@asynccontextmanager
+async def _cleared_up_in_full() -> AsyncIterator[AsyncExitStack]:
+    """The meter cancels a halted run, which may by then be stopping its workers."""
+    stack = AsyncExitStack()
+    try:
+        yield stack
+    finally:
+        clearing = asyncio.create_task(stack.aclose())
+        with suppress(asyncio.CancelledError):
+            await asyncio.shield(clearing)
+        await clearing

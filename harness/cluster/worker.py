@@ -1,0 +1,185 @@
+"""The process that plays episodes for a Dask worker, on a private server of its own.
+
+It reads orders and writes reports, a JSON object a line. It sends no request to a model until the run says
+`go`, and the run says that only after it has journalled the episode's last call.
+"""
+
+import asyncio
+import json
+import os
+import signal
+import sys
+import tempfile
+from collections.abc import Coroutine
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from agents.calls import Call, ModelFailed, RequestFailed
+from agents.entrant import Caller
+from agents.journal import Journal, request_hash
+from agents.model_settings import ModelSettings
+from agents.models import Model, close_connections
+from agents.secrets import known_secrets, redacted
+from harness.cast import Cast
+from harness.cluster.parcel import installation, unpack
+from harness.suites import Case
+from middleham.connection import Disconnected
+from middleham.errors import BadInput, MiddlehamError
+from middleham.prompts import Messages
+from middleham.records import Entry, entry_line
+from server.launcher import RunningServer, private_server
+
+_TICK = 0.1
+_LONGEST_ORDER = 2**30
+
+
+@dataclass
+class _Episode:
+    number: int
+    share: float = 0.0
+    orders: asyncio.Queue[Entry] = field(default_factory=asyncio.Queue)
+
+
+_episode: ContextVar[_Episode] = ContextVar("episode")
+
+
+class _Worker:
+    def __init__(self, reports: BinaryIO, folder: Path) -> None:
+        self._reports = reports
+        self._folder = folder
+        self._episodes: dict[int, _Episode] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._in_flight = 0
+        self._server_lost: str | None = None
+        self._dismissed = False
+
+    def work(self) -> None:
+        self.report("hello", installation=installation())
+        for line in sys.stdin.buffer:
+            if line.strip():
+                break
+        else:
+            return
+        (self._folder / "parcel").mkdir()
+        plan, suite = unpack(json.loads(line), self._folder / "parcel")
+        self._cast = Cast(plan, suite.rules, self._caller)
+        with private_server(suite.corpus, suite.scenario) as server:
+            asyncio.run(self._serve(server))
+            # From here on it is only clearing up, which nothing should cut short.
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+    def report(self, kind: str, **fields: Any) -> None:
+        with suppress(BrokenPipeError):
+            self._reports.write(entry_line({"kind": kind, **fields}).encode())
+            self._reports.flush()
+
+    async def _serve(self, server: RunningServer) -> None:
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, self._dismiss)
+        self._start(self._take_orders(server))
+        self.report("ready")
+        # The calls in flight are paid for, so they are reported even if the server is gone.
+        while not (self._dismissed or (self._server_lost and not self._in_flight)):
+            await asyncio.sleep(_TICK)
+            try:
+                server.check()
+            except MiddlehamError as death:
+                self._server_lost = str(death)
+        if self._server_lost:
+            self.report("lost", cause=self._server_lost)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        await close_connections()
+
+    def _dismiss(self) -> None:
+        self._dismissed = True
+
+    def _start(self, work: Coroutine[Any, Any, None]) -> None:
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    async def _take_orders(self, server: RunningServer) -> None:
+        orders = asyncio.StreamReader(_LONGEST_ORDER)
+        await asyncio.get_running_loop().connect_read_pipe(
+            partial(asyncio.StreamReaderProtocol, orders), sys.stdin
+        )
+        async for line in orders:
+            # An order is cut short only if the Dask worker was killed.
+            if not line.endswith(b"}\n"):
+                self.report("beat")
+            elif (order := json.loads(line))["kind"] == "play":
+                self._start(self._play(server, order))
+            else:
+                self._episodes[order["episode"]].orders.put_nowait(order)
+        self._dismiss()
+
+    async def _play(self, server: RunningServer, order: Entry) -> None:
+        episode = self._episodes[order["episode"]] = _Episode(order["episode"])
+        _episode.set(episode)
+        path = self._folder / f"{episode.number}.jsonl"
+        try:
+            path.write_text(order["journal"], encoding="utf-8")
+            record = await self._cast.play(
+                server,
+                order["agent"],
+                Case(**order["case"]),
+                Journal(path),
+                partial(setattr, episode, "share"),
+            )
+            self.report("record", episode=episode.number, record=[record.header, record.turns, record.end])
+        except Disconnected as error:
+            self._server_lost = self._server_lost or str(error)
+        except Exception as error:
+            self.report("fault", episode=episode.number, cause=_describe(error))
+        finally:
+            del self._episodes[episode.number]
+            path.unlink(missing_ok=True)
+
+    def _caller(self, settings: ModelSettings, role: str) -> Caller:
+        return Caller(settings, partial(self._ask, Model(settings, role).check_key()))
+
+    async def _ask(self, model: Model, messages: Messages) -> Call:
+        episode, attempts = _episode.get(), 0
+        report = partial(self.report, episode=episode.number)
+        report("ask", role=model.role, request=request_hash(messages), share=episode.share)
+        while (order := await episode.orders.get())["kind"] == "go":
+            if self._server_lost:
+                continue
+            attempts += 1
+            self._in_flight += 1
+            try:
+                call = replace(await model.attempt(messages), attempts=attempts)
+            except RequestFailed as failure:
+                report("failure", failure=asdict(failure))
+            else:
+                report("call", call=call.to_json())
+                return call
+            finally:
+                self._in_flight -= 1
+        raise ModelFailed(order["cause"])
+
+
+def _describe(error: Exception) -> str:
+    cause = str(error) if isinstance(error, MiddlehamError) else f"{type(error).__name__}: {error}"
+    return redacted(cause, known_secrets())
+
+
+def main() -> None:
+    # Whatever a library prints must not pass for a report.
+    reports = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), tempfile.TemporaryDirectory(prefix="middleham-") as folder:
+        worker = _Worker(reports, Path(folder))
+        try:
+            worker.work()
+        except Exception as error:
+            worker.report("unfit" if isinstance(error, BadInput) else "lost", cause=_describe(error))
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    with suppress(BrokenPipeError):
+        reports.close()
