@@ -1,0 +1,1 @@
+"""Fuzzes Middleham's own parsers."""
