@@ -59,8 +59,7 @@ class SitIn(Command):
         deal = dealing.deal(player)
         game = ScoredJazz(deal.setup)
         game.horn, game.show_title = player.horn, True
-        episode = episodes.begin(player, game, practice=deal.repeated)
-        episode.on_stage, episode.counts = True, deal.counts
+        episodes.begin(player, game, practice=deal.repeated, on_stage=True, counts=deal.counts)
         if deal.counts:
             dealing.count_take(player, game)
         presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")

@@ -6,11 +6,11 @@ from evennia.objects.objects import DefaultObject
 
 from scoring.club_board import Take
 from typeclasses.database_town import DatabaseTown
-from typeclasses.objects import Character, Room
+from typeclasses.objects import Character, Lasting, Room
 from world.club import CLUB, club
 
 
-class Bandleader(DefaultObject):
+class Bandleader(Lasting, DefaultObject):
     """No NPC of the town's rules: she keeps no standing, and needs no judge."""
 
 

@@ -1,0 +1,5 @@
+// Hands the page's episode to the report's viewer.
+{
+  const { town, episode, marks } = JSON.parse(document.getElementById("shown").textContent);
+  MiddlehamViewer.mount(document.getElementById("viewer"), town, episode, marks).focus();
+}

@@ -1,0 +1,16 @@
+"""Every address that the web port answers, besides the Portal's `/ws`."""
+
+from django.urls import path, re_path
+
+from web import views
+
+urlpatterns = [
+    path("", views.play),
+    path("leaderboards", views.leaderboards),
+    path("live", views.live),
+    path("live.json", views.live_json),
+    path("replays", views.replays),
+    re_path(r"^replays/(?P<name>\d{8}-\d{6}-[0-9a-f]{12})$", views.replay),
+    re_path(r"^replays/(?P<name>\d{8}-\d{6}-[0-9a-f]{12})\.jsonl$", views.record),
+    path("static/<str:name>", views.static),
+]

@@ -1,0 +1,117 @@
+"""The pages. They run on their own thread, and ask the game's thread for whatever the game holds."""
+
+import mimetypes
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import evennia
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from twisted.internet import reactor
+from twisted.internet.threads import blockingCallFromThread
+
+from commands.venue import Venue
+from commands.watching import live_episodes
+from middleham.errors import BadInput
+from scoring.club_board import FEWEST_TASKS, ranked
+from scoring.replay import replay_file
+from scoring.report.page import STATIC as REPORT_STATIC
+from scoring.report.viewer import episode_view, town_view
+from typeclasses.club import all_takes
+from web.archive import FEWEST_EPISODES, Archive, Ended, boards, town_report
+
+Found = TypeVar("Found")
+
+_STATIC = {
+    path.name: path
+    for path in (
+        *(Path(__file__).parent / "static").iterdir(),
+        *(REPORT_STATIC / name for name in ("viewer.js", "viewer.css")),
+    )
+}
+_ROWS_A_PAGE = 50
+
+
+def play(request: Any) -> Any:
+    return _page("play", telnet_port=settings.MIDDLEHAM.telnet_port)
+
+
+def leaderboards(request: Any) -> Any:
+    label, takes = _from_the_game(lambda venue: (venue.corpus().label, all_takes(venue.corpus().hash)))
+    club = {"label": label, "rows": ranked(takes)[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
+    return _page("leaderboards", boards=boards(_archive().ended()), fewest=FEWEST_EPISODES, club=club)
+
+
+def live(request: Any) -> Any:
+    return _page("live")
+
+
+def live_json(request: Any) -> Any:
+    return JsonResponse({"episodes": _from_the_game(live_episodes)})
+
+
+def replays(request: Any) -> Any:
+    public = [episode for episode in _archive().ended() if episode.is_public]
+    return _page("replays", episodes=Paginator(public, _ROWS_A_PAGE).get_page(request.GET.get("page")))
+
+
+def replay(request: Any, name: str) -> Any:
+    ended = _public(name)
+    report = town_report(ended.board[0])
+    assert report
+    try:
+        replayed = replay_file(_archive().path(name))
+    except BadInput:
+        raise Http404 from None
+    profile = report.profile
+    marks = {
+        mode.label: turns
+        for mode in profile.failure_modes.values()
+        if (turns := [turn["turn"] for turn in mode.find(replayed.turns)])
+    }
+    shown = {
+        "town": town_view(profile.content(), profile.layout),
+        "episode": episode_view(replayed),
+        "marks": marks,
+    }
+    scores = {score.label: ended.scores[score.key] for score in profile.scores.values()}
+    return _page("replay", episode=ended, scores=scores, shown=shown)
+
+
+def record(request: Any, name: str) -> Any:
+    text = _archive().path(_public(name).name).read_bytes()
+    return HttpResponse(text, content_type="application/jsonl", headers={"Content-Disposition": "attachment"})
+
+
+def static(request: Any, name: str) -> Any:
+    if name not in _STATIC:
+        raise Http404
+    return HttpResponse(
+        _STATIC[name].read_bytes(), content_type=f"{mimetypes.guess_type(name)[0]}; charset=utf-8"
+    )
+
+
+def _public(name: str) -> Ended:
+    """A record that is unfinished is answered for just as one that doesn't exist."""
+    ended = _archive().find(name)
+    if not (ended and ended.is_public):
+        raise Http404
+    return ended
+
+
+def _page(name: str, **context: Any) -> Any:
+    return HttpResponse(render_to_string(f"{name}.html", {"page": name, **context}))
+
+
+@cache
+def _archive() -> Archive:
+    return Archive(evennia.EVENNIA_SERVER_SERVICE.venue.records)
+
+
+def _from_the_game(ask: Callable[[Venue], Found]) -> Found:
+    found: Found = blockingCallFromThread(reactor, ask, evennia.EVENNIA_SERVER_SERVICE.venue)
+    return found
