@@ -1,6 +1,6 @@
 """What a run is to do: from a TOML file, from the command line, or both."""
 
-import tomllib
+import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -8,7 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
 from middleham.errors import BadInput
-from middleham.files import read_text
+from middleham.files import read_text, read_toml
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
@@ -97,17 +97,20 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
+def _beside(file: Path, path: str) -> Path:
+    if "\0" in path:
+        raise BadInput(f"{file}: no file can have the name {path!r}")
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
+
+
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
-    try:
-        fields = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{file}: not valid TOML: {error}") from None
+    fields = read_toml(file)
     if isinstance(fields.get("seeds"), list):
         fields["seed_list"] = fields.pop("seeds")
     for key in ("out", "corpus", "scenario"):
         if isinstance(fields.get(key), str):
-            fields[key] = file.parent / Path(fields[key]).expanduser()
+            fields[key] = _beside(file, fields[key])
     agents = fields.get("agents")
     for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
         if isinstance(table, dict) and "prompt_file" in table:

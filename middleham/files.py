@@ -2,8 +2,11 @@
 
 import codecs
 import os
+import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from middleham.errors import BadInput
 
@@ -14,6 +17,8 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(f"{path}: can't be read ({error.strerror})") from None
+    except ValueError:
+        raise BadInput(f"{str(path)!r}: no file can have this name") from None
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if utf16 else "utf-8-sig")
@@ -21,6 +26,20 @@ def read_text(path: Path) -> str:
         line = data.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{path}: line {line} is not UTF-8 text") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(path: Path, *, composed: bool = False) -> dict[str, Any]:
+    """`composed` joins each letter to its accents, as they are typed."""
+    text = read_text(path)
+    try:
+        return tomllib.loads(unicodedata.normalize("NFC", text) if composed else text)
+    except tomllib.TOMLDecodeError as error:
+        cause = str(error)
+    except RecursionError:
+        cause = "its brackets are nested too deeply"
+    except ValueError:
+        cause = "a number has too many digits"
+    raise BadInput(f"{path}: not valid TOML: {cause}")
 
 
 def write_whole(path: Path, text: str | Iterable[str], mode: int = 0o666) -> None:

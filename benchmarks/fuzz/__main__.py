@@ -6,11 +6,11 @@ of each kind of fault is saved in DIR, with its traceback. Once it is mended it 
 """
 
 import argparse
+import multiprocessing
 import os
 import random
 import resource
 import signal
-import subprocess
 import sys
 import time
 import traceback
@@ -21,6 +21,9 @@ import atheris
 from benchmarks.fuzz.mutations import mutated, stretched
 
 OURS = ("agents", "harness", "jazz", "middleham", "scoring", "server", "world")
+with atheris.instrument_imports(include=OURS):
+    from benchmarks.fuzz import targets
+
 HANG_SECONDS = 10
 MOST_MEMORY = 4 * 2**30
 LONGEST_INPUT = 60_000
@@ -35,15 +38,13 @@ class Hang(BaseException):
 
 class Campaign:
     def __init__(self, target: str, seconds: float, out: Path) -> None:
-        with atheris.instrument_imports(include=OURS):
-            from benchmarks.fuzz import targets
-        self.target, self.seconds, self.out, self.run = target, seconds, out, targets.run
+        self.target, self.seconds, self.out = target, seconds, out
         self.inputs, self.stretching, self.faults = 0, 0.0, set()
         self.corpus = out / "corpus" / target
         self.corpus.mkdir(parents=True, exist_ok=True)
         for number, seed in enumerate(targets.TARGETS[target].seeds()):
             (self.corpus / f"seed-{number}").write_bytes(seed)
-            self.run(target, seed)
+            targets.run(target, seed)
         self.began, self.cpu_before = time.monotonic(), time.process_time()
 
     def try_input(self, data: bytes) -> None:
@@ -68,7 +69,7 @@ class Campaign:
         began = self.input_began = time.process_time()
         signal.setitimer(signal.ITIMER_PROF, 0.25, 0.25)
         try:
-            self.run(self.target, data)
+            targets.run(self.target, data)
         except (Exception, Hang) as error:
             frames = traceback.extract_tb(error.__traceback__)
             self.keep(f"{type(error).__name__}-{_place(frames)}", data, traceback.format_exc(limit=-12))
@@ -100,6 +101,7 @@ def _mutate(data: bytes, most: int, seed: int) -> bytes:
 
 
 def fuzz(target: str, seconds: float, out: Path) -> None:
+    os.dup2(os.open(out / f"{target}.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
     campaign = Campaign(target, seconds, out)
     signal.signal(signal.SIGPROF, campaign.look_in)
     resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
@@ -114,21 +116,19 @@ def main() -> None:
     parser.add_argument("targets", nargs="*", metavar="TARGET")
     parser.add_argument("--seconds", type=float, default=120)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    if options.child:
-        fuzz(options.targets[0], options.seconds, options.out)
-    from benchmarks.fuzz.targets import TARGETS
-
-    if unknown := set(options.targets) - set(TARGETS):
-        parser.error(f"there is no target {unknown.pop()}: choose from {', '.join(TARGETS)}")
+    if unknown := set(options.targets) - set(targets.TARGETS):
+        parser.error(f"there is no target {unknown.pop()}: choose from {', '.join(targets.TARGETS)}")
     options.out.mkdir(parents=True, exist_ok=True)
     failed = False
-    for target in options.targets or TARGETS:
+    for target in options.targets or targets.TARGETS:
         # libFuzzer runs once in a process, and never returns.
-        command = [sys.executable, "-m", __package__, target, "--child", f"--seconds={options.seconds}"]
-        with (options.out / f"{target}.log").open("w") as log:
-            failed |= bool(subprocess.run([*command, f"--out={options.out}"], stderr=log).returncode)
+        child = multiprocessing.get_context("fork").Process(
+            target=fuzz, args=(target, options.seconds, options.out)
+        )
+        child.start()
+        child.join()
+        failed |= bool(child.exitcode)
     if failed:
         sys.exit(f"Faults and logs are in {options.out}")
 

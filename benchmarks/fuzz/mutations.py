@@ -7,17 +7,17 @@ _VALUE = re.compile(
     rb'"(?:[^"\\\n]|\\.)*+"(?!\s*:)|(?<![\w"])-?\d[\d.]*+|\b(?:true|false|null)\b|(?<=>)[^<>\n]++(?=<)'
     rb"|\[[^\[\]\n]*+\]|\{[^{}\n]*+\}"
 )
-_MEMBER = re.compile(rb'"\w+":(?:"[^"]*+"|[\w.-]++|\[[^\[\]]*+\]|\{[^{}]*+\}),|(?m:^.*\n)|<([\w-]+)>[^<]*</\1>')
+_MEMBER = re.compile(
+    rb'"\w+":(?:"[^"]*+"|[\w.-]++|\[[^\[\]]*+\]|\{[^{}]*+\}),|(?m:^.*\n)|<([\w-]+)>[^<]*</\1>'
+)
 _WORD = re.compile(rb"\w+")
-_ODD_VALUES = [
-    value.encode()
-    for value in (
-        *"0 -1 1 0.5 1e308 -1e308 1e999 1e-320 NaN nan inf Infinity null true false [] {} [[]] [{}] [null]".split(),
-        *'"" "0" "²" "٣" "İß" "{" "{0}" "{a.b}" "%s" "[/x]" "~nobody/x" "." "\\u0000" "\\ud800" "\\n"'.split(),
-        *("²", "\0", "1/0", "1979-05-27", '" "', '{"a":1}', "{a=1}", '["a"]', "[1]", "99999999", "1e99999999"),
-        *("9" * 20, "9" * 400, "9" * 5000, '"' + "a" * 300 + '"', "[" * 600 + "]" * 600, "[" * 2000),
-    )
-]
+_SHORT_ODDITIES = r"""
+0 -1 1 0.5 1e308 -1e308 1e999 1e-320 1e99999999 99999999 NaN nan inf Infinity 1/0 ² 1979-05-27
+null true false [] {} [[]] [{}] [null] [1] ["a"] {"a":1} {a=1}
+"" "0" "²" "٣" "İß" "{" "{0}" "{a.b}" "%s" "[/x]" "~/x" "." "\u0000" "\ud800" "\n"
+"""
+_LONG_ODDITIES = ("9" * 20, "9" * 400, "9" * 5000, '"' + "a" * 300 + '"', "[" * 600 + "]" * 600, "[" * 2000)
+_ODD_VALUES = [value.encode() for value in (*_SHORT_ODDITIES.split(), '" "', "\0", *_LONG_ODDITIES)]
 
 
 def mutated(data: bytes, dice: random.Random) -> bytes:

@@ -79,11 +79,12 @@ def _intrigue(objective: int) -> Entry:
 
 
 def _typed_lines() -> list[bytes]:
-    return [
-        b'n\nlook\ne\ntake "old map"\ntalk to the keeper "Thank you! Who are the Marked?"\ngive old map to hale',
-        "go north\nn\ntalk captain ser alarik “I can’t lie, sir.”\nexamine ring\nuse key\ngive 'coin' guard".encode(),
-        b"n\nsay Will you vouch for me?\nyes\naccuse bran with the letter\nwait\ngreet\ntell hale I am sorry\nu",
-    ]
+    games = (
+        'n;look;e;take "old map";talk to the keeper "Thank you! Who are the Marked?";give old map to hale',
+        "go north;n;talk captain ser alarik “I can’t lie, sir.”;examine ring;use key;give 'coin' guard",
+        "n;say Will you vouch for me?;yes;accuse bran with the letter;wait;greet;tell hale I am sorry;u",
+    )
+    return [game.replace(";", "\n").encode() for game in games]
 
 
 def telnet_stream(data: bytes) -> None:
@@ -241,11 +242,16 @@ TARGETS = {
     "classic": Target(classic_commands, _typed_lines),
     "intrigue": Target(intrigue_commands, _typed_lines),
     "telnet": Target(
-        telnet_stream, lambda: [b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n"]
+        telnet_stream,
+        lambda: [b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n"],
     ),
     "replies": Target(replies, _replies),
-    "notes": Target(notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 t e | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]),
-    "solo": Target(_score("a.solo"), lambda: [path.read_bytes() for path in sorted(HOUSE_BOOK.iterdir())[:4]]),
+    "notes": Target(
+        notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 t e | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]
+    ),
+    "solo": Target(
+        _score("a.solo"), lambda: [path.read_bytes() for path in sorted(HOUSE_BOOK.iterdir())[:4]]
+    ),
     "musicxml": Target(_score("a.xml"), _musicxml),
     "replay": Target(replay, _records),
     "report": Target(report, _records),

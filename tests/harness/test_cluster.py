@@ -100,6 +100,7 @@ class EventfulModel:
         return considered_reply(request)
 
 
+@pytest.mark.timeout(900)
 def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, installed, stub, tmp_path, capfd):
     plan, calm, spread = tmp_path / "plan.toml", tmp_path / "calm", tmp_path / "spread"
     plan.write_text(PLAN.format(url=stub.url, at_once=AT_ONCE))

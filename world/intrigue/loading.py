@@ -1,8 +1,6 @@
 """Reads a scenario's files, and names the file, the key and the cause of each mistake in them."""
 
 import difflib
-import tomllib
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -11,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from middleham.errors import BadInput, Mistakes
-from middleham.files import read_text
+from middleham.files import read_toml
 from middleham.text import folded_words, one_line, shorten
 from world.content import MIDDLEHAM
 from world.intrigue.routes import steps_from
@@ -72,10 +70,7 @@ def middleham_scenario() -> Scenario:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(unicodedata.normalize("NFC", read_text(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    return read_toml(path, composed=True)
 
 
 def _validated(data: Any) -> tuple[Scenario | None, list[Mistake]]:
