@@ -1,6 +1,6 @@
 """What a run is to do: from a TOML file, from the command line, or both."""
 
-import tomllib
+import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -9,7 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
 from agents.programs import Program, is_program
 from middleham.errors import BadInput
-from middleham.files import read_text
+from middleham.files import read_text, read_toml
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
@@ -103,26 +103,29 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _in_folder(table: Any, folder: Path) -> Any:
+def _in_folder(table: Any, file: Path) -> Any:
     if isinstance(table, dict) and is_program(str(table.get("model"))):
-        return table | {"folder": folder.absolute() / Path(str(table.get("folder", ""))).expanduser()}
+        return table | {"folder": _beside(file, str(table.get("folder", ""))).absolute()}
     return table
+
+
+def _beside(file: Path, path: str) -> Path:
+    if "\0" in path:
+        raise BadInput(f"{file}: no file can have the name {path!r}")
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
 
 
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
-    try:
-        fields = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{file}: not valid TOML: {error}") from None
+    fields = read_toml(file)
     if isinstance(fields.get("seeds"), list):
         fields["seed_list"] = fields.pop("seeds")
     for key in ("out", "corpus", "scenario"):
         if isinstance(fields.get(key), str):
-            fields[key] = file.parent / Path(fields[key]).expanduser()
+            fields[key] = _beside(file, fields[key])
     agents = fields.get("agents")
     if isinstance(agents, list):
-        agents = fields["agents"] = [_in_folder(_as_table(table), file.parent) for table in agents]
+        agents = fields["agents"] = [_in_folder(_as_table(table), file) for table in agents]
     for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
         if isinstance(table, dict) and "prompt_file" in table:
             if "prompt" in table:

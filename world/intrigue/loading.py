@@ -1,8 +1,6 @@
 """Reads a scenario's files, and names the file, the key and the cause of each mistake in them."""
 
 import difflib
-import tomllib
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -11,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from middleham.errors import BadInput, Mistakes
-from middleham.files import read_text
+from middleham.files import read_toml
 from middleham.text import folded_words, one_line, shorten
 from world.content import MIDDLEHAM
 from world.intrigue.routes import steps_from
@@ -28,13 +26,17 @@ Mistake = tuple[str, str]
 
 def load_scenario(path: Path) -> Scenario:
     """From a file, or a folder that holds `scenario.toml`. Raises `BadInput` for its mistakes."""
-    tables = _read_toml(_main_file(path))
-    scenario, mistakes = _validated(
-        tables | {name: _read_toml(file) for name, file in _other_files(path).items()}
-    )
+    scenario, mistakes = _validated(scenario_tables(path))
     if scenario is None:
         raise Mistakes([f"{file_of(path, key)}: {cause}" for key, cause in mistakes])
     return scenario
+
+
+def scenario_tables(path: Path) -> dict[str, Any]:
+    """All of a scenario's files as one, unchecked."""
+    return _read_toml(_main_file(path)) | {
+        name: _read_toml(file) for name, file in _other_files(path).items()
+    }
 
 
 def file_of(path: Path, key: str) -> str:
@@ -68,10 +70,7 @@ def middleham_scenario() -> Scenario:
 
 
 def _read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(unicodedata.normalize("NFC", read_text(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise BadInput(f"{path}: not valid TOML: {error}") from None
+    return read_toml(path, composed=True)
 
 
 def _validated(data: Any) -> tuple[Scenario | None, list[Mistake]]:
