@@ -21,9 +21,9 @@ from harness.cluster.local import local_cluster, silence_dask
 from harness.cluster.parcel import pack
 from harness.cluster.pool import Pool
 from harness.plan import Plan
-from harness.suites import Case
 from middleham.errors import BadInput, MiddlehamError
 from middleham.records import Record, entry_line
+from middleham.setups import Case
 from middleham.text import one_line, shorten
 
 CONNECT_SECONDS = 5.0

@@ -26,11 +26,11 @@ from agents.models import Model, close_connections
 from agents.secrets import known_secrets, redacted
 from harness.cast import Cast
 from harness.cluster.parcel import installation, unpack
-from harness.suites import Case
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
+from middleham.setups import Case
 from server.launcher import RunningServer, private_server
 
 _TICK = 0.1
