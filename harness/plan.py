@@ -1,14 +1,15 @@
 """What a run is to do: from a TOML file, from the command line, or both."""
 
-import tomllib
+import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
+from agents.programs import Program, is_program
 from middleham.errors import BadInput
-from middleham.files import read_text
+from middleham.files import read_text, read_toml
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
@@ -20,8 +21,10 @@ def _as_table(value: Any) -> Any:
 
 
 class AgentPlan(ModelSettings):
-    """`model` may name a built-in agent. `name` tells two entries of one model apart."""
+    """`model` may name a built-in agent, or an own one that runs in `folder`. `name` tells entries apart."""
 
+    model: str = Field(pattern=r"^(\S{1,150}|exec:[^\x00-\x1f]*|[^\x00-\x1f]+\.py(:\w*)?)$")
+    folder: Path | None = None
     name: str | None = Field(default=None, pattern=r"^\S([^\x00-\x1f\x7f]{0,148}\S)?$")
     concurrency: Count | None = None
     prompt: str | None = Field(default=None, min_length=1)
@@ -30,6 +33,9 @@ class AgentPlan(ModelSettings):
     @property
     def label(self) -> str:
         return self.name or self.model
+
+    def program(self) -> Program | None:
+        return Program.named(self.model, self.timeout, self.folder) if is_program(self.model) else None
 
 
 class Plan(BaseModel):
@@ -97,18 +103,29 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
+def _in_folder(table: Any, file: Path) -> Any:
+    if isinstance(table, dict) and is_program(str(table.get("model"))):
+        return table | {"folder": _beside(file, str(table.get("folder", ""))).absolute()}
+    return table
+
+
+def _beside(file: Path, path: str) -> Path:
+    if "\0" in path:
+        raise BadInput(f"{file}: no file can have the name {path!r}")
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
+
+
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
-    try:
-        fields = tomllib.loads(read_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{file}: not valid TOML: {error}") from None
+    fields = read_toml(file)
     if isinstance(fields.get("seeds"), list):
         fields["seed_list"] = fields.pop("seeds")
     for key in ("out", "corpus", "scenario"):
         if isinstance(fields.get(key), str):
-            fields[key] = file.parent / Path(fields[key]).expanduser()
+            fields[key] = _beside(file, fields[key])
     agents = fields.get("agents")
+    if isinstance(agents, list):
+        agents = fields["agents"] = [_in_folder(_as_table(table), file) for table in agents]
     for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
         if isinstance(table, dict) and "prompt_file" in table:
             if "prompt" in table:
