@@ -12,19 +12,20 @@ if TYPE_CHECKING:
 
 
 def page_state(player: "Player") -> dict[str, Any]:
-    return {"map": explored(player).to_json(), "offers": _offers(player)}
+    visit = None if player.episode else player.visit
+    return {
+        "map": explored(player).to_json(),
+        "offers": _offers(player) if visit else {},
+        "band": visit is not None and visit.town.room_of(visit.player) == CLUB,
+    }
 
 
 def _offers(player: "Player") -> dict[str, list[dict[str, str]]]:
-    """What there is to play from here, by heading."""
-    if player.episode or not player.visit:
-        return {}
-    if player.visit.town.room_of(player.visit.player) == CLUB:
-        return {"The band": [{"label": line, "line": line, "aim": ""} for line in ("sit in", "leaderboard")]}
+    """The episodes that there are to play, by heading."""
     intrigues = (player.venue.scenario or middleham_scenario()).objectives
     aims = {"intrigue": {key: objective.aim for key, objective in intrigues.items()}, "classic": AIMS}
     return {
-        f"Play {rules}": [
+        f"{rules.capitalize()} rules": [
             {"label": key.replace("_", " "), "line": f"episode start {key} rules={rules}", "aim": aim}
             for key, aim in objectives.items()
         ]

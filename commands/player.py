@@ -1,6 +1,7 @@
 """One connection's place in the game, and the reply that is being put together for it."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from commands.exploring import note_room
@@ -25,6 +26,12 @@ class Refusal(MiddlehamError):
     def __init__(self, message: str, code: str = "refused") -> None:
         super().__init__(message)
         self.code = code
+
+
+def notify(players: Sequence["Player"], text: str) -> None:
+    """Sends news that answers no line."""
+    if players:
+        players[0].session.sessionhandler.send_news(printable(text), [one.session.sessid for one in players])
 
 
 class Player:
@@ -76,10 +83,6 @@ class Player:
 
     def add_state(self, **state: Any) -> None:
         self._extra_state |= state
-
-    def notify(self, text: str) -> None:
-        """Sends news that answers no line."""
-        self.session.send("notice", text=printable(text))
 
     def reply(self) -> None:
         """Sends the one reply that a line gets."""

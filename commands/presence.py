@@ -7,7 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from commands.player import Player
+from commands.player import Player, notify
 from commands.venue import Venue
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
@@ -15,6 +15,7 @@ from world.intrigue.prose import describe_scene
 from world.open_town import Visit, clear_place
 from world.town import Place
 
+_LISTED_PLAYERS = 30
 _FIRST_STEPS = (
     "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
     "To play for a score, type episode. Type help to see what else you can do."
@@ -32,7 +33,9 @@ def shown_name(player: Player) -> str:
 
 
 def shown_company(player: Player, room: str) -> list[str]:
-    return [shown_name(other) for other in player.venue.present(room) if other is not player]
+    others = [other for other in player.venue.present(room) if other is not player]
+    names = [shown_name(other) for other in others[:_LISTED_PLAYERS]]
+    return [*names, f"and {len(others) - len(names)} more"] if others[_LISTED_PLAYERS:] else names
 
 
 def lasting_account(player: Player) -> str | None:
@@ -42,9 +45,8 @@ def lasting_account(player: Player) -> str | None:
 def announce(player: Player, text: str, room: str | None = None) -> None:
     """Tells the others in a room, by default the player's own."""
     if player.visit:
-        for other in player.venue.present(room or player.visit.town.room_of(player.visit.player)):
-            if other is not player:
-                other.notify(text)
+        present = player.venue.present(room or player.visit.town.room_of(player.visit.player))
+        notify([other for other in present if other is not player], text)
 
 
 def look_around(player: Player) -> None:

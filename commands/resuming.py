@@ -2,7 +2,7 @@
 
 from commands import presence
 from commands.episodes import finish_if_over, remind, take_up
-from commands.player import Player
+from commands.player import Player, notify
 from commands.seat import Seat
 from typeclasses.accounts import Account
 
@@ -32,7 +32,7 @@ def reseat(player: Player, seat: Seat, reply_owed: bool) -> None:
             news = "The server is back. Objective failed: your episode could not be taken up again."
     episode = player.episode
     if not reply_owed:
-        player.notify(news)
+        notify([player], news)
         return
     if episode and episode.last_turn and episode.last_turn["turn"] > seat.turns:
         player.tell(episode.last_turn["text"], valid=episode.last_turn["valid"])

@@ -2,7 +2,7 @@
 
 from commands import presence
 from commands.base import Command
-from commands.player import Player, Refusal
+from commands.player import Player, Refusal, notify
 from commands.town import TownCommand
 from commands.watching import may_watch
 from middleham.text import shorten
@@ -47,7 +47,7 @@ class Whisper(TownCommand):
         hearer = self._hearer(name)
         self.player.spend("speech_per_minute")
         self.player.tell(f'You whisper to {presence.shown_name(hearer)}, "{message}"')
-        hearer.notify(f'{presence.shown_name(self.player)} whispers to you, "{message}"')
+        notify([hearer], f'{presence.shown_name(self.player)} whispers to you, "{message}"')
 
     def _hearer(self, name: str) -> Player:
         here = presence.company(self.player, self.room)

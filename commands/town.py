@@ -51,7 +51,8 @@ class Verb(TownCommand):
         if npc := visit.listener(action):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
-        company = {name.lower(): name for name in presence.company(player, self.room)}
+        others = presence.company(player, self.room) if action.verb in ("examine", "give") else []
+        company = {name.lower(): name for name in others}
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
@@ -234,7 +235,9 @@ class Unknown(Verb):
         word = first_word(self.raw_string)[0]
         if word in VERBS and word != "accuse":
             return super().action()
-        known = [name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()]
+        known = [
+            name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()
+        ]
         near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
         for npc in () if near else self.visit.game.company:

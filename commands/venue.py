@@ -54,5 +54,5 @@ class Venue:
     def present(self, room: str) -> list["Player"]:
         """The players who can see and be seen in a room. Those in an episode are elsewhere."""
         bodies = self.town.rooms[room].contents_get(content_type="character")
-        players = (self.visitors.get(body.key) for body in bodies)
+        players = (self.visitors.get(body.db_key) for body in bodies)
         return [player for player in players if player and (not player.episode or player.episode.on_stage)]

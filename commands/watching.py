@@ -1,7 +1,7 @@
 """Watching someone else's episode. A watcher reads what its player reads, and nothing else."""
 
 from commands.base import Command
-from commands.player import Player, Refusal
+from commands.player import Player, Refusal, notify
 from commands.venue import Venue
 from middleham.records import Entry
 from middleham.text import shorten
@@ -39,8 +39,7 @@ def allow(player: Player, choice: str) -> None:
 
 
 def relay(player: Player, text: str) -> None:
-    for watcher in player.watchers:
-        watcher.notify(text)
+    notify(player.watchers, text)
 
 
 def stop(watcher: Player) -> None:

@@ -45,7 +45,7 @@ class GameService(EvenniaServerService):
         from commands.shelf import Shelf
         from commands.venue import Venue
         from server.judge_budget import JudgeBudget
-        from server.judges import server_judge
+        from server.judges import server_judge, warm_word_judge
         from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
         from world.content import middleham
@@ -62,6 +62,8 @@ class GameService(EvenniaServerService):
         if not options.token:
             # The first reading takes seconds, which no player should wait for.
             corpus()
+            if not options.judge:
+                warm_word_judge()
         with transaction.atomic():
             if not config.conf("plot_secret"):
                 config.conf("plot_secret", secrets.token_hex())

@@ -19,10 +19,17 @@ from middleham.prompts import Messages
 from middleham.records import Entry
 from middleham.signals import Subjects
 from server.judge_budget import JudgeBudget
+from world.intrigue.loading import middleham_scenario
 
 
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
     return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words)
+
+
+def warm_word_judge() -> None:
+    """It loads its tables for the first line that it reads, and every player would wait."""
+    word_judge.signal_for("Hale", "Good day.", None)
+    word_judge.signal_for("Hale", "Tell me about the weather.", middleham_scenario().subjects(None))
 
 
 async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict:

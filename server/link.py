@@ -5,16 +5,33 @@ Evennia's `dataReceived` guesses from a packet's first and last bytes whether it
 when messages are split between reads, it guesses wrong and hangs up. Both ends skip it.
 """
 
+import json
 from typing import Any
 
 import evennia
 from evennia.server.amp_client import AMPClientFactory, AMPServerClientProtocol
+from evennia.server.portal.amp import Compressed
 from evennia.server.portal.amp_server import AMPServerProtocol
-from twisted.protocols.amp import AMP
+from twisted.protocols.amp import AMP, Command
+
+
+class News(Command):
+    """One notice for many connections. Evennia's own message would be sent, and answered, once for each."""
+
+    arguments = ((b"packed", Compressed()),)
+    requiresAnswer = False
 
 
 class PortalEnd(AMPServerProtocol):
     dataReceived = AMP.dataReceived
+
+    @News.responder
+    def pass_news_on(self, packed: bytes) -> dict[str, Any]:
+        text, sessids = json.loads(packed)
+        for sessid in sessids:
+            if session := evennia.PORTAL_SESSION_HANDLER.get(sessid):
+                session.send_notice(text)
+        return {}
 
     def connectionLost(self, reason: Any) -> None:
         was_the_server = self.factory.server_connection is self
@@ -25,6 +42,11 @@ class PortalEnd(AMPServerProtocol):
 
 class ServerEnd(AMPServerClientProtocol):
     dataReceived = AMP.dataReceived
+
+    def send_news(self, text: str, sessids: list[int]) -> None:
+        # While the Server is stopping, the link may have gone already.
+        if self.transport:
+            self.callRemote(News, packed=json.dumps([text, sessids]).encode())
 
 
 class ServerEndFactory(AMPClientFactory):

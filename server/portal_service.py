@@ -66,7 +66,7 @@ def _behind_tls(factory: Any, tls: Tls) -> Any:
 
     @implementer(IOpenSSLServerConnectionCreator)
     class Certified:
-        """Reads the files for each connection, so a renewal needs no restart. A half-done one is passed over."""
+        """Reads the files for each connection, so a renewal needs no restart and may be half done."""
 
         context = read_certificate()
 

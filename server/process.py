@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 import threading
+from contextlib import suppress
 from typing import NoReturn
 
 from middleham.errors import MiddlehamError
@@ -22,7 +23,10 @@ def main(role: str) -> NoReturn:
     def leave(status: int) -> NoReturn:
         # A launcher that was killed can't clear up, so its orphans do.
         if os.getppid() != launcher:
-            shutil.rmtree(options.link.parent, ignore_errors=True)
+            # The other one may still be closing its own socket, so the last to leave removes the folder.
+            (options.link if role == "portal" else options.pages).unlink(missing_ok=True)
+            with suppress(OSError):
+                options.link.parent.rmdir()
             if options.serve.token:
                 shutil.rmtree(options.serve.data, ignore_errors=True)
         # Threads may still be waiting on a judge, and nobody wants its answer.

@@ -42,6 +42,9 @@ class SessionHandler(ServerSessionHandler):
             self.portal_connect(connections[sessid])
         service.at_post_portal_sync("reload")
 
+    def send_news(self, text: str, sessids: list[int]) -> None:
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.send_news(text, sessids)
+
     def _add(self, portal_data: dict[str, Any]) -> Any:
         session = class_from_module(settings.SERVER_SESSION_CLASS)()
         session.sessionhandler = self

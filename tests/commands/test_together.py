@@ -65,7 +65,9 @@ def test_an_episode_is_watched_only_while_its_player_allows(join):
 @pytest.mark.parametrize("rules", ["classic", "intrigue"])
 def test_a_dropped_connection_returns_to_its_episode(join, town, rules):
     login = f"Dropped-{rules} password-one"
-    first = join(f"create {login}", f"episode start gain_watch_trust rules={rules}", "n", "w", "talk hale Hello!")
+    first = join(
+        f"create {login}", f"episode start gain_watch_trust rules={rules}", "n", "w", "talk hale Hello!"
+    )
     first.socket.close()
     second = join(f"connect {login}")
     assert "back in your episode" in second.last

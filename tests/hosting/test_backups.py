@@ -54,7 +54,9 @@ def test_a_bad_backup_changes_nothing(backup, tmp_path, fault):
     if fault == "cut off":
         bad.write_bytes(backup.read_bytes()[:-100])
     else:
-        changes = {"newer": {"town.json": '{"version": 99}'}, "a stray path": {"records/../stray": "x"}}[fault]
+        changes = {"newer": {"town.json": '{"version": 99}'}, "a stray path": {"records/../stray": "x"}}[
+            fault
+        ]
         with zipfile.ZipFile(backup) as good, zipfile.ZipFile(bad, "w") as archive:
             for name, data in ({name: good.read(name) for name in good.namelist()} | changes).items():
                 archive.writestr(name, data)

@@ -35,7 +35,9 @@ def test_tintin_gets_colour_and_its_own_width(town, tmp_path):
 
     environment = os.environ | {"HOME": str(tmp_path), "TERM": "xterm"}
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), its_end)
-    with subprocess.Popen([TINTIN, "start.tin"], cwd=tmp_path, env=environment, start_new_session=True, **streams) as client:
+    with subprocess.Popen(
+        [TINTIN, "start.tin"], cwd=tmp_path, env=environment, start_new_session=True, **streams
+    ) as client:
         try:
             until("learn more")
             typed("guest", "Exits:")

@@ -28,7 +28,9 @@ def postgresql():
         if user:
             shutil.chown(folder, user)
         creating = [initdb, "-D", "data", "-U", "town", "-E", "UTF8", "--no-locale", "--no-sync"]
-        subprocess.run([*creating, "-A", "scram-sha-256", "--pwfile=password"], cwd=folder, user=user, check=True)
+        subprocess.run(
+            [*creating, "-A", "scram-sha-256", "--pwfile=password"], cwd=folder, user=user, check=True
+        )
         running = [Path(initdb).with_name("postgres"), "-D", "data", "-F", "-k", folder, "-h", ""]
         url = f"postgresql://town:{quote(PASSWORD, safe='')}@/postgres?host={folder}"
         with subprocess.Popen(running, cwd=folder, user=user) as server:
@@ -54,7 +56,9 @@ def test_a_town_lives_on_postgresql_and_is_backed_up_and_restored_there(postgres
 
 
 def test_a_database_that_is_not_there_is_named_without_its_password(tmp_path, closed_port):
-    (tmp_path / "settings.toml").write_text(f'database = "postgresql://ann:hunter2@127.0.0.1:{closed_port}/town"')
+    (tmp_path / "settings.toml").write_text(
+        f'database = "postgresql://ann:hunter2@127.0.0.1:{closed_port}/town"'
+    )
     done = middleham("serve", "--data", tmp_path, "--telnet-port", 0, "--web-port", 0)
     assert (done.returncode, "on PostgreSQL can't be opened" in done.stderr) == (2, True)
     assert "hunter2" not in done.stderr

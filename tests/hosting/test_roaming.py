@@ -48,7 +48,9 @@ def test_it_stops_at_its_budget_and_comes_back_to_its_own_account(town):
     assert (calls, "City Gate" in first, "City Gate" in second) == (3, True, False)
 
 
-@pytest.mark.parametrize("reply", [move("quit"), move("episode", "start"), "@dig Vault", "connect Ann password"])
+@pytest.mark.parametrize(
+    "reply", [move("quit"), move("episode", "start"), "@dig Vault", "connect Ann password"]
+)
 def test_a_model_types_only_the_towns_verbs(reply):
     assert read_line(reply, answering=False) is None
     assert read_line(move("say", message=f"Hm.\n{reply}"), answering=False).count("\n") == 0
@@ -61,7 +63,9 @@ def test_people_on_the_servers_seeds_are_a_baseline_beside_the_models(town, tmp_
         client.quit()
         record = ending.partition("records/")[2].partition(".jsonl")[0]
         (tmp_path / f"{name}.jsonl").write_bytes((town.data / "records" / f"{record}.jsonl").read_bytes())
-    played = middleham("agent", "--agent", "random", "--connect", town.address, "--out", tmp_path / "agent.jsonl")
+    played = middleham(
+        "agent", "--agent", "random", "--connect", town.address, "--out", tmp_path / "agent.jsonl"
+    )
     assert played.returncode == 0, played.stderr
     agents = json.loads(middleham("report", tmp_path, "--json").stdout)["agents"]
     assert {one["name"]: one["episodes"] for one in agents} == {"human baseline": 2, "random": 1}

@@ -8,7 +8,16 @@ import pytest
 
 from tests.support.web_socket import WebSocketClient
 
-BUILDING = ("@dig Vault", "dig Vault", "@tel #2", "@py 1+1", "@examine me", "@set me/x = 1", "build", "@perm me = Admin")
+BUILDING = (
+    "@dig Vault",
+    "dig Vault",
+    "@tel #2",
+    "@py 1+1",
+    "@examine me",
+    "@set me/x = 1",
+    "build",
+    "@perm me = Admin",
+)
 
 
 @pytest.fixture
@@ -82,7 +91,15 @@ def test_a_jazz_record_is_never_served_since_it_holds_an_answer(town, join):
 
 @pytest.mark.parametrize(
     "path",
-    ["/admin/", "/api/", "/webclient/", "/auth/login", "/secret_key", "/static/../urls.py", "/static/..%2furls.py"],
+    [
+        "/admin/",
+        "/api/",
+        "/webclient/",
+        "/auth/login",
+        "/secret_key",
+        "/static/../urls.py",
+        "/static/..%2furls.py",
+    ],
 )
 def test_there_is_no_stock_page_debug_page_or_file(town, path):
     status, text = town.fetch(path)

@@ -48,7 +48,9 @@ class Served:
     def fetch(self, path, method="GET", source=None, **headers):
         """A page's status and text. The path is sent as it is written."""
         with closing(HTTPConnection(*self.web, timeout=60, source_address=source and (source, 0))) as web:
-            web.request(method, path, headers={name.replace("_", "-"): text for name, text in headers.items()})
+            web.request(
+                method, path, headers={name.replace("_", "-"): text for name, text in headers.items()}
+            )
             response = web.getresponse()
             return response.status, response.read().decode()
 

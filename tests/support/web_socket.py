@@ -21,7 +21,11 @@ class WebSocketClient:
 
     def ask(self, message):
         payload = json.dumps(message).encode()
-        size = struct.pack(">B", 128 + len(payload)) if len(payload) < 126 else struct.pack(">BH", 254, len(payload))
+        size = (
+            struct.pack(">B", 128 + len(payload))
+            if len(payload) < 126
+            else struct.pack(">BH", 254, len(payload))
+        )
         self.socket.sendall(b"\x81" + size + bytes(4) + payload)
         return self.reply()
 

@@ -56,8 +56,15 @@ def shows(page, words):
 
 def test_a_classic_episode_by_keyboard_alone_and_then_its_replay(visit):
     page = visit()
-    shows(page, "A small town")
-    send(page, "create Ann password-one", "episode start gain_watch_trust", "n", "w", f"talk hale {MARKUP}", "look")
+    send(
+        page,
+        "create Ann password-one",
+        "episode start gain_watch_trust",
+        "n",
+        "w",
+        f"talk hale {MARKUP}",
+        "look",
+    )
     for _ in range(46):
         page.keyboard.press("ArrowUp")
         page.keyboard.press("Enter")
@@ -104,10 +111,14 @@ def test_a_jazz_task_on_a_phones_keyboard(visit, site):
     for chord in range(1, 5):
         expect(page.locator("#prompt")).to_have_text(f"chord {chord}/4>")
         for name in ("B♭", "D", "Play these notes") if chord < 4 else ("Rest",):
-            page.get_by_role("button", name=name, exact=True).tap(position={"x": 12, "y": 20} if name != "D" else {"x": 20, "y": 70})
+            page.get_by_role("button", name=name, exact=True).tap(
+                position={"x": 12, "y": 20} if name != "D" else {"x": 20, "y": 70}
+            )
     shows(page, "Overlap")
     expect(page.get_by_role("group", name="Keyboard")).to_be_hidden()
-    assert '"answer":[[2,10],[2,10],[2,10],[]]' in max((site.data / "records").iterdir()).read_text().replace(" ", "")
+    assert '"answer":[[2,10],[2,10],[2,10],[]]' in max((site.data / "records").iterdir()).read_text().replace(
+        " ", ""
+    )
 
 
 def test_an_agents_episode_is_watched_live(visit, site):

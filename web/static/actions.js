@@ -1,6 +1,8 @@
 // Buttons for what can be done here. Each sends a line, or starts one for the player to finish.
 import { button, html } from "./elements.js";
 
+const group = (title, choices) => html("section", {}, html("h3", {}, title), html("div", { class: "choices" }, choices));
+
 export function actionsFor(state, send, startLine) {
   const episode = state.place === "episode" ? state.episode : null;
   const { room, inventory = [] } = episode ?? state;
@@ -19,6 +21,7 @@ export function actionsFor(state, send, startLine) {
     People: room?.npcs.map((name) => look(talk(name), name)),
     Items: room?.items.map((name) => look(sending(name, `take "${name}"`, { title: "Take" }), name)),
     Carried: inventory.map(carried),
+    Band: state.band && ["sit in", "leaderboard"].map((line) => sending(line, line)),
     You: !episode && room && ["journal", "who", "help"].map((line) => sending(line, line)),
     Episode: episode && [
       episode.rules === "intrigue" ? sending("journal", "journal") : sending("status", "episode status"),
@@ -26,15 +29,14 @@ export function actionsFor(state, send, startLine) {
       button("give up", () => startLine("episode leave")),
     ],
   };
-  for (const [title, offers] of Object.entries(state.offers)) {
-    groups[title] = offers.map(({ label, line, aim }) => sending(label, line, { title: aim }));
-  }
   return [
     room && html("h2", {}, room.name),
     episode?.aim && html("p", { class: "quiet" }, episode.aim),
-    ...Object.entries(groups).map(
-      ([title, choices]) =>
-        choices?.length && html("section", {}, html("h3", {}, title), html("div", { class: "choices" }, choices)),
-    ),
+    ...Object.entries(groups).map(([title, choices]) => choices?.length && group(title, choices)),
   ].filter(Boolean);
+}
+
+export function offersFor(state, send) {
+  const offer = ({ label, line, aim }) => button(label, () => send(line), { title: aim });
+  return Object.entries(state.offers).map(([title, offers]) => group(title, offers.map(offer)));
 }

@@ -20,7 +20,8 @@ export class Line {
   open() {
     if (this.#socket?.readyState < WebSocket.CLOSING) return;
     this.#socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws`);
-    this.#awaiting = [(reply) => reply && this.on.greeting(reply)];
+    // Settles once `on.greeting` has finished, so that an early click is neither lost nor out of turn.
+    this.greeted = new Promise((resolve) => (this.#awaiting = [resolve])).then((reply) => reply && this.on.greeting(reply));
     this.#socket.onmessage = ({ data }) => {
       const message = JSON.parse(data);
       this.#wait = 500;

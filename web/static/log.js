@@ -6,6 +6,11 @@ const LISTING = /^(People|Players|Items|Exits): /;
 // Charts and maps line up in columns, so they scroll sideways where prose would wrap.
 const ALIGNED = /^\s*\||\|.*\||^\s*\[[ \d@]{2}\]|\S {3,}\S+ {2,}\S/;
 
+export function showFromTop(log) {
+  const above = log.getBoundingClientRect().top - log.lastChild.getBoundingClientRect().top;
+  if (above > 0) log.scrollTop -= above + 8;
+}
+
 export function write(log, text, kind = "", title = null) {
   if (!text) return;
   const wasAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;

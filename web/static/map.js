@@ -1,7 +1,8 @@
 // Draws the rooms that the player has been in. The exits beside it are the same moves, by keyboard.
 import { svg } from "./elements.js";
 
-const ROOM = { width: 76, height: 36, across: 86, down: 52 };
+const ROOM = { width: 76, height: 36, across: 96, down: 56 };
+const HEADINGS = { north: [0, -1], south: [0, 1], east: [1, 0], west: [-1, 0] };
 const LETTERS_A_LINE = 13;
 
 const centre = ({ at: [column, row] }) => [(column + 0.5) * ROOM.across, (row + 0.5) * ROOM.down];
@@ -18,12 +19,12 @@ function nameLines(name) {
 export function drawMap(rooms, go) {
   const here = rooms.find((room) => room.here);
   const streets = rooms.flatMap((room) =>
-    Object.values(room.exits)
-      .filter((to) => to !== null)
-      .map((to) => {
-        const [[x1, y1], [x2, y2]] = [centre(room), centre(rooms[to])];
-        return svg("line", { x1, y1, x2, y2 });
-      }),
+    Object.entries(room.exits).map(([way, to]) => {
+      const [across, down] = Object.hasOwn(HEADINGS, way) ? HEADINGS[way] : [0, 0];
+      const beyond = rooms[to] ?? { at: [room.at[0] + across / 2, room.at[1] + down / 2] };
+      const [[x1, y1], [x2, y2]] = [centre(room), centre(beyond)];
+      return svg("line", { x1, y1, x2, y2, class: to === null ? "unexplored" : "" });
+    }),
   );
   const boxes = rooms.map((room, index) => {
     const [x, y] = centre(room);

@@ -1,8 +1,8 @@
 // The play page: typing, history, and coming back after a dropped connection.
-import { actionsFor } from "./actions.js";
+import { actionsFor, offersFor } from "./actions.js";
 import { byId, html } from "./elements.js";
 import { Line } from "./line.js";
-import { write } from "./log.js";
+import { showFromTop, write } from "./log.js";
 import { drawMap } from "./map.js";
 import { mountPiano } from "./piano.js";
 
@@ -24,7 +24,8 @@ const line = new Line({
       const resumed = await line.send(`episode resume ${key}`);
       if (!resumed?.state.error) reply = resumed;
     }
-    show(reply);
+    // The page has a welcome of its own.
+    show(reply?.state.place === "greeting" && !reply.state.error ? { ...reply, text: "" } : reply);
   },
   notice: (text) => write(log, text, "notice"),
   display: ({ colour, screenreader }) => document.body.classList.toggle("plain", colour === false || !!screenreader),
@@ -36,7 +37,8 @@ const line = new Line({
 });
 
 async function send(text) {
-  if (!line.isOpen) return line.open();
+  if (lost) return line.open();
+  await line.greeted;
   const login = text.match(WITH_PASSWORD);
   const atGate = state.place === "greeting";
   write(log, `${state.prompt ?? "> "}${login ? text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••••") : text}`, "typed");
@@ -57,6 +59,8 @@ function show(reply) {
   state = reply.state;
   draw();
   write(log, reply.text, state.error ? "error" : "", (state.episode ?? state).room?.name);
+  // A chart ends with its question. Any other long reply is read from its start.
+  if (reply.text && byId("piano").hidden) showFromTop(log);
   if (state.replay) {
     log.lastChild.append(html("p", {}, html("a", { href: state.replay, target: "_blank" }, "Step through this episode")));
     log.scrollTop = log.scrollHeight;
@@ -67,17 +71,20 @@ function show(reply) {
 
 function draw() {
   const focused = document.activeElement;
-  const focusedGroup = byId("actions").contains(focused) && focused.closest("section").firstChild.textContent;
+  const focusedGroup = focused.closest("aside section")?.firstChild.textContent;
   byId("prompt").textContent = state.prompt.trim();
   byId("gate").hidden = state.place !== "greeting";
+  byId("game").classList.toggle("at-gate", state.place === "greeting");
   byId("side").hidden = state.place === "greeting";
   byId("piano").hidden = !(state.place === "episode" && state.episode.rules === "jazz");
   byId("actions").replaceChildren(...actionsFor(state, send, startLine));
-  byId("chart").hidden = !state.map.length;
+  byId("offers").replaceChildren(...offersFor(state, send));
+  byId("games").hidden = state.place !== "town";
+  byId("chart").hidden = !state.map.length || !byId("piano").hidden;
   if (state.map.length) byId("map").replaceChildren(drawMap(state.map, (way) => send(`go ${way}`)));
   // Focus stays among the same kind of button, so that a keyboard can walk on and a phone's stays shut.
   if (focusedGroup) {
-    const groups = [...byId("actions").querySelectorAll("section")];
+    const groups = [...byId("side").querySelectorAll("section")];
     (groups.find((group) => group.firstChild.textContent === focusedGroup) ?? groups[0])?.querySelector("button").focus();
   } else if (focused.closest("[hidden]") && matchMedia("(pointer: fine)").matches) input.focus();
 }
@@ -90,11 +97,11 @@ function startLine(start) {
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = input.value;
-  if (line.isOpen) {
-    if (text.trim() && text !== history.at(-1) && !WITH_PASSWORD.test(text)) history.push(text);
-    place = history.length;
-    input.value = "";
-  }
+  // What is typed on a lost connection stays in the box, since the player may be somewhere else on return.
+  if (lost) return line.open();
+  if (text.trim() && text !== history.at(-1) && !WITH_PASSWORD.test(text)) history.push(text);
+  place = history.length;
+  input.value = "";
   send(text);
 });
 
@@ -116,5 +123,5 @@ byId("login").addEventListener("submit", (event) => {
   send(`${event.submitter.value} ${name.value} ${password.value}`);
   password.value = "";
 });
-byId("chart").open = matchMedia("(min-width: 761px)").matches;
+byId("chart").open = byId("games").open = matchMedia("(min-width: 761px)").matches;
 mountPiano(byId("piano"), send, () => state.episode.horn);

@@ -1,5 +1,7 @@
 // Hands the page's episode to the report's viewer.
 {
   const { town, episode, marks } = JSON.parse(document.getElementById("shown").textContent);
-  MiddlehamViewer.mount(document.getElementById("viewer"), town, episode, marks).focus();
+  const viewer = MiddlehamViewer.mount(document.getElementById("viewer"), town, episode, marks);
+  viewer.show(0);
+  viewer.focus();
 }
