@@ -32,7 +32,9 @@ def open_database(data: DataFolder) -> None:
     copied = is_new and _copy_template(template, data.database)
     try:
         django.setup()
-        evennia._init()
+        # Evennia reads tables as it starts. It allows for their absence only on SQLite.
+        if not on_postgresql:
+            evennia._init()
         # The stamp can't tell whether a database elsewhere is still the one that was migrated.
         if not copied and (is_new or on_postgresql or data.stamp().get("evennia") != release):
             # Until the stamp is written again, a start that was cut short migrates again.
@@ -40,6 +42,8 @@ def open_database(data: DataFolder) -> None:
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
             if is_new:
                 _save_template(data.database, template)
+        if on_postgresql:
+            evennia._init()
         data.write_stamp(f"{release}+postgresql" if on_postgresql else release)
         with transaction.atomic():
             _create_first_objects()

@@ -41,7 +41,7 @@ def test_what_was_built_survives_a_restart_and_goes_by_the_rules(built):
     assert "Crypt (you are here" in player.type("map")
     for line in ("out", "n", "w"):
         player.type(line)
-    assert "not" in player.type("give lantern to hale").lower()
+    assert "Hale says" in player.type("give lantern to hale")
     assert "Your way goes on" in player.type("go crypt")
     player.quit()
     assert "Items: brass lantern" in built.enter("guest", "hatch").last

@@ -68,4 +68,5 @@ def test_people_on_the_servers_seeds_are_a_baseline_beside_the_models(town, tmp_
     )
     assert played.returncode == 0, played.stderr
     agents = json.loads(middleham("report", tmp_path, "--json").stdout)["agents"]
+    assert agents.pop()["name"] == "BaselineCheat", "practice stays apart"
     assert {one["name"]: one["episodes"] for one in agents} == {"human baseline": 2, "random": 1}
