@@ -5,7 +5,7 @@ from evennia.commands.cmdset import CmdSet
 from commands import base, building, club, episodes, greeting, habits, social, town, watching
 from commands.help import Help
 
-_EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
+_EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
 _OUTSIDE_EPISODES = (habits.Colour, habits.Width, habits.ScreenReader, social.Who, watching.Watch)
 
 

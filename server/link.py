@@ -25,7 +25,7 @@ class News(Command):
 class PortalEnd(AMPServerProtocol):
     dataReceived = AMP.dataReceived
 
-    @News.responder
+    @News.responder  # type: ignore[untyped-decorator]
     def pass_news_on(self, packed: bytes) -> dict[str, Any]:
         text, sessids = json.loads(packed)
         for sessid in sessids:

@@ -1,10 +1,15 @@
 import os
 import shutil
 import socket
+import subprocess
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from middleham import PrivateServer
+from tests.shared_data import CHECKOUT
+from tests.support.installed import Installed
 from tests.support.processes import serving
 from tests.support.stub_model import StubModel
 from tests.support.telnet_client import TelnetClient
@@ -56,6 +61,17 @@ def judged_town(tmp_path_factory, own_home, stub_server):
         assert "sk-the-servers-own-key" not in served.logs()
 
 
+@pytest.fixture(scope="session")
+def private(own_home):
+    with PrivateServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def installed(wheel, tmp_path_factory):
+    return Installed(wheel, tmp_path_factory.mktemp("installed"))
+
+
 @pytest.fixture
 def join(town):
     """Connects a client, types its first lines, and makes it quit after the test."""
@@ -90,3 +106,12 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=CHECKOUT, check=True
+    )
+    return next(folder.glob("*.whl"))

@@ -2,23 +2,10 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
-import venv
 import zipfile
-
-import pytest
 
 from tests.shared_data import CHECKOUT
 from tests.support.processes import middleham
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=CHECKOUT, check=True
-    )
-    return next(folder.glob("*.whl"))
 
 
 def test_the_wheel_puts_only_its_own_name_into_site_packages(wheel):
@@ -26,18 +13,13 @@ def test_the_wheel_puts_only_its_own_name_into_site_packages(wheel):
     assert tops == {"middleham"}
 
 
-def test_the_wheel_plays_from_a_folder_with_its_own_server_and_agents(wheel, tmp_path):
-    # The dependencies are borrowed by path, which leaves out the checkout's editable install.
-    venv.create(tmp_path / "venv", symlinks=True)
-    packages = next((tmp_path / "venv" / "lib").glob("python*/site-packages"))
-    zipfile.ZipFile(wheel).extractall(packages)
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+def test_the_wheel_plays_from_a_folder_with_its_own_server_and_agents(installed, tmp_path):
     work = tmp_path / "work"
     (work / "agents").mkdir(parents=True)
     own_files = [work / "server.py", work / "agents" / "__init__.py"]
     for path in own_files:
         path.write_text("raise SystemExit('the user\\'s own module ran')")
-    command = (tmp_path / "venv" / "bin" / "python", "-m", "middleham")
+    command = installed.middleham
     done = middleham("play", "--data", "../data", command=command, cwd=work, input="guest\nn\n")
     assert done.returncode == 0, done.stderr
     assert "Middleham Main Square" in done.stdout
@@ -46,11 +28,14 @@ def test_the_wheel_plays_from_a_folder_with_its_own_server_and_agents(wheel, tmp
 
 
 def test_importing_the_package_changes_nothing():
-    check = "import sys; path = sys.path[:]; import middleham; assert sys.path == path; print(*sys.modules)"
+    check = "import sys; path = sys.path[:]; from middleham import *; assert sys.path == path"
+    check += "; import threading; assert threading.active_count() == 1; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", check], cwd=CHECKOUT, capture_output=True, text=True, check=True
     )
-    assert not {"django", "evennia", "litellm", "agents", "server"} & set(loaded.stdout.split())
+    assert not {"django", "evennia", "litellm", "numpy", "pydantic", "agents", "server", "world"} & set(
+        loaded.stdout.split()
+    )
 
 
 def test_run_names_a_python_that_is_too_old(tmp_path):
