@@ -66,7 +66,10 @@ function show(reply) {
     log.scrollTop = log.scrollHeight;
   }
   if (state.place !== "episode" || state.closing) remember("key", null);
-  else if (!sessionStorage.getItem("key")) line.send("episode key").then((answer) => remember("key", answer?.state.key));
+  // An account needs no key, and is answered with none.
+  else if (!sessionStorage.getItem("key") && !wayIn?.startsWith("connect")) {
+    line.send("episode key").then((answer) => remember("key", answer?.state.key));
+  }
 }
 
 function draw() {
