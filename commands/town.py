@@ -51,7 +51,8 @@ class Verb(TownCommand):
         if npc := visit.listener(action):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
-        company = {name.lower(): name for name in presence.company(player, self.room)}
+        others = presence.company(player, self.room) if action.verb in ("examine", "give") else []
+        company = {name.lower(): name for name in others}
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return

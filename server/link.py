@@ -13,8 +13,8 @@ from evennia.server.portal.amp_server import AMPServerProtocol
 from twisted.internet import reactor
 from twisted.protocols import amp
 
-# A session's id, and the functions to call for it, as Evennia writes them: {name: [args, kwargs]}.
-Message = tuple[int, dict[str, Any]]
+# Sessions' ids, and the functions to call for each, as Evennia writes them: {name: [args, kwargs]}.
+Message = tuple[list[int], dict[str, Any]]
 
 
 class _Chunked(Compressed):
@@ -40,11 +40,11 @@ class _End(amp.AMP):
     dataReceived = amp.AMP.dataReceived
     _waiting: list[Message] | None = None
 
-    def post(self, session: Any, **calls: Any) -> None:
+    def post(self, sessids: list[int], **calls: Any) -> None:
         if self._waiting is None:
             self._waiting = []
             reactor.callLater(0, self._flush)
-        self._waiting.append((session.sessid, calls))
+        self._waiting.append((sessids, calls))
 
     def callRemote(self, command: Any, **arguments: Any) -> Any:
         # Word that a session has closed must not overtake its last reply.
@@ -53,18 +53,26 @@ class _End(amp.AMP):
 
     def _flush(self) -> None:
         waiting, self._waiting = self._waiting, None
+        # While the Server is stopping, the link may have gone already.
         if waiting and self.transport:
             super().callRemote(Traffic, messages=pickle.dumps(waiting))
 
-
-class PortalEnd(_End, AMPServerProtocol):
-    def hand_out(self, messages: bytes) -> dict[str, Any]:
-        sessions = evennia.PORTAL_SESSION_HANDLER
-        for sessid, calls in pickle.loads(messages):
-            sessions.data_out(sessions.get(sessid), **calls)
+    def _receive(self, messages: bytes) -> dict[str, Any]:
+        for sessids, calls in pickle.loads(messages):
+            for sessid in sessids:
+                self.deliver(sessid, calls)
         return {}
 
-    Traffic.responder(hand_out)
+    Traffic.responder(_receive)
+
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+class PortalEnd(_End, AMPServerProtocol):
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+        sessions = evennia.PORTAL_SESSION_HANDLER
+        sessions.data_out(sessions.get(sessid), **calls)
 
     def connectionLost(self, reason: Any) -> None:
         was_the_server = self.factory.server_connection is self
@@ -74,13 +82,9 @@ class PortalEnd(_End, AMPServerProtocol):
 
 
 class ServerEnd(_End, AMPServerClientProtocol):
-    def hand_out(self, messages: bytes) -> dict[str, Any]:
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
         sessions = evennia.SERVER_SESSION_HANDLER
-        for sessid, calls in pickle.loads(messages):
-            sessions.call_inputfuncs(sessions.get(sessid), **calls)
-        return {}
-
-    Traffic.responder(hand_out)
+        sessions.call_inputfuncs(sessions.get(sessid), **calls)
 
 
 class ServerEndFactory(AMPClientFactory):

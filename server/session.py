@@ -52,7 +52,7 @@ class Session(ServerSession):
 
     def send(self, kind: str, **fields: Any) -> None:
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""
-        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(self, **{kind: [[], fields]})
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post([self.sessid], **{kind: [[], fields]})
 
     @contextmanager
     def overhearing(self) -> Iterator[list[str]]:

@@ -41,6 +41,9 @@ class SessionHandler(ServerSessionHandler):
             self.portal_connect(connections[sessid])
         service.at_post_portal_sync("reload")
 
+    def send_news(self, text: str, sessids: list[int]) -> None:
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(sessids, notice=[[text], {}])
+
     def _add(self, portal_data: dict[str, Any]) -> Any:
         session = class_from_module(settings.SERVER_SESSION_CLASS)()
         session.sessionhandler = self

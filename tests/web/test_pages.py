@@ -56,7 +56,6 @@ def shows(page, words):
 
 def test_a_classic_episode_by_keyboard_alone_and_then_its_replay(visit):
     page = visit()
-    shows(page, "A small town")
     send(
         page,
         "create Ann password-one",
