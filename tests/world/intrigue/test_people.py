@@ -1,3 +1,5 @@
+import itertools
+
 import pytest
 
 from middleham.signals import Signal
