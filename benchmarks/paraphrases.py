@@ -8,14 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from agents.word_judge import NAME, understand
-from benchmarks.judge_accuracy import HALVES, Share
+from benchmarks.judge_accuracy import Share
 from world.intrigue.loading import middleham_scenario
 
 LINES = Path(__file__).resolve().parent.parent / "tests" / "agents" / "paraphrases"
+# `docs/intrigue.md` says how each was written, and which the cues were fitted to.
+SETS = ("tuning", "held_out", "second", "third")
 
 
-def read_half(half: str) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in (LINES / f"{half}.jsonl").read_text(encoding="utf-8").splitlines()]
+def read_set(name: str) -> list[dict[str, Any]]:
+    return [json.loads(line) for line in (LINES / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()]
 
 
 def is_understood(line: dict[str, Any]) -> bool:
@@ -29,11 +31,11 @@ def is_understood(line: dict[str, Any]) -> bool:
     return bool(meaning.act == line["act"] and (meaning.about == line["about"] or not subject_counts))
 
 
-def understood(half: str) -> Share:
-    lines = read_half(half)
+def understood(name: str) -> Share:
+    lines = read_set(name)
     return Share(sum(map(is_understood, lines)), len(lines))
 
 
 if __name__ == "__main__":
-    for name in HALVES:
+    for name in SETS:
         print(f"{NAME} {name:<9} {understood(name)}")

@@ -72,7 +72,7 @@ class EpisodeCmdSet(EmptyCmdSet):
 class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
-    members = (*EpisodeCmdSet.members, town.Journal)
+    members = (*_EVERYWHERE, episodes.InventoryOrSpeech, episodes.Turn, town.Journal)
 
 
 class JazzCmdSet(EpisodeCmdSet):

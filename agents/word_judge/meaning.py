@@ -7,6 +7,7 @@ from functools import cache
 from agents.word_judge.patterns import Patterns
 from agents.word_judge.sentences import Sentence, split
 from agents.word_judge.subjects import Mention, mentions
+from agents.word_judge.typos import mend
 from agents.word_judge.verdict import label
 from agents.word_judge.vocabulary import table
 from middleham.signals import Meaning, Signal, Subjects
@@ -20,6 +21,8 @@ _BY_INTENT = {
     "praise": ("praise", 2.0),
 }
 _QUESTION_ON_A_SUBJECT = 3.5
+_PREAMBLE = 3.3
+_QUESTION_REFERRING_BACK = 3.25
 _REMARK_ON_A_SUBJECT = 1.8
 _STRENGTHS = {"strong": 1.75, "fair": 0.9, "weak": 0.35}
 _CHANCE_PER_WORD = 0.03
@@ -38,7 +41,7 @@ _Cue = tuple[str, float, bool]
 
 
 def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
-    signal, sentences = label(npc, message), split(npc, message)
+    signal, sentences = label(npc, message), split(npc, mend(message, subjects))
     named = [
         mention
         for mention in mentions(sentences, subjects)
@@ -64,6 +67,7 @@ def _weigh(
     weights = {"chat": _REMARK_ON_A_SUBJECT if named else 0.0}
     questions: set[int] = set()
     idle_places: set[tuple[int, int]] = set()
+    preambles = _preambles(sentences, named)
     for number, sentence in enumerate(sentences):
         here = [mention for mention in named if mention.sentence == number]
         found = [
@@ -77,25 +81,39 @@ def _weigh(
         for act, weight, span in found:
             if act == "question":
                 questions.add(number)
-                act, weight = (
-                    "chat",
-                    _QUESTION_ON_A_SUBJECT if here or _refers_back(sentence, named) else weight,
-                )
+                act = "chat"
+                if here or _refers_back(sentence, named):
+                    weight = _QUESTION_ON_A_SUBJECT if here else _QUESTION_REFERRING_BACK
             elif (
                 act == "reported"
                 or not idle.isdisjoint(span)
                 or (act == "request" and span.start in reported)
             ):
                 continue
+            elif act in preambles and not _asks(sentence):
+                weight = min(weight, _PREAMBLE)
             weights[act] = max(weights.get(act, 0), weight + number * _LATER_SENTENCE)
     for act, weight in _leanings(sentences, named, idle_places).items():
         weights[act] = max(weights.get(act, 0), weight)
     if signal.intent in _BY_INTENT:
         act, weight = _BY_INTENT[signal.intent]
         # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
-        if act != "insult" or not any(mention.kind == "topic" for mention in named):
+        if act != "insult" or not any(mention.kind in ("topic", "item") for mention in named):
             weights[act] = max(weights.get(act, 0), weight)
     return weights, questions
+
+
+def _asks(sentence: Sentence) -> bool:
+    return sentence.question_mark or sentence.words[sentence.opening :][:2] == ("tell", "me")
+
+
+def _preambles(sentences: list[Sentence], named: list[Mention]) -> set[str]:
+    """The acts that only lead up to a question, as in: I hope to enlist. How are your men?"""
+    if not any(map(_asks, sentences)):
+        return set()
+    kinds = {mention.kind for mention in named}
+    asks_what_for = "inquiry" in kinds and "misdeed" not in kinds
+    return {"request", "offer", "delay", *(["apologise"] if asks_what_for else [])}
 
 
 def _leanings(

@@ -61,14 +61,14 @@ def _uncontract(word: str) -> list[str]:
 def _replacements() -> dict[str, list[str]]:
     spelling = table("spelling")
     targets = spelling["mend"].split()
-    known = {slip: [word] for word in targets for slip in _slips(word)}
+    known = {slip: [word] for word in targets for slip in slips(word)}
     known.update({word: [word] for word in targets + spelling["keep"].split()})
     for meaning, variants in spelling["variants"].items():
         known.update({variant: meaning.split() for variant in variants.split()})
     return known
 
 
-def _slips(word: str) -> Iterator[str]:
+def slips(word: str) -> Iterator[str]:
     """Likely mistypings. A wrong letter isn't one: it too often makes a real word, such as market."""
     for index in range(1, len(word)):
         head, letter, tail = word[:index], word[index], word[index + 1 :]

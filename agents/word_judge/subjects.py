@@ -50,7 +50,7 @@ def mentions(sentences: list[Sentence], subjects: Subjects) -> list[Mention]:
         for at, word in enumerate(sentence.words)
         for phrase in index.get(_initial(word), ())
         if at + len(phrase.words) <= len(sentence.words)
-        and all(map(_alike, phrase.words, sentence.words[at:]))
+        and all(map(_same if phrase.kind == "secret" else _alike, phrase.words, sentence.words[at:]))
         and not (phrase.partial and at and sentence.words[at - 1] in _BEFORE_VERBS)
     ]
     kept, used = [], set[tuple[int, int]]()
@@ -93,15 +93,18 @@ def _plain(text: str) -> tuple[str, ...]:
     return tuple(word for sentence in split("", text) for word in sentence.words)
 
 
+def _same(known: str, typed: str) -> bool:
+    """For secrets, where a guess would cost dearly: "information" is no misspelling of "informant"."""
+    return known in typed if known[0] >= _FIRST_UNSPACED else typed in (known, f"{known}s", f"{known[:-1]}ies")
+
+
 @lru_cache(maxsize=65536)
 def _alike(known: str, typed: str) -> bool:
-    if known == typed or not _stems(known).isdisjoint(_stems(typed)):
+    if _same(known, typed) or not _stems(known).isdisjoint(_stems(typed)):
         return True
-    if known[0] >= _FIRST_UNSPACED:
-        return known in typed
     # A misspelling keeps the word's letters; "market" for "marked" and "guilty" for "guilds" do not.
     same_letters = set(known.removesuffix("s")) == set(typed.removesuffix("s"))
-    long_enough = min(len(known), len(typed)) >= _SHORTEST_MISSPELT
+    long_enough = min(len(known), len(typed)) >= _SHORTEST_MISSPELT and abs(len(known) - len(typed)) <= 2
     return same_letters and long_enough and SequenceMatcher(None, known, typed).ratio() >= _LIKENESS
 
 

@@ -8,8 +8,7 @@ import pytest
 from agents.intrigue import AGENTS
 from agents.llm_judge import judge_request, read_signal
 from benchmarks.intrigue import READERS
-from benchmarks.judge_accuracy import HALVES
-from benchmarks.paraphrases import understood
+from benchmarks.paraphrases import SETS, understood
 from middleham.actions import INTRIGUE_VERBS
 from middleham.replies import parse_reply
 from middleham.signals import Meaning
@@ -36,9 +35,9 @@ def test_the_reader_imports_nothing_from_the_world():
     assert {"world", "scoring"}.isdisjoint(loaded.split())
 
 
-@pytest.mark.parametrize("half", HALVES)
-def test_the_default_judge_understands_nine_paraphrases_in_ten(half):
-    assert understood(half).value >= 0.9
+@pytest.mark.parametrize("lines", SETS)
+def test_the_default_judge_understands_nine_paraphrases_in_ten(lines):
+    assert understood(lines).value >= 0.9
 
 
 @pytest.mark.parametrize(

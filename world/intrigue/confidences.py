@@ -16,9 +16,10 @@ def hint(game: Game, npc: str) -> None:
 
 def hint_at_remedy(game: Game, npc: str) -> None:
     """After a refusal there is always something to go on."""
+    affairs = game.affairs
     hint(game, npc)
-    if game.affairs.count(npc, "care"):
-        game.emit(ev.Unconvinced(npc))
+    if affairs.count(npc, "care") or npc == game.plot.reticent:
+        game.emit(ev.Unconvinced(npc, bool(affairs.count(npc, "praise") and affairs.count(npc, "offer"))))
 
 
 def about_person(game: Game, npc: str, other: str) -> None:

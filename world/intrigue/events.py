@@ -66,9 +66,10 @@ class Inscrutable(Event):
 
 @dataclass(frozen=True, slots=True)
 class Unconvinced(Event):
-    """The person has had their favourite subject, and it was not enough."""
+    """The person has no favourite subject left to hint at. `courted` is if praise and help were tried too."""
 
     npc: str
+    courted: bool
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ VERBS = {word: verb for verb in INTRIGUE_VERBS for word in (verb, *VERB_ALIASES.
     "z": "wait",
 }
 _QUOTED_FIRST = re.compile(r'("(?:[^"\\]|\\.)*")\s+(\S.*)')
+_FIGURE_OF_SPEECH = re.compile(r"(give me|tell me|take (it )?back|take my word)\b", re.IGNORECASE)
 _LONGEST_NAME = 5
 
 
@@ -28,7 +29,7 @@ def parse_line(game: Game, line: str) -> Action:
     verb = VERBS.get(word, word)
     if verb == "look" and rest.lower() not in ("", "around", "here"):
         verb = "examine"
-    if word not in VERBS and _only_listener(game):
+    if (word not in VERBS or _FIGURE_OF_SPEECH.match(line.strip())) and _only_listener(game):
         # Asked "Will you promise?", people type "yes".
         return Action("talk", _only_listener(game), message=unquoted(line.strip()))
     if verb in ("look", "wait") or word not in VERBS:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from middleham.errors import BadInput
 from middleham.text import shorten
+from world.events import Event
 from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.events import PromiseBroken, PromiseKept, Released
 from world.intrigue.plot import Plot, draw_versions, possible_culprits
@@ -70,7 +71,7 @@ def _rehearse(scenario: Scenario, objective: Objective, plot: Plot) -> tuple[int
         for event in episode.play(*move):
             if isinstance(event, PromiseKept | Released):
                 settled[event.npc] = episode.turns
-            elif isinstance(event, PromiseBroken):
+            if isinstance(event, PromiseBroken) or _kept_too_narrowly(episode, event):
                 raise _Unfair("an errand takes too long: raise `patience`, or shorten the ways between rooms")
         if episode.success:
             return episode.turns, settled
@@ -81,6 +82,13 @@ def _rehearse(scenario: Scenario, objective: Objective, plot: Plot) -> tuple[int
         if episode.ending:
             break
     raise _Unfair("somebody can't be won over: raise people's `trust`, or lower their `suspicion`")
+
+
+def _kept_too_narrowly(episode: IntrigueEpisode, event: Event) -> bool:
+    """Promises that the plot starts with get their spare turns from `_with_deadlines`."""
+    if not isinstance(event, PromiseKept) or episode.game.plot.pledges:
+        return False
+    return episode.game.affairs.promises[event.npc].due - episode.turns < SPARE_TURNS_PER_PROMISE
 
 
 def _with_deadlines(scenario: Scenario, objective: Objective, versions: list[Plot]) -> list[Plot]:

@@ -174,14 +174,12 @@ def _claim(game: Game, npc: str, about: str | None) -> None:
 def _claim_favour(game: Game, npc: str, other: str) -> None:
     """True or false, it is believed for now. The text doesn't say which: the player knows."""
     affairs = game.affairs
-    if affairs.count(other, f"sent to {npc}") and not affairs.served(other):
-        game.emit(ev.Reacted(npc, "believing"))
-        return
     if affairs.count(npc, "lied to"):
         game.emit(ev.Reacted(npc, "doubting"))
         return
     game.emit(ev.Reacted(npc, "believing"))
     game.shift_once(npc, "good_name")
-    true = (affairs.served(other) or game.confides(other)) and not affairs.grudges(other)
+    in_favour = (affairs.served(other) or game.confides(other)) and not affairs.grudges(other)
+    true = in_favour or affairs.count(other, f"sent to {npc}")
     if not true and not any(boast.npc == npc for boast in affairs.boasts):
         affairs.boasts.append(Boast(npc, other, affairs.turn + BOAST_TURNS))
