@@ -12,8 +12,9 @@ from benchmarks.judge_accuracy import Share
 from world.intrigue.loading import middleham_scenario
 
 LINES = Path(__file__).resolve().parent.parent / "tests" / "agents" / "paraphrases"
-# `docs/intrigue.md` says how each was written, and which the cues were fitted to.
-SETS = ("tuning", "held_out", "second", "third")
+# `docs/intrigue.md` says how each was written, and how it scored when it was new.
+FITTED = ("tuning", "second", "third")
+SETS = (*FITTED, "held_out", "fourth")
 
 
 def read_set(name: str) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ It never opens the held-out lines.
 import argparse
 import json
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,13 +82,13 @@ def train(examples: list[Example]) -> Weights:
     examples = examples + _with_openers(examples)
     # A word seen once still says something; a pair seen once only costs space.
     names = sorted(name for name, count in counts.items() if count > 1 or name.startswith("word:"))
-    weights = _fit(examples, names)
+    weights = fit(examples, names)
     # Fitting again lets the features that stay make up for those dropped.
     names = [name for name in names if name.startswith("score:") or max(map(abs, weights[name])) >= FLOOR]
-    return _fit(examples, names)
+    return fit(examples, names)
 
 
-def _fit(examples: list[Example], names: list[str]) -> Weights:
+def fit(examples: list[Example], names: list[str], labels: Sequence[str] = INTENTS) -> Weights:
     """Multinomial logistic regression. The loss has one minimum, so no seed is involved."""
     columns = {name: column for column, name in enumerate(names)}
     scales = np.array([SCALES[name.partition(":")[0]] for name in names])
@@ -99,14 +100,14 @@ def _fit(examples: list[Example], names: list[str]) -> Weights:
     ]
     rows, places, sizes = np.array(cells).T
     inputs = sparse.csr_array((sizes * scales[places], (rows, places)), shape=(len(examples), len(names)))
-    wanted = np.eye(len(INTENTS))[[INTENTS.index(example.intent) for example in examples]]
+    wanted = np.eye(len(labels))[[labels.index(example.intent) for example in examples]]
 
     def loss(flat: Floats) -> tuple[float, Floats]:
         logs = special.log_softmax(inputs @ flat.reshape(len(names), -1), axis=1)
         slope = (inputs.T @ (np.exp(logs) - wanted)).ravel() + PENALTY * flat
         return float(PENALTY / 2 * (flat * flat).sum() - (logs * wanted).sum()), slope
 
-    start = np.zeros(len(names) * len(INTENTS))
+    start = np.zeros(len(names) * len(labels))
     found = optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-14})
     whole = np.rint(found.x.reshape(len(names), -1) * scales[:, None] * UNIT).astype(int)
     return dict(zip(names, whole.tolist(), strict=True))
@@ -136,9 +137,13 @@ def main() -> None:
             print(f"{name:12}{share}")
         return
     weights = train(training_examples() + tuning_examples())
-    rows = [("feature", *INTENTS), *((name, *map(str, row)) for name, row in weights.items())]
-    WEIGHTS.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8", newline="\n")
-    print(f"Wrote {len(weights)} features to {WEIGHTS.name}")
+    save(weights, INTENTS, WEIGHTS)
+
+
+def save(weights: Weights, labels: Sequence[str], path: Path) -> None:
+    rows = [("feature", *labels), *((name, *map(str, row)) for name, row in weights.items())]
+    path.write_text("".join("\t".join(row) + "\n" for row in rows), encoding="utf-8", newline="\n")
+    print(f"Wrote {len(weights)} features to {path.name}")
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ class MemoryTown(Generic[SettingT]):
         return Scene(found.name, found.description, {str(way): to for way, to in found.exits.items()})
 
     def room_of(self, player: str) -> str:
-        return self._rooms.get(player, self.content.start)
+        return self._rooms.get(player) or self.content.start
 
     def move_player(self, player: str, room: str) -> None:
         self._rooms[player] = room

@@ -40,7 +40,7 @@ def describe(sentences: list[Sentence], hits: dict[str, list[Hit]]) -> dict[str,
         *(f"cue:{kind} {hit.cue.weight:g}" for kind, found in hits.items() for hit in found),
     ]
     for sentence in sentences:
-        names += _wording(sentence)
+        names += wording(sentence)
     if sentences:
         names.append(f"shape:ends {_stop(sentences[-1])}")
     features = dict.fromkeys(names, 1)
@@ -54,7 +54,7 @@ def describe(sentences: list[Sentence], hits: dict[str, list[Hit]]) -> dict[str,
     return features
 
 
-def _wording(sentence: Sentence) -> list[str]:
+def wording(sentence: Sentence) -> list[str]:
     marks = ["!" if index in sentence.negated else "" for index in range(len(sentence.words))]
     stems = [mark + _stem(word) for mark, word in zip(marks, sentence.words, strict=True)]
     row = ["^", *stems, _stop(sentence)]

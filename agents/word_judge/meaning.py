@@ -1,33 +1,30 @@
 """What a speech does and what it is about, for the intrigue rules."""
 
-from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Container
+from dataclasses import dataclass, replace
 from functools import cache
 
+from agents.word_judge.features import wording
 from agents.word_judge.patterns import Patterns
 from agents.word_judge.sentences import Sentence, split
 from agents.word_judge.subjects import Mention, mentions
 from agents.word_judge.typos import mend
 from agents.word_judge.verdict import label
 from agents.word_judge.vocabulary import table
-from middleham.signals import Meaning, Signal, Subjects
+from agents.word_judge.weights import shipped
+from middleham.signals import ACTS, Meaning, Signal, Subjects
 
-# What the classic label counts for, on the scale of cues/acts.toml.
-_BY_INTENT = {
-    "threat": ("insult", 3.2),
-    "rude": ("insult", 3.2),
-    "accusation": ("insult", 3.2),
-    "offer_gift": ("offer", 1.5),
-    "praise": ("praise", 2.0),
-}
 _QUESTION_ON_A_SUBJECT = 3.5
 _PREAMBLE = 3.3
 _QUESTION_REFERRING_BACK = 3.25
 _REMARK_ON_A_SUBJECT = 1.8
-_STRENGTHS = {"strong": 1.75, "fair": 0.9, "weak": 0.35}
-_CHANCE_PER_WORD = 0.03
-_MOST_LEANING = 2.5
 _LATER_SENTENCE = 0.01
+_HOSTILE_TONE = 3.2
+# In the model's hundredths of a log-odds, for each point of a cue's weight.
+_CUE_BONUS = 40
+# These can cost the player dearly, so one that no cue supports must win by this much.
+_BENEFIT_OF_DOUBT = dict.fromkeys(("insult", "bribe", "claim"), 100)
+_HOSTILE_INTENTS = ("threat", "rude", "accusation")
 # A thing is more often the point of a sentence than the person who lost it, or the evening that they did.
 _SALIENCE = {"secret": 9, "item": 4, "misdeed": 3.6, "inquiry": 3.4, "topic": 3, "person": 2.6}
 _IN_A_QUESTION = 2
@@ -40,7 +37,19 @@ _SUBJECTS_OF = {"claim": ("person", "item"), "apologise": ("misdeed",)}
 _Cue = tuple[str, float, bool]
 
 
-def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What is found in a speech before its act is chosen. `features` are those that act_weights.tsv weighs."""
+
+    signal: Signal
+    sentences: list[Sentence]
+    named: list[Mention]
+    questions: set[int]
+    cues: dict[str, float]
+    features: dict[str, int]
+
+
+def read(npc: str, message: str, subjects: Subjects) -> Reading:
     signal, sentences = label(npc, message), split(npc, mend(message, subjects))
     named = [
         mention
@@ -48,8 +57,38 @@ def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
         if subjects[mention.key]["name"] != npc
         and (signal.probe or (mention.kind, mention.partial) != ("secret", True))
     ]
-    weights, questions = _weigh(sentences, named, signal)
-    act = max(weights, key=weights.__getitem__)
+    cues, questions = _weigh(sentences, named)
+    names = [
+        "shape:any",
+        f"cue:intent {signal.intent}",
+        f"cue:best {max(cues, key=cues.__getitem__)} {int(max(cues.values()))}",
+        *(f"cue:{act}" for act, weight in cues.items() if weight),
+        *(f"shape:names {mention.kind}" for mention in named),
+        *(f"shape:asks of {mention.kind}" for mention in named if mention.sentence in questions),
+    ]
+    for number, sentence in enumerate(sentences):
+        here = [mention for mention in named if mention.sentence == number]
+        names += wording(_with_kinds(sentence, here, _SALIENCE))
+        names += (f"class:{act} {strength}" for (act, strength), _, _ in _leaning_words().find(sentence))
+    return Reading(signal, sentences, named, questions, cues, dict.fromkeys(names, 1))
+
+
+def _best_act(reading: Reading) -> str:
+    weights, cues = shipped("act_weights.tsv"), dict(reading.cues)
+    rows = [weights[name] for name in reading.features if name in weights]
+    totals: dict[str, float] = dict(zip(ACTS, map(sum, zip(*rows, strict=True)), strict=True))
+    # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
+    if reading.signal.intent in _HOSTILE_INTENTS and all(m.kind not in ("topic", "item") for m in reading.named):
+        cues.setdefault("insult", _HOSTILE_TONE)
+    for act in ACTS:
+        totals[act] += _CUE_BONUS * cues[act] if act in cues else -_BENEFIT_OF_DOUBT.get(act, 0)
+    return max(totals, key=totals.__getitem__)
+
+
+def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
+    reading = read(npc, message, subjects)
+    signal, sentences, named, questions = reading.signal, reading.sentences, reading.named, reading.questions
+    act = _best_act(reading) if sentences else "chat"
     kinds = ("secret", *_SUBJECTS_OF.get(act, _SALIENCE))
     about = max(
         (mention for mention in named if mention.kind in kinds),
@@ -61,12 +100,11 @@ def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
 
 
 def _weigh(
-    sentences: list[Sentence], named: list[Mention], signal: Signal
+    sentences: list[Sentence], named: list[Mention]
 ) -> tuple[dict[str, float], set[int]]:
     """The strongest cue for each act, and the numbers of the sentences that ask something."""
     weights = {"chat": _REMARK_ON_A_SUBJECT if named else 0.0}
     questions: set[int] = set()
-    idle_places: set[tuple[int, int]] = set()
     preambles = _preambles(sentences, named)
     for number, sentence in enumerate(sentences):
         here = [mention for mention in named if mention.sentence == number]
@@ -76,7 +114,6 @@ def _weigh(
             if not (negatable and start in sentence.negated)
         ]
         idle = {at for act, _, span in found if act == "idle" for at in span}
-        idle_places |= {(number, at) for at in idle}
         reported = {at for act, _, span in found if act == "reported" for at in span}
         for act, weight, span in found:
             if act == "question":
@@ -93,13 +130,6 @@ def _weigh(
             elif act in preambles and not _asks(sentence):
                 weight = min(weight, _PREAMBLE)
             weights[act] = max(weights.get(act, 0), weight + number * _LATER_SENTENCE)
-    for act, weight in _leanings(sentences, named, idle_places).items():
-        weights[act] = max(weights.get(act, 0), weight)
-    if signal.intent in _BY_INTENT:
-        act, weight = _BY_INTENT[signal.intent]
-        # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
-        if act != "insult" or not any(mention.kind in ("topic", "item") for mention in named):
-            weights[act] = max(weights.get(act, 0), weight)
     return weights, questions
 
 
@@ -116,34 +146,14 @@ def _preambles(sentences: list[Sentence], named: list[Mention]) -> set[str]:
     return {"request", "offer", "delay", *(["apologise"] if asks_what_for else [])}
 
 
-def _leanings(
-    sentences: list[Sentence], named: list[Mention], idle: set[tuple[int, int]]
-) -> dict[str, float]:
-    words = {
-        (act, strength, sentence.words[start:end])
-        for number, sentence in enumerate(sentences)
-        for (act, strength), start, end in _leaning_words().find(sentence)
-        if (number, start) not in idle and (act in ("decline", "apologise") or start not in sentence.negated)
-    }
-    sums: dict[str, float] = defaultdict(float)
-    for act, strength, _ in words:
-        sums[act] += _STRENGTHS[strength]
-    if "apologise" in sums and any(mention.kind == "misdeed" for mention in named):
-        sums["apologise"] += _STRENGTHS["fair"]
-    # A long speech picks up leanings by chance, and small words alone are no evidence.
-    chance = _CHANCE_PER_WORD * sum(len(sentence.words) for sentence in sentences)
-    telling = {act for act, strength, _ in words if strength != "weak"}
-    return {act: min(sums[act] - chance, _MOST_LEANING) for act in sorted(telling) if sums[act] - chance > 1}
-
-
 def _refers_back(sentence: Sentence, named: list[Mention]) -> bool:
     """As in: Yes, the tariffs. What about them?"""
     return bool(named) and not _PRONOUNS.isdisjoint(sentence.words)
 
 
-def _with_kinds(sentence: Sentence, named: list[Mention]) -> Sentence:
+def _with_kinds(sentence: Sentence, named: list[Mention], masked: Container[str] = ("person", "item")) -> Sentence:
     """The sentence with `xperson` and `xitem` for names, so that cues fit any scenario."""
-    kinds = {at: f"x{m.kind}" for m in named if m.kind in ("person", "item") for at in m.span}
+    kinds = {at: f"x{m.kind}" for m in named if m.kind in masked for at in m.span}
     return replace(sentence, words=tuple(kinds.get(at, word) for at, word in enumerate(sentence.words)))
 
 

@@ -31,6 +31,6 @@ def best_intent(features: dict[str, int], weights: Weights) -> str:
 
 
 @cache
-def shipped() -> Weights:
-    _, *lines = (files("agents.word_judge") / "weights.tsv").read_text(encoding="utf-8").splitlines()
+def shipped(file: str = "weights.tsv") -> Weights:
+    _, *lines = (files("agents.word_judge") / file).read_text(encoding="utf-8").splitlines()
     return {name: tuple(map(int, cells)) for name, *cells in (line.split("\t") for line in lines)}

@@ -135,7 +135,7 @@ class Scenario(_Table):
     people: dict[str, Person] = Field(min_length=3)
     objectives: dict[str, Objective] = Field(min_length=1)
 
-    @property
+    @cached_property
     def start(self) -> str:
         return next(iter(self.rooms))
 
