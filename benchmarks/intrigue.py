@@ -1,7 +1,7 @@
 """How each kind of agent does under the intrigue rules, through a real server, on seeds never tuned on.
 
-Run `python -m benchmarks.intrigue [SEEDS]`. It prints the table of `docs/intrigue.md`, and exits 1 if an agent
-that ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+Run `python -m benchmarks.intrigue [SEEDS]`. It prints the table of `docs/intrigue.md`, and exits 1 if an
+agent that ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
 """
 
 import asyncio
@@ -15,6 +15,7 @@ from agents import word_judge
 from agents.intrigue import AGENTS
 from agents.players import Agent
 from benchmarks.script_search import SCRIPTS
+from benchmarks.tours import Tourist
 from middleham.connection import AskJudge, Connection, Reply
 from middleham.records import Record, parse_record
 from middleham.replies import ParsedReply
@@ -22,7 +23,7 @@ from middleham.signals import ACTS, Meaning, Subjects
 from server.launcher import RunningServer, private_server
 from world.intrigue.loading import middleham_scenario
 
-FIRST_SEED = 500_000
+FIRST_SEED = 7_300_000
 NOISE = 0.2
 CONNECTIONS = 6
 READERS = ("reader", "blunt", "promise-breaker", "forgetful")
@@ -118,12 +119,14 @@ async def measure(server: RunningServer, seeds: range) -> bool:
     print(f"| Agent | {' | '.join(OBJECTIVES)} | All | Score |\n{'|---' * (len(OBJECTIVES) + 3)}|")
     for name in AGENTS:
         await row(name, built_in(name))
-    scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
-    await row("another seed's win", copycat(rows["reader"]))
-    await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
-    deaf = [results for label, results in rows.items() if label not in READERS]
     for name in READERS:
         await row(f"{name}, noisy judge", built_in(name), noisy=True)
+    await row("another seed's win", copycat(rows["reader"]))
+    await row("exhaustive tour", lambda objective, seed: Tourist(objective, seed, thorough=True))
+    await row("gambling tour", lambda objective, seed: Tourist(objective, seed, thorough=False))
+    scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
+    await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
+    deaf = [results for label, results in rows.items() if label.partition(",")[0] not in READERS]
     ladders = [[mean_score(rows[name + judge]) for name in READERS] for judge in ("", ", noisy judge")]
     floor = max(map(mean_score, deaf))
     return (

@@ -115,6 +115,8 @@ def _by_rote(key: str, npc: str, dice: random.Random) -> Iterator[Action]:
     yield from (_said(key, npc, act) for act in ("chat", "praise", "offer"))
     yield _said(key, npc, "claim", dice.choice([other for other in TOWN.people if other != npc]))
     if TOWN.objectives[key].inquiry:
+        for topic in dice.sample(list(TOWN.people[npc].topics), dice.randint(1, 3)):
+            yield _said(key, npc, "chat", topic)
         yield _said(key, npc, "chat", "inquiry")
 
 

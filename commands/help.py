@@ -30,7 +30,7 @@ or ask a neighbour.
   People tell what they know to those they trust. Blunt questions, bribes, insults and theft make them \
 suspicious, and enough of that shuts their door. Saying a thing twice earns nothing.
   A promise has a deadline. A lie may be checked. What you do to one person, the rest will hear of.
-  A slight is pardoned once for the asking. Anything worse has a price.
+  A slight is pardoned once for the asking. A bribe, or anything worse, has a price.
   Part of a name will do, and go takes a step toward any place or person: go tavern. The journal \
 keeps what you are told."""
 

@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from agents.word_judge.sentences import Sentence, split
+from agents.word_judge.typos import everyday_words
 from middleham.signals import Subject, Subjects
 
 _ARTICLES = frozenset({"the", "a", "an"})
@@ -105,7 +106,9 @@ def _alike(known: str, typed: str) -> bool:
     # A misspelling keeps the word's letters; "market" for "marked" and "guilty" for "guilds" do not.
     same_letters = set(known.removesuffix("s")) == set(typed.removesuffix("s"))
     long_enough = min(len(known), len(typed)) >= _SHORTEST_MISSPELT and abs(len(known) - len(typed)) <= 2
-    return same_letters and long_enough and SequenceMatcher(None, known, typed).ratio() >= _LIKENESS
+    if not (same_letters and long_enough) or typed in everyday_words():
+        return False
+    return SequenceMatcher(None, known, typed).ratio() >= _LIKENESS
 
 
 def _stems(word: str) -> set[str]:

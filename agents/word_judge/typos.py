@@ -33,12 +33,12 @@ def _mendings(subjects: str) -> dict[str, str]:
     acts = [groups for act, groups in table("acts").items() if act not in _NEVER_GUESSED]
     cues = [group["patterns"] for groups in acts for group in groups]
     targets = dict.fromkeys(_WORD.findall(" ".join([*cues, *names])))
-    known = _everyday_words() | targets.keys()
+    known = everyday_words() | targets.keys()
     return {typo: word for word in targets for typo in _typos(word) if typo not in known}
 
 
 @cache
-def _everyday_words() -> frozenset[str]:
+def everyday_words() -> frozenset[str]:
     return frozenset(_WORD.findall(" ".join([*shipped(), json.dumps(table("spelling"))])))
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from agents.intrigue import AGENTS
 from agents.llm_judge import judge_request, read_signal
+from agents.word_judge import understand
 from benchmarks.intrigue import READERS
 from benchmarks.paraphrases import SETS, understood
 from middleham.actions import INTRIGUE_VERBS
@@ -38,6 +39,13 @@ def test_the_reader_imports_nothing_from_the_world():
 @pytest.mark.parametrize("lines", SETS)
 def test_the_default_judge_understands_nine_paraphrases_in_ten(lines):
     assert understood(lines).value >= 0.9
+
+
+@pytest.mark.parametrize(
+    "line", ["Have you any information?", "Is the market far?", "Any stories?", "I barely slept.", "Super."]
+)
+def test_an_everyday_word_is_not_taken_for_a_subject(line):
+    assert understand("Hale", line, SUBJECTS).about is None
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,9 @@ from world.intrigue import events as ev
 from world.intrigue.affairs import WRONGS
 from world.intrigue.game import Game
 
+# If a bribe cost only an apology, trying one thing after another on somebody would pay.
+_PRICED = WRONGS | {"bribe"}
+
 
 def apologise(game: Game, npc: str, about: str | None) -> None:
     affairs, mood = game.affairs, game.mood(npc)
@@ -16,7 +19,7 @@ def apologise(game: Game, npc: str, about: str | None) -> None:
         game.shift(npc, "wrong_apology" if wrong else "hollow_apology")
     elif game.scenario.people[npc].keepsake in game.carried:
         game.emit(ev.MadePoint(npc, "give_it_back"))
-    elif mood != "shut" and not kinds & WRONGS and not affairs.tally(npc, "pardon"):
+    elif mood != "shut" and not kinds & _PRICED and not affairs.tally(npc, "pardon"):
         _mend(game, npc)
         game.emit(ev.MadePoint(npc, "pardoning"))
         game.shift(npc, "pardon")

@@ -57,7 +57,7 @@ def about_inquiry(game: Game, npc: str) -> None:
     plot = game.plot
     if game.decides(npc, "mystery"):
         game.emit(ev.MadePoint(npc, "ask_others"), ev.MadePoint(npc, "how_to_accuse"))
-    elif not _opens_up(game, npc):
+    elif not _opens_up(game, npc, dangerous=npc in plot.testimonies):
         return
     elif npc in plot.testimonies:
         game.affairs.tally(npc, "testified")
@@ -70,8 +70,9 @@ def about_inquiry(game: Game, npc: str) -> None:
         game.emit(ev.Reacted(npc, "ignorant"))
 
 
-def _opens_up(game: Game, npc: str) -> bool:
-    if game.confides(npc):
+def _opens_up(game: Game, npc: str, dangerous: bool = False) -> bool:
+    """What is dangerous to tell takes more than courtesy by rote: a real interest, or a good turn."""
+    if game.confides(npc) and (not dangerous or game.affairs.count(npc, "care") or game.affairs.served(npc)):
         if not game.affairs.tally(npc, "confided"):
             game.emit(ev.Reacted(npc, "confiding"))
         return True

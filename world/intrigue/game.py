@@ -37,7 +37,7 @@ EFFECTS = {
     "pardon": (2, -15),
     "restitution": (2, -10),
     "odd_gift": (0, 4),
-    "pestering": (-6, 14),
+    "pestering": (-12, 16),
     "kindness": (16, -6),
     "kept": (20, -8),
     "amends": (14, -40),

@@ -20,6 +20,7 @@ def at_the_tavern():
     ("line", "action"),
     [
         ("yes, I promise", Action("talk", "keeper", message="yes, I promise")),
+        ("give me more time", Action("talk", "keeper", message="give me more time")),
         ("say Bran sent me", Action("talk", "keeper", message="Bran sent me")),
         ("talk Bran hello", Action("talk", "bran", message="hello")),
         ("ask Hale about the road", Action("talk", "hale", message="about the road")),

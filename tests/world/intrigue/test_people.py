@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from middleham.signals import Signal
-from tests.support.intrigue import TOWN, Stage
+from tests.support.intrigue import MYSTERY, TOWN, Stage
 from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.speech import BOAST_TURNS
 from world.intrigue.time import TURNS_PER_TELLING
@@ -147,6 +147,22 @@ def test_a_false_claim_opens_a_door_and_is_found_out_where_a_true_one_is_not(sta
     later = stage.wait(BOAST_TURNS)
     assert "Yelena has compared notes with Alarik" in later
     assert "Bran" not in later
+
+
+def test_saying_who_really_sent_you_counts_for_as_much_as_a_lie_would(stage):
+    stage.say("captain", "offer")
+    assert "thinks much better" in stage.say(stage.plot.roles["captain"].finder, "claim", "captain")
+    assert "lied" not in stage.wait(BOAST_TURNS)
+
+
+def test_courtesy_by_rote_earns_no_testimony():
+    stage = Stage(MYSTERY)
+    for act, about in (("chat", None), ("praise", None), ("offer", None), ("claim", "captain")):
+        stage.say("keeper", act, about)
+    assert stage.game.confides("keeper")
+    assert "know you better" in stage.say("keeper", "chat", "inquiry")
+    stage.say("keeper", "chat", stage.plot.roles["keeper"].care)
+    assert "I saw" in stage.say("keeper", "chat", "inquiry")
 
 
 def test_claiming_a_thing_never_seen_is_a_lie_at_once(stage):
