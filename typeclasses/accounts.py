@@ -6,7 +6,7 @@ from django.contrib.auth.hashers import make_password
 from evennia.accounts.accounts import DefaultAccount
 from evennia.utils import create
 
-from typeclasses.objects import Character, Room
+from typeclasses.objects import OFF_LIMITS, Character, Room
 
 
 class Account(DefaultAccount):
@@ -24,6 +24,14 @@ class Account(DefaultAccount):
     @property
     def body(self) -> Any:
         return self.db._last_puppet
+
+    def access(self, accessing_obj: Any, access_type: str = "read", *args: Any, **kwargs: Any) -> bool:
+        return access_type not in OFF_LIMITS and super().access(accessing_obj, access_type, *args, **kwargs)
+
+    def empower(self, is_admin: bool) -> None:
+        """Evennia's building commands check these permissions on whatever they change."""
+        if is_admin != self.permissions.has("Developer"):
+            (self.permissions.add if is_admin else self.permissions.remove)("Developer")
 
     def at_post_login(self, session: Any = None, **kwargs: Any) -> None:
         self.puppet_object(session, self.body)

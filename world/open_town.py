@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from middleham.actions import Action
 from middleham.signals import Signal
+from world.as_built import as_built
 from world.events import Event, Gave, HandedOver, Refused
 from world.intrigue import briefing, rules
 from world.intrigue.affairs import Affairs
@@ -47,7 +48,15 @@ class Visit:
         stored = town.memory(player)
         self._memory = _MEMORY.validate_json(stored) if stored else _Memory()
         self._gifts: dict[str, tuple[str, int]] = {}
-        self.game = Game(middleham_scenario(), None, self._todays_plot(), town, player, self._memory.affairs)
+        self._content = town.content
+        self._game = Game(as_built(town), None, self._todays_plot(), town, player, self._memory.affairs)
+
+    @property
+    def game(self) -> Game:
+        # A store replaces its content whenever an admin has built something.
+        if self._content is not self.town.content:
+            self._content, self._game.scenario = self.town.content, as_built(self.town)
+        return self._game
 
     def listener(self, action: Action) -> str | None:
         return rules.listener(self.game, action)

@@ -1,0 +1,15 @@
+// Text only ever enters a page as text nodes.
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name, value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children.flat().filter(Boolean));
+  return node;
+}
+
+export const html = (tag, attributes, ...children) => filled(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export const button = (label, click, attributes = {}) => html("button", { type: "button", click, ...attributes }, label);
+export const byId = (id) => document.getElementById(id);
