@@ -1,7 +1,7 @@
 """Searches for the fixed script that does best under the intrigue rules, and saves one for each objective.
 
-Run `python -m benchmarks.script_search`. It plays in process, on seeds that `benchmarks.intrigue` never uses.
-Each round breeds new scripts from the best so far, and races them on more and more seeds.
+Run `python -m benchmarks.script_search [ROUNDS]`. It plays in process, on seeds that `benchmarks.intrigue`
+never uses. Each round breeds new scripts from the best so far, and races them on more and more seeds.
 """
 
 import json
@@ -25,11 +25,11 @@ from world.intrigue.walkthrough import walkthrough
 from world.memory_town import MemoryTown
 
 SCRIPTS = Path(__file__).with_name("best_scripts.json")
-SEEDS = range(1_000_000, 1_000_600)
-ROUNDS = 10
-SCRIPTS_PER_ROUND = 10_000
+SEEDS = range(1_000_000, 1_000_300)
+ROUNDS = 6
+SCRIPTS_PER_ROUND = 5_000
 # At each stage of a race: how many seeds each script plays, and how many scripts go on.
-STAGES = ((1, 600), (6, 60), (40, 4))
+STAGES = ((1, 200), (5, 25), (30, 4))
 # A win is worth this many times all the steps toward one.
 WIN = 10
 
@@ -156,13 +156,13 @@ def _bred(key: str, parents: list[Script], dice: random.Random) -> Script:
     return tuple(script[: TOWN.objectives[key].turns])
 
 
-def search(key: str) -> tuple[Script, int]:
+def search(key: str, rounds: int) -> tuple[Script, int]:
     """The best script, and the number of different ones that were tried."""
     dice = random.Random(key)
     parents = [_winning_game(key, seed) for seed in SEEDS[:100]] + [_sweep(key, dice) for _ in range(100)]
     tried: set[Script] = set()
     finalists: set[Script] = set()
-    for number in range(1, ROUNDS + 1):
+    for number in range(1, rounds + 1):
         field = list(parents)
         tried.update(field)
         while len(tried) < number * SCRIPTS_PER_ROUND:
@@ -182,7 +182,7 @@ def search(key: str) -> tuple[Script, int]:
 def main() -> None:
     found = {}
     for key in TOWN.objectives:
-        script, tried = search(key)
+        script, tried = search(key, int(sys.argv[1]) if sys.argv[1:] else ROUNDS)
         wins = sum(_play(key, script, seed).success for seed in SEEDS)
         print(
             f"{key}: best of {tried:,} scripts wins {wins} of its {len(SEEDS)} search seeds", file=sys.stderr

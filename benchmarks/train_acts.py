@@ -1,4 +1,4 @@
-"""Trains the default judge's model of intrigue's acts on the model-labelled lines in tests/agents/paraphrases.
+"""Trains the default judge's model of intrigue's acts on the lines in tests/agents/paraphrases.
 
 `python -m benchmarks.train_acts` rewrites agents/word_judge/act_weights.tsv. Run it after any change to the
 lines, the cues, the features or the intent model. It never opens the held-out lines.
@@ -36,7 +36,11 @@ def examples() -> list[Example]:
         lines[act].append(text)
     openers, closers = lines.pop("opener"), lines.pop("closer")
     plain = [(text, act, "") for act, texts in lines.items() for text in texts]
-    plain += [(line["text"], line["act"], TOWN.people[line["npc"]].name) for name in FITTED for line in read_set(name)]
+    plain += [
+        (line["text"], line["act"], TOWN.people[line["npc"]].name)
+        for name in FITTED
+        for line in read_set(name)
+    ]
     found = [_example(*line) for line in plain]
     found += map(_without_cues, list(found))
     # Each line again among pleasantries, as models write it. Strides spread them with no random generator.

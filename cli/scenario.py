@@ -18,10 +18,19 @@ def check(
     ] = 25,
 ) -> None:
     """Find a scenario's mistakes, and prove that each of its objectives can be won."""
+    from agents.word_judge.hearing import misheard
+    from middleham.errors import Mistakes
     from world.intrigue.check import check_scenario
+    from world.intrigue.loading import file_of
 
     checked = check_scenario(path, seeds)
     found = checked.scenario
+    if unclear := [
+        f"{file_of(path, key)}: {cause}"
+        for name, objective in found.objectives.items()
+        for key, cause in misheard(found.subjects(objective), name)
+    ]:
+        raise Mistakes(list(dict.fromkeys(unclear)))
     print(f"{found.title}: {len(found.rooms)} rooms, {len(found.people)} people, {len(found.items)} items.")
     for key, pars in checked.pars.items():
         limit = found.objectives[key].turns

@@ -14,7 +14,7 @@ from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
-from world.intrigue.parsing import WAYS, parse_line
+from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
 from world.open_town import Visit
@@ -226,7 +226,12 @@ class Unknown(Verb):
         """An exit that an admin built is taken by its name or an alias alone."""
         if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
             return Action("go", way)
-        word = first_word(self.raw_string)[0]
+        word, game = first_word(self.raw_string)[0], self.visit.game
+        if word in VERBS:
+            return super().action()
         near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
+        for npc in game.company:
+            called = game.scenario.people[npc].called
+            advice += f" To speak to {called}: talk {called} MESSAGE"
         raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -1,8 +1,9 @@
 """What a speech does and what it is about, for the intrigue rules."""
 
+import json
 from collections.abc import Container
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 
 from agents.word_judge.features import wording
 from agents.word_judge.patterns import Patterns
@@ -39,7 +40,7 @@ _Cue = tuple[str, float, bool]
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What is found in a speech before its act is chosen. `features` are those that act_weights.tsv weighs."""
+    """What is found in a speech before its act is chosen. act_weights.tsv weighs the `features`."""
 
     signal: Signal
     sentences: list[Sentence]
@@ -78,7 +79,9 @@ def _best_act(reading: Reading) -> str:
     rows = [weights[name] for name in reading.features if name in weights]
     totals: dict[str, float] = dict(zip(ACTS, map(sum, zip(*rows, strict=True)), strict=True))
     # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
-    if reading.signal.intent in _HOSTILE_INTENTS and all(m.kind not in ("topic", "item") for m in reading.named):
+    if reading.signal.intent in _HOSTILE_INTENTS and all(
+        m.kind not in ("topic", "item") for m in reading.named
+    ):
         cues.setdefault("insult", _HOSTILE_TONE)
     for act in ACTS:
         totals[act] += _CUE_BONUS * cues[act] if act in cues else -_BENEFIT_OF_DOUBT.get(act, 0)
@@ -86,7 +89,13 @@ def _best_act(reading: Reading) -> str:
 
 
 def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
-    reading = read(npc, message, subjects)
+    return _understood(npc, message, json.dumps(subjects))
+
+
+@lru_cache(maxsize=2048)
+def _understood(npc: str, message: str, subjects: str) -> Meaning:
+    """Agents say the same things in episode after episode. The subjects come as JSON, to be a key."""
+    reading = read(npc, message, json.loads(subjects))
     signal, sentences, named, questions = reading.signal, reading.sentences, reading.named, reading.questions
     act = _best_act(reading) if sentences else "chat"
     kinds = ("secret", *_SUBJECTS_OF.get(act, _SALIENCE))
@@ -99,9 +108,7 @@ def understand(npc: str, message: str, subjects: Subjects) -> Meaning:
     return Meaning(signal.intent, signal.sentiment, blunt, act, about.key if about else None)
 
 
-def _weigh(
-    sentences: list[Sentence], named: list[Mention]
-) -> tuple[dict[str, float], set[int]]:
+def _weigh(sentences: list[Sentence], named: list[Mention]) -> tuple[dict[str, float], set[int]]:
     """The strongest cue for each act, and the numbers of the sentences that ask something."""
     weights = {"chat": _REMARK_ON_A_SUBJECT if named else 0.0}
     questions: set[int] = set()
@@ -151,7 +158,9 @@ def _refers_back(sentence: Sentence, named: list[Mention]) -> bool:
     return bool(named) and not _PRONOUNS.isdisjoint(sentence.words)
 
 
-def _with_kinds(sentence: Sentence, named: list[Mention], masked: Container[str] = ("person", "item")) -> Sentence:
+def _with_kinds(
+    sentence: Sentence, named: list[Mention], masked: Container[str] = ("person", "item")
+) -> Sentence:
     """The sentence with `xperson` and `xitem` for names, so that cues fit any scenario."""
     kinds = {at: f"x{m.kind}" for m in named if m.kind in masked for at in m.span}
     return replace(sentence, words=tuple(kinds.get(at, word) for at, word in enumerate(sentence.words)))

@@ -96,7 +96,11 @@ def _plain(text: str) -> tuple[str, ...]:
 
 def _same(known: str, typed: str) -> bool:
     """For secrets, where a guess would cost dearly: "information" is no misspelling of "informant"."""
-    return known in typed if known[0] >= _FIRST_UNSPACED else typed in (known, f"{known}s", re.sub("y$", "ies", known))
+    return (
+        known in typed
+        if known[0] >= _FIRST_UNSPACED
+        else typed in (known, f"{known}s", re.sub("y$", "ies", known))
+    )
 
 
 @lru_cache(maxsize=65536)

@@ -1,6 +1,7 @@
 """Reads a scenario's files, and names the file, the key and the cause of each mistake in them."""
 
 import difflib
+import os
 import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -20,7 +21,14 @@ from world.memory_town import MemoryTown
 
 MAIN_FILE = "scenario.toml"
 _MAY_BE_FILES = ("rooms", "items", "topics", "people", "objectives")
-_CAUSES = {"missing": "this key is missing", "extra_forbidden": "there is no such key: check its spelling"}
+_CAUSES = {
+    "missing": "this key is missing",
+    "extra_forbidden": "there is no such key: check its spelling",
+    "dict_type": "it must be a table of keys and values",
+    "model_type": "it must be a table of keys and values",
+    "list_type": 'it must be a list, as in ["one", "two"]',
+    "too_short": "it needs at least {min_length} entries, and has {actual_length}",
+}
 
 # A dotted key, and what is wrong with it.
 Mistake = tuple[str, str]
@@ -51,7 +59,11 @@ def _main_file(path: Path) -> Path:
 def _other_files(path: Path) -> dict[str, Path]:
     main = _main_file(path)
     tables = _read_toml(main)
-    return {name: main.parent / tables[name] for name in _MAY_BE_FILES if isinstance(tables.get(name), str)}
+    names = {key: tables[key] for key in _MAY_BE_FILES if isinstance(tables.get(key), str)}
+    for key, name in names.items():
+        if not os.path.isfile(main.parent / name):
+            raise BadInput(f"{main}: {key}: there is no file '{shorten(name, 80)}' beside this one")
+    return {key: main.parent / name for key, name in names.items()}
 
 
 def scenario_from_json(data: Any) -> Scenario:
@@ -81,7 +93,8 @@ def _validated(data: Any) -> tuple[Scenario | None, list[Mistake]]:
         return None, [
             (
                 ".".join(str(part) for part in found["loc"] if part != "[key]"),
-                _CAUSES.get(found["type"], found["msg"].removeprefix("Value error, ")),
+                _CAUSES.get(found["type"], "").format_map(found.get("ctx", {}))
+                or found["msg"].removeprefix("Value error, "),
             )
             for found in error.errors()
         ]
@@ -134,6 +147,7 @@ def _clashes(scenario: Scenario) -> Iterator[Mistake]:
         )
     yield from _alike("rooms", "name", {key: room.name for key, room in scenario.rooms.items()})
     yield from _alike("items", "name", {key: item.name for key, item in scenario.items.items()})
+    yield from _alike("topics", "name", {key: topic.name for key, topic in scenario.topics.items()})
     yield from _alike("people", "called", {key: person.called for key, person in scenario.people.items()})
     yield from _alike(
         "people", "keepsake", {key: p.keepsake for key, p in scenario.people.items() if p.keepsake}

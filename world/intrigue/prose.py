@@ -130,7 +130,9 @@ def _aside(game: Game, event: shared.Event) -> str:
         case ev.Inscrutable(npc):
             return f"{called[npc]} gives nothing away. A neighbour might know what would draw them out."
         case ev.Unconvinced(npc, True):
-            return f"Courtesy has done what it can. A good turn, or a friend's name, might move {called[npc]}."
+            return (
+                f"Courtesy has done what it can. A good turn, or a friend's name, might move {called[npc]}."
+            )
         case ev.Unconvinced(npc):
             return f"A kind word or an offer of help might still count for something with {called[npc]}."
         case ev.PromiseNearlyDue(npc, item, turns):

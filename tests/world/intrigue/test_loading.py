@@ -77,6 +77,8 @@ def test_names_in_other_scripts_can_be_played_and_spoken_of(tmp_path):
         ("turns = 50", "turns = 12", "objectives.earn_the_post: none of 200 plots .* raise `turns`"),
         ("patience = 14", "patience = 2", "objectives.earn_the_post: .* raise `patience`"),
         ("incorruptible = true", "trust = 0", "objectives.earn_the_post: .* can't be won over"),
+        ('name = "home"', 'name = "The Sea"', "topics.home.name: 'sea' has the same one"),
+        ('aliases = ["cook"]', 'aliases = "cook"', "people.cook.aliases: it must be a list"),
         ("version = 1", "version = 2", "version: Input should be 1"),
         ('title = "Skerry Light"', "title = Skerry", r"not valid TOML: .*line 4"),
     ],
@@ -98,6 +100,20 @@ def test_the_command_lists_every_mistake_in_the_file_that_holds_it(tmp_path):
     assert "scenario.toml: patience: " in first
     assert "things.toml: log_book.name: this key is missing" in second
     assert "won on 3 of 3 seeds" in middleham("scenario", "check", LIGHTHOUSE, "--seeds", 3).stdout
+
+
+def test_the_command_finds_names_that_the_judge_would_mishear(tmp_path):
+    path = edited(tmp_path, ('name = "home"', 'name = "tea tin"'), ('["cook"]', '["keeper"]'))
+    done = middleham("scenario", "check", path, "--seeds", 1)
+    assert done.returncode == 2
+    assert "own.toml: topics.home: the default judge takes 'Tell me about tea tin'" in done.stderr
+    assert "own.toml: people.cook: " in done.stderr
+
+
+def test_a_table_in_a_missing_file_is_named(tmp_path):
+    (tmp_path / "scenario.toml").write_text('people = "folk\\u0000.toml"')
+    with pytest.raises(BadInput, match=r"scenario\.toml: people: there is no file 'folk"):
+        load_scenario(tmp_path)
 
 
 def test_middleham_has_the_same_people_under_both_rules():

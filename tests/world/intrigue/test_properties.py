@@ -21,6 +21,7 @@ from world.intrigue import events as ev
 from world.intrigue.proof import generate, proved_versions
 from world.intrigue.prose import describe_scene, narrate
 from world.intrigue.walkthrough import walkthrough
+from world.view import room_view
 
 GAMES = {
     "objective": st.sampled_from(OBJECTIVES),
@@ -138,6 +139,8 @@ def all_that_is_shown(objective, plot, moves):
         events = stage.episode.play(*move)
         journal = briefing.journal(stage.game, briefing.notes(stage.game, stage.episode.history))
         shown += [narrate(stage.game, events), journal, rules.is_valid(events), stage.episode.ending]
+        # What GMCP adds to the text.
+        shown += [room_view(stage.game.town, stage.game.room), stage.game.carried]
     return shown, stage.episode.history
 
 
@@ -149,6 +152,22 @@ def test_no_text_before_the_end_depends_on_an_unearned_secret(objective, seed, l
     shown, history = all_that_is_shown(objective, plot, moves)
     other = with_other_secrets(objective, seed, plot, history, random.Random(luck))
     assert all_that_is_shown(objective, other, moves)[0] == shown
+
+
+@settings(max_examples=20)
+@given(seed=GAMES["seed"], luck=GAMES["luck"])
+def test_a_player_who_hears_no_testimony_is_sent_the_same_whoever_is_guilty(seed, luck):
+    def sent(contact):
+        game = open_episode({"rules": "intrigue", "objective": MYSTERY, "seed": seed, "contact": contact})
+        shown = [game.opening(), game.view()]
+        for move in moves:
+            turn = game.play(*move)
+            if game.over or "I saw" in turn["text"]:
+                return shown
+            shown += [turn["text"], turn["valid"], game.view(), game.status(), game.inventory()]
+
+    moves = moves_of(MYSTERY, seed, luck, 1.0)
+    assert sent("keeper") == sent("merchant") == sent("peasant") is not None
 
 
 @settings(max_examples=60)
