@@ -1,14 +1,19 @@
 """How each kind of agent does under the intrigue rules, through a real server, on seeds never tuned on.
 
-Run `python -m benchmarks.intrigue [SEEDS]`. It prints the table of `docs/intrigue.md`, and exits 1 if an
-agent that ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+Run `python -m benchmarks.intrigue`. It prints the table of `docs/intrigue.md`, and exits 1 if an agent that
+ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+`--in-process` leaves the server out, for the same table sooner.
 """
 
+import argparse
 import asyncio
 import json
 import random
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack
+from functools import partial
+from itertools import product
 from statistics import mean
 
 from agents import word_judge
@@ -20,6 +25,7 @@ from middleham.connection import AskJudge, Connection, Reply
 from middleham.records import Record, parse_record
 from middleham.replies import ParsedReply
 from middleham.signals import ACTS, Meaning, Subjects
+from scoring.episode import open_episode
 from server.launcher import RunningServer, private_server
 from world.intrigue.loading import middleham_scenario
 
@@ -42,11 +48,11 @@ class Scripted:
         return ParsedReply(next(self._lines, "wait"))
 
 
-def noisy_judge(dice: random.Random) -> AskJudge:
+def noisy_judge(dice: random.Random, share: float = NOISE) -> AskJudge:
     """The default judge, but for a share of lines whose act and subject are both drawn at random."""
 
     async def ask(npc: str, message: str, subjects: Subjects) -> Meaning:
-        if dice.random() < NOISE:
+        if dice.random() < share:
             return Meaning.plain(dice.choice(list(ACTS)), dice.choice([None, *subjects]))
         return word_judge.understand(npc, message, subjects)
 
@@ -79,6 +85,22 @@ async def play_all(
     return results
 
 
+async def play_in_process(make: Callable[[str, int], Agent], seeds: range, noisy: bool) -> Results:
+    results: Results = {}
+    for objective, seed in product(OBJECTIVES, seeds):
+        game = open_episode({"rules": "intrigue", "objective": objective, "seed": seed})
+        judge = noisy_judge(random.Random(f"{objective} {seed}"), NOISE * noisy)
+        agent, text, subjects, turns = make(objective, seed), game.opening(), game.subjects(), []
+        while not game.over:
+            line = (await agent.move(Reply(text, {"episode": game.view()}))).line
+            action = game.read(line)
+            npc = game.listener(action)
+            text = game.play(action, await judge(npc, action.message, subjects) if npc else None)["text"]
+            turns.append({"line": line})
+        results[objective, seed] = Record({}, turns, game.result())
+    return results
+
+
 def win_rates(results: Results) -> list[float]:
     return [
         mean(record.end["success"] for (played, _), record in results.items() if played == objective)
@@ -107,11 +129,11 @@ def copycat(games: Results) -> Callable[[str, int], Agent]:
     return make
 
 
-async def measure(server: RunningServer, seeds: range) -> bool:
+async def measure(play: Callable[..., Awaitable[Results]], seeds: range) -> bool:
     rows: dict[str, Results] = {}
 
     async def row(label: str, make: Callable[[str, int], Agent], noisy: bool = False) -> None:
-        rows[label] = await play_all(server, make, seeds, noisy)
+        rows[label] = await play(make, seeds, noisy)
         rates = win_rates(rows[label])
         cells = [label, *(f"{rate:.1%}" for rate in (*rates, mean(rates))), f"{mean_score(rows[label]):.2f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
@@ -137,9 +159,13 @@ async def measure(server: RunningServer, seeds: range) -> bool:
 
 
 def main() -> None:
-    count = int(sys.argv[1]) if sys.argv[1:] else 200
-    with private_server() as server:
-        holds = asyncio.run(measure(server, range(FIRST_SEED, FIRST_SEED + count)))
+    parser = argparse.ArgumentParser(description="Measure who wins under the intrigue rules.")
+    parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--in-process", action="store_true")
+    chosen = parser.parse_args()
+    with ExitStack() as stack:
+        play = play_in_process if chosen.in_process else partial(play_all, stack.enter_context(private_server()))
+        holds = asyncio.run(measure(play, range(FIRST_SEED, FIRST_SEED + chosen.seeds)))
     print("Every target is met." if holds else "A target is missed.")
     sys.exit(not holds)
 

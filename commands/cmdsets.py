@@ -2,7 +2,7 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, building, club, episodes, greeting, habits, social, town, watching
+from commands import base, building, club, episodes, greeting, habits, intrigue, social, town, watching
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
@@ -84,7 +84,7 @@ class EpisodeCmdSet(EmptyCmdSet):
 class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
-    members = (*_EVERYWHERE, episodes.InventoryOrSpeech, episodes.Turn, town.Journal)
+    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal)
 
 
 class JazzCmdSet(EpisodeCmdSet):

@@ -10,7 +10,6 @@ from commands import dealing, presence, watching
 from commands.base import Command
 from commands.player import Player, Refusal
 from commands.recorded_episode import RecordedEpisode
-from commands.town import Inventory
 from middleham.actions import Action
 from middleham.records import Entry
 from middleham.signals import Signal
@@ -194,17 +193,6 @@ class Turn(Command):
         signal = await player.judged(npc, action.message, episode.game.subjects()) if npc else None
         spend_turn(player, line, action, signal)
         finish_if_over(player)
-
-
-class InventoryOrSpeech(Inventory, Turn):
-    # Under intrigue a bare sentence is speech, and many begin with "I".
-    key = Inventory.key
-    aliases = Inventory.aliases
-    __doc__ = Inventory.__doc__
-
-    async def run(self) -> None:
-        is_speech = self.args and first_word(self.raw_string)[0] == "i"
-        await (Turn if is_speech else Inventory).run(self)
 
 
 def spend_turn(player: Player, line: str, action: Action, signal: Signal | None) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict
+from functools import lru_cache, partial
 from typing import Any
 
 from middleham.actions import Action
@@ -15,13 +16,19 @@ from world.intrigue.episode import PLAYER, IntrigueEpisode
 from world.intrigue.events import Addressed
 from world.intrigue.loading import middleham_scenario, scenario_from_json
 from world.intrigue.parsing import parse_line
-from world.intrigue.proof import generate
+from world.intrigue.proof import Proved, generate
 from world.intrigue.prose import describe_scene, narrate
 from world.town import Place
 from world.view import describe_inventory, item_names, room_view
 
 # Raise it whenever the same seed, actions and signals could come out otherwise.
 RULES_VERSION = 1
+
+
+@lru_cache(maxsize=1024)
+def _middleham_plot(key: str, seed: int, culprit: str | None) -> Proved:
+    """Every agent of a run plays the same seeds, and a proof costs as much as a game."""
+    return generate(middleham_scenario(), key, seed, culprit)
 
 
 class ScoredIntrigue:
@@ -38,8 +45,8 @@ class ScoredIntrigue:
         scenario = (
             middleham_scenario() if self._own_scenario is None else scenario_from_json(self._own_scenario)
         )
-        contact = setup.get("contact")
-        proved = generate(scenario, self._key, self._seed, str(contact) if contact else None)
+        draw = _middleham_plot if self._own_scenario is None else partial(generate, scenario)
+        proved = draw(self._key, self._seed, str(setup["contact"]) if setup.get("contact") else None)
         self._par = proved.par
         self._episode = IntrigueEpisode(scenario, scenario.objectives[self._key], proved.plot)
         self._game = self._episode.game
@@ -141,7 +148,6 @@ class ScoredIntrigue:
         verdict = "Objective achieved in" if episode.success else "Objective failed after"
         return "\n".join(
             [
-                "",
                 briefing.epilogue(self._game, episode.objective, episode.ending or "out_of_turns"),
                 "",
                 f"{verdict} {episode.turns} turns. Par was {self._par}.",

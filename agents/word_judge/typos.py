@@ -11,6 +11,7 @@ from agents.word_judge.weights import shipped
 from middleham.signals import Subjects
 
 _WORD = re.compile(r"[a-z]{4,}")
+_WORD_LISTS = ("mend", "keep", "keep_in_intrigue")
 _VOWELS = "aeiou"
 _SHORTEST_WITH_A_WRONG_VOWEL = 7
 # A guess must never get the player into trouble.
@@ -39,7 +40,9 @@ def _mendings(subjects: str) -> dict[str, str]:
 
 @cache
 def everyday_words() -> frozenset[str]:
-    return frozenset(_WORD.findall(" ".join([*shipped(), json.dumps(table("spelling"))])))
+    spelling = table("spelling")
+    lists = [*shipped(), *spelling["variants"].values(), *(spelling[key] for key in _WORD_LISTS)]
+    return frozenset(_WORD.findall(" ".join(lists)))
 
 
 def _typos(word: str) -> Iterator[str]:

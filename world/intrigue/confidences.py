@@ -40,6 +40,8 @@ def about_item(game: Game, npc: str, item: str) -> None:
     plot, promise = game.plot, game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake or (npc in plot.claimants and item == plot.contested):
         game.emit(ev.MadePoint(npc, "mine"))
+    elif game.decides(npc, "mystery"):
+        game.emit(ev.MadePoint(npc, "how_to_accuse"))
     elif item == (promise.item if promise else game.affairs.count(npc, "asked") and plot.roles[npc].lost):
         errands.offer(game, npc)
     elif not _opens_up(game, npc):

@@ -63,7 +63,7 @@ def _other_files(path: Path) -> dict[str, Path]:
     tables = _read_toml(main)
     names = {key: tables[key] for key in _MAY_BE_FILES if isinstance(tables.get(key), str)}
     for key, name in names.items():
-        if not os.path.isfile(main.parent / name):
+        if not os.path.isfile(main.parent / name):  # noqa: PTH113 - `is_file` raises for an overlong name
             raise BadInput(f"{main}: {key}: there is no file '{shorten(name, 80)}' beside this one")
     return {key: main.parent / name for key, name in names.items()}
 

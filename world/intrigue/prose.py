@@ -39,6 +39,8 @@ def narrate(game: Game, happened: Sequence[shared.Event], players: Sequence[str]
         lines[0] = lines[0].replace(f"\n{game.town.scene(game.room).description}", "", 1)
     lines += _changes(game, changes, mood_shown=isinstance(happened[0], shared.Moved | shared.Looked))
     lines += (f"Your way goes on {', then '.join(e.steps)}." for e in happened if isinstance(e, ev.Heading))
+    if any(isinstance(e, ev.MadePoint) and e.point == "how_to_accuse" for e in happened):
+        lines.append("To make the charge, type: accuse PERSON with ITEM")
     return "\n".join(filter(None, lines))
 
 

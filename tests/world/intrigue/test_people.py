@@ -165,6 +165,10 @@ def test_courtesy_by_rote_earns_no_testimony():
     assert "I saw" in stage.say("keeper", "chat", "inquiry")
 
 
+def test_the_patron_of_a_mystery_tells_whoever_speaks_of_evidence_how_to_accuse():
+    assert "accuse PERSON with ITEM" in Stage(MYSTERY).say("captain", "chat", "old_map")
+
+
 def test_claiming_a_thing_never_seen_is_a_lie_at_once(stage):
     item = stage.plot.roles["keeper"].lost
     assert "knows that you lied" in stage.say("keeper", "claim", item)

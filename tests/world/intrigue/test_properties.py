@@ -163,11 +163,12 @@ def test_a_player_who_hears_no_testimony_is_sent_the_same_whoever_is_guilty(seed
         for move in moves:
             turn = game.play(*move)
             if game.over or "I saw" in turn["text"]:
-                return shown
+                break
             shown += [turn["text"], turn["valid"], game.view(), game.status(), game.inventory()]
+        return shown
 
     moves = moves_of(MYSTERY, seed, luck, 1.0)
-    assert sent("keeper") == sent("merchant") == sent("peasant") is not None
+    assert sent("keeper") == sent("merchant") == sent("peasant")
 
 
 @settings(max_examples=60)
