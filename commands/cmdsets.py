@@ -5,7 +5,7 @@ from evennia.commands.cmdset import CmdSet
 from commands import base, building, club, episodes, greeting, habits, intrigue, social, town, watching
 from commands.help import Help
 
-_EVERYWHERE = (base.NoInput, base.Quit, Help, episodes.Episode)
+_EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
 _OUTSIDE_EPISODES = (habits.Colour, habits.Width, habits.ScreenReader, social.Who, watching.Watch)
 
 
@@ -84,7 +84,7 @@ class EpisodeCmdSet(EmptyCmdSet):
 class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
-    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal)
+    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal, habits.Map)
 
 
 class JazzCmdSet(EpisodeCmdSet):

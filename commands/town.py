@@ -14,6 +14,7 @@ from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
+from world.guesses import completed, did_you_mean
 from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.onlookers import witnessed
@@ -50,13 +51,18 @@ class Verb(TownCommand):
         if npc := visit.listener(action):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
-        company = {name.lower(): name for name in presence.company(player, self.room)}
+        others = presence.company(player, self.room) if action.verb in ("examine", "give") else []
+        company = {name.lower(): name for name in others}
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
+        if action.recipient not in company:
+            action = completed(visit.game, action)
         with transaction.atomic():
             events = visit.play(action, signal, company)
         player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
+        if guess := did_you_mean(visit.game, events[0]):
+            player.tell(guess)
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room)
@@ -226,12 +232,15 @@ class Unknown(Verb):
         """An exit that an admin built is taken by its name or an alias alone."""
         if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
             return Action("go", way)
-        word, game = first_word(self.raw_string)[0], self.visit.game
-        if word in VERBS:
+        word = first_word(self.raw_string)[0]
+        if word in VERBS and word != "accuse":
             return super().action()
-        near = get_close_matches(word[:40], [command.key for command in self.cmdset], n=1)
+        known = [
+            name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()
+        ]
+        near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
-        for npc in game.company:
-            called = game.scenario.people[npc].called
+        for npc in () if near else self.visit.game.company:
+            called = self.visit.game.scenario.people[npc].called
             advice += f" To speak to {called}: talk {called} MESSAGE"
         raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

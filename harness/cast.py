@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from agents.entrant import Caller, Entrant, is_built_in
+from agents.entrant import Caller, Entrant, is_model
 from agents.journal import Journal
 from agents.model_settings import ModelSettings
-from agents.playing import Playing, start_line
+from agents.playing import Playing
 from harness.plan import Plan
-from harness.suites import Case
 from middleham.connection import Connection, Reply
 from middleham.records import Record
 from middleham.replies import ParsedReply
+from middleham.setups import Case, start_line
 from server.launcher import RunningServer
 
 
@@ -22,9 +22,10 @@ class Cast:
             agent.label: Entrant(
                 agent.model,
                 rules,
-                None if is_built_in(agent.model, rules) else caller(agent, "player"),
+                caller(agent, "player") if is_model(agent.model, rules) else None,
                 agent.prompt,
                 agent.history,
+                agent.program(),
             )
             for agent in plan.agents
         }

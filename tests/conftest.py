@@ -1,4 +1,5 @@
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -6,7 +7,9 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from middleham import PrivateServer
 from tests.shared_data import CHECKOUT
+from tests.support.installed import Installed
 from tests.support.processes import serving
 from tests.support.stub_model import StubModel
 from tests.support.telnet_client import TelnetClient
@@ -58,6 +61,17 @@ def judged_town(tmp_path_factory, own_home, stub_server):
         assert "sk-the-servers-own-key" not in served.logs()
 
 
+@pytest.fixture(scope="session")
+def private(own_home):
+    with PrivateServer() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def installed(wheel, tmp_path_factory):
+    return Installed(wheel, tmp_path_factory.mktemp("installed"))
+
+
 @pytest.fixture
 def join(town):
     """Connects a client, types its first lines, and makes it quit after the test."""
@@ -73,6 +87,17 @@ def join(town):
     for client in clients:
         if client.socket.fileno() >= 0:
             client.quit()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

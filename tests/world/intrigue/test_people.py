@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from middleham.signals import Signal
-from tests.support.intrigue import MYSTERY, TOWN, Stage
+from tests.support.intrigue import AMENDS, MYSTERY, TOWN, Stage
 from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.speech import BOAST_TURNS
 from world.intrigue.time import TURNS_PER_TELLING
@@ -167,6 +167,17 @@ def test_courtesy_by_rote_earns_no_testimony():
 
 def test_the_patron_of_a_mystery_tells_whoever_speaks_of_evidence_how_to_accuse():
     assert "accuse PERSON with ITEM" in Stage(MYSTERY).say("captain", "chat", "old_map")
+
+
+def test_once_all_is_mended_asking_how_the_matter_stands_clears_the_name():
+    stage = Stage(AMENDS)
+    for npc, misdeed in stage.plot.misdeeds.items():
+        stage.say("captain", "chat", "inquiry")
+        assert stage.episode.ending is None
+        stage.say(npc, "apologise", misdeed)
+        stage.give(stage.plot.roles[npc].price, npc)
+    stage.say("captain", "chat", "inquiry")
+    assert stage.episode.success
 
 
 def test_claiming_a_thing_never_seen_is_a_lie_at_once(stage):
