@@ -164,7 +164,9 @@ def main() -> None:
     parser.add_argument("--in-process", action="store_true")
     chosen = parser.parse_args()
     with ExitStack() as stack:
-        play = play_in_process if chosen.in_process else partial(play_all, stack.enter_context(private_server()))
+        play = (
+            play_in_process if chosen.in_process else partial(play_all, stack.enter_context(private_server()))
+        )
         holds = asyncio.run(measure(play, range(FIRST_SEED, FIRST_SEED + chosen.seeds)))
     print("Every target is met." if holds else "A target is missed.")
     sys.exit(not holds)
