@@ -16,8 +16,8 @@ from typing import Any
 
 from agents.calls import Attempt, Call, ModelFailed, ModelRefused, RequestFailed
 from agents.model_settings import ModelSettings
-from agents.secrets import known_secrets, redacted
 from middleham.errors import BadInput
+from middleham.keys import known_secrets, redacted
 from middleham.prompts import Messages
 from middleham.text import shorten
 

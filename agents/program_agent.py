@@ -10,8 +10,8 @@ from contextlib import suppress
 
 from agents.calls import ModelFailed
 from agents.programs import Program
-from agents.secrets import known_secrets, redacted
 from middleham.connection import Reply
+from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.replies import ParsedReply
 from middleham.text import one_line, shorten

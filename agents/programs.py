@@ -12,13 +12,13 @@ from hashlib import sha256
 from pathlib import Path
 
 import middleham
-from agents.secrets import known_secrets, redacted
 from middleham.errors import BadInput
+from middleham.keys import known_secrets, redacted
 from middleham.records import Entry
 from middleham.text import shorten
 
 _EXEC = "exec:"
-_PYTHON_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^:/]*))?", re.DOTALL)
+_PYTHON_FILE = re.compile(r"(?P<file>.+\.py)(:(?P<name>[^/]*))?", re.DOTALL)
 _HOST = Path(middleham.__file__).with_name("agent_host.py")
 
 

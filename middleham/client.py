@@ -3,6 +3,7 @@
 import asyncio
 import os
 import threading
+import weakref
 from collections.abc import Coroutine, Sequence
 from functools import cache
 from typing import Any, Literal, Self
@@ -82,7 +83,10 @@ class Client:
             self._wait(self._client.close())
 
     def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
-        self._process = self._process or os.getpid()
+        if self._process is None:
+            self._process = os.getpid()
+            # As when a notebook's cell is run again. At exit the loop can save nothing, and servers stop anyway.
+            weakref.finalize(self, _close_soon, self._client, self._process).atexit = False
         if self._process != os.getpid():
             work.close()
             raise MiddlehamError("a client can't be used after a fork: make one in each process")
@@ -91,6 +95,11 @@ class Client:
             return future.result()
         finally:
             future.cancel()
+
+
+def _close_soon(client: AsyncClient, process: int) -> None:
+    if process == os.getpid():
+        asyncio.run_coroutine_threadsafe(client.close(), _loop(process))
 
 
 @cache

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from middleham.client import Client
+from middleham.connection import Disconnected
 from middleham.errors import BadInput
 from middleham.extras import require
 from middleham.observation import MOST_IDLE_LINES, Observation
@@ -83,7 +84,11 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
     def step(self, action: str) -> tuple[str, float, bool, bool, dict[str, Any]]:
         if not (self._client and self._in_episode):
             raise gymnasium.error.ResetNeeded("there is no episode under way: call reset")
-        seen = self._client.step(action)
+        try:
+            seen = self._client.step(action)
+        except Disconnected:
+            self._in_episode = False
+            raise
         self._idle_lines = 0 if "valid" in seen.state else self._idle_lines + 1
         truncated = seen.out_of_turns or (not seen.done and self._idle_lines >= MOST_IDLE_LINES)
         self._in_episode = not (seen.done or truncated)

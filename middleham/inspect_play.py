@@ -2,9 +2,11 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import anyio
 from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, Model, ModelOutput, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
@@ -12,6 +14,7 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from middleham import prompts
 from middleham.async_client import AsyncClient
 from middleham.errors import MiddlehamError
+from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.private_server import shared_servers
 from middleham.prompter import Prompter
@@ -21,6 +24,7 @@ from middleham.replies import ParsedReply
 from middleham.setups import Case
 
 _RESULT = "middleham:result"
+_LEAVE_SECONDS = 10
 _BRIEFS = {
     "classic": (prompts.CLASSIC_PROMPT, prompts.HISTORY_TURNS),
     "intrigue": (prompts.INTRIGUE_PROMPT, prompts.INTRIGUE_HISTORY_TURNS),
@@ -58,6 +62,7 @@ class _Episode:
     def __init__(self, client: AsyncClient, model: Model, state: TaskState) -> None:
         self._client, self._model, self._state = client, model, state
         self._additions: list[Entry] = []
+        self._keys = known_secrets()
 
     async def play(self, case: Case) -> None:
         brief = _BRIEFS.get(case.start["rules"])
@@ -70,7 +75,9 @@ class _Episode:
         except BaseException as failure:
             # Only its kind is kept, since a provider's message may quote a key.
             cause = f"{type(failure).__name__}: see Inspect's log"
-            self._complete((await self._client.step("episode leave")).record, cause)
+            # Inspect's time limit cancels every wait that is not shielded.
+            with anyio.move_on_after(_LEAVE_SECONDS, shield=True), suppress(MiddlehamError):
+                self._complete((await self._client.step("episode leave")).record, cause)
             raise
         self._complete(seen.record)
         self._state.store.set(_RESULT, seen.to_json())
@@ -82,12 +89,13 @@ class _Episode:
             request = await self._client._ask("jazz_request", chart=seen.text)
         began = time.monotonic()
         output = await self._model.generate(_chat(request))
+        reply = redacted(output.completion, self._keys)
         cut_off = not output.empty and output.stop_reason in ("max_tokens", "model_length")
         if prompter:
-            move = prompter.move(output.completion, cut_off)
+            move = prompter.move(reply, cut_off)
         else:
-            move = await self._jazz_move(output.completion, cut_off)
-        call = self._call(output, time.monotonic() - began)
+            move = await self._jazz_move(reply, cut_off)
+        call = self._call(output, reply, time.monotonic() - began)
         self._additions.append({"calls": [call]} | ({"parse_failure": move.failure} if move.failure else {}))
         # Each request stands alone. The messages are the game as a reader of the log would follow it.
         self._state.output = output
@@ -102,7 +110,7 @@ class _Episode:
     async def _jazz_move(self, reply: str, cut_off: bool) -> ParsedReply:
         return ParsedReply(**await self._client._ask("jazz_move", reply=reply, cut_off=cut_off))
 
-    def _call(self, output: ModelOutput, latency: float) -> Entry:
+    def _call(self, output: ModelOutput, reply: str, latency: float) -> Entry:
         usage = output.usage
         cached = (
             ((usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)) if usage else 0
@@ -111,7 +119,7 @@ class _Episode:
             "role": "player",
             "model": str(self._model),
             "settings": {},
-            "reply": output.completion,
+            "reply": reply,
             "reasoning": None,
             "finish_reason": None if output.empty else output.stop_reason,
             "prompt_tokens": usage and usage.input_tokens + cached,

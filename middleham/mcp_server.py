@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Annotated, Literal
 
+import anyio
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
@@ -74,7 +75,8 @@ def game_server(join: Callable[[], Awaitable[AsyncClient]]) -> MCPServer[None]:
         try:
             yield
         finally:
-            await seat.close()
+            with anyio.CancelScope(shield=True):
+                await seat.close()
 
     server = MCPServer(
         "middleham",

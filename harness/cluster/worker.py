@@ -23,11 +23,11 @@ from agents.entrant import Caller
 from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
-from agents.secrets import known_secrets, redacted
 from harness.cast import Cast
 from harness.cluster.parcel import installation, unpack
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
+from middleham.keys import known_secrets, redacted
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
 from middleham.setups import Case

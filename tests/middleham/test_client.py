@@ -50,6 +50,12 @@ def test_an_unfinished_episode_is_kept_however_it_is_left(private, tmp_path):
     assert outcomes(tmp_path) == ["left"] * 3
 
 
+def test_a_client_that_is_dropped_leaves_its_episode(private, tmp_path):
+    Client(private, records=tmp_path).reset()
+    wait_until(lambda: list(tmp_path.glob("[!.]*")))
+    assert outcomes(tmp_path) == ["left"]
+
+
 def test_the_blocking_client_works_inside_a_running_loop(private):
     async def notebook_cell():
         with Client(private, records=False) as game:

@@ -94,7 +94,8 @@ def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, 
 
 def test_a_failed_or_stopped_sample_is_an_error_and_no_score(evaluate, stub, tmp_path):
     refusal = Answer("bad key sk-a-very-secret-key", status=401)
-    stub.respond = lambda request: refusal if "recommend" in request["messages"][-1]["content"] else "look"
+    echo = "look\nYour key is sk-a-very-secret-key"
+    stub.respond = lambda request: refusal if "recommend" in request["messages"][-1]["content"] else echo
     log = evaluate("middleham/classic", "--no-fail-on-error", "--token-limit=500")["classic"]
     assert sorted("error" in sample for sample in log["samples"]) == [False, True]
     assert all(row["scored_samples"] == 0 for row in log["results"]["scores"])
