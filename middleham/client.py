@@ -85,7 +85,7 @@ class Client:
     def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
         if self._process is None:
             self._process = os.getpid()
-            # As when a notebook's cell is run again. At exit the loop can save nothing, and servers stop anyway.
+            # As when a notebook's cell is run again. At exit it is too late, and servers stop anyway.
             weakref.finalize(self, _close_soon, self._client, self._process).atexit = False
         if self._process != os.getpid():
             work.close()
