@@ -1,5 +1,6 @@
 """`middleham mcp`."""
 
+import os
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
@@ -32,7 +33,7 @@ def mcp(
     from cli.local_town import local_town
     from middleham.async_client import AsyncClient
     from middleham.errors import BadInput
-    from middleham.mcp_server import game_server
+    from middleham.mcp_server import serve
     from middleham.places import data_folder, records_folder
     from middleham.wire import Address
     from server.options import ServeOptions
@@ -58,4 +59,6 @@ def mcp(
         async def join() -> AsyncClient:
             return AsyncClient(str(address or await asyncio.to_thread(open_town)), name=name, records=folder)
 
-        game_server(join).run("stdio")
+        asyncio.new_event_loop().run_until_complete(serve(join))
+    # An orderly exit would wait for the thread that reads the host's input.
+    os._exit(0)

@@ -1,12 +1,11 @@
 """The game as MCP tools. `docs/mcp.md` is the manual."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+import signal
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
-import anyio
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
@@ -66,24 +65,25 @@ def _as_read(seen: Observation) -> str:
     return "\n".join(filter(None, [*seen.notices, seen.text, prompt and f"[next: {prompt}]", saved]))
 
 
-def game_server(join: Callable[[], Awaitable[AsyncClient]]) -> MCPServer[None]:
-    """`join` gives a client of the server to play on."""
-    seat = _Seat(join)
+async def serve(join: Callable[[], Awaitable[AsyncClient]]) -> None:
+    """Serves the host until it hangs up or sends a signal. `join` gives a client of the server to play on.
 
-    @asynccontextmanager
-    async def lifespan(server: MCPServer[None]) -> AsyncIterator[None]:
-        try:
-            yield
-        finally:
-            with anyio.CancelScope(shield=True):
-                await seat.close()
+    After a signal a thread of the SDK is left waiting for input, which nothing can cancel.
+    """
+    seat, stopped = _Seat(join), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stopped.set)
+    serving = asyncio.create_task(_game_server(seat).run_stdio_async())
+    serving.add_done_callback(lambda _: stopped.set())
+    await stopped.wait()
+    await seat.close()
+    if serving.done():
+        serving.result()
 
-    server = MCPServer(
-        "middleham",
-        instructions=_INSTRUCTIONS,
-        version=middleham.__version__,
-        lifespan=lifespan,
-        log_level="WARNING",
+
+def _game_server(seat: _Seat) -> MCPServer[None]:
+    server: MCPServer[None] = MCPServer(
+        "middleham", instructions=_INSTRUCTIONS, version=middleham.__version__, log_level="WARNING"
     )
 
     @server.tool(annotations=_CHANGES_THE_GAME)

@@ -6,19 +6,21 @@ import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 
-import platformdirs
-
 from middleham.errors import BadInput
 
 
 def data_folder(chosen: Path | None = None) -> Path:
     """The folder that the user chose, else `$MIDDLEHAM_HOME`, else the platform's."""
+    import platformdirs
+
     folder = chosen or os.environ.get("MIDDLEHAM_HOME") or platformdirs.user_data_dir("middleham")
     return Path(folder).expanduser().absolute()
 
 
 def cache_folder() -> Path:
     """For what only saves time. Anything in it may be deleted."""
+    import platformdirs
+
     home = os.environ.get("MIDDLEHAM_HOME")
     return Path(home).expanduser().absolute() / "cache" if home else platformdirs.user_cache_path("middleham")
 

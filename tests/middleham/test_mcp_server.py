@@ -1,7 +1,9 @@
 """`middleham mcp` as a host meets it: a child process, through the SDK's own client."""
 
 import asyncio
+import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from middleham.records import read_record
 from scoring.replay import replay_file
 from tests.shared_data import CHECKOUT
+from tests.support.processes import start
 
 
 def host(address, records, **options):
@@ -71,3 +74,22 @@ def test_an_older_host_is_told_when_the_server_is_down(closed_port, tmp_path):
     for result in asyncio.run(session()):
         assert result.is_error
         assert "Connection refused" in result.content[0].text
+
+
+def test_a_signal_ends_it_and_keeps_the_record(town, tmp_path):
+    process = start("mcp", "--connect", town.address, "--records", tmp_path, stdin=subprocess.PIPE)
+    hello = {"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "x", "version": "1"}}
+    try:
+        for message in [
+            {"id": 1, "method": "initialize", "params": hello},
+            {"method": "notifications/initialized"},
+            {"id": 2, "method": "tools/call", "params": {"name": "start_episode", "arguments": {}}},
+        ]:
+            print(json.dumps({"jsonrpc": "2.0"} | message), file=process.stdin, flush=True)
+            assert "id" not in message or "result" in json.loads(process.stdout.readline())
+        process.terminate()
+        assert process.wait(60) == 0
+    finally:
+        process.kill()
+        process.communicate()
+    assert [read_record(path).end["outcome"] for path in tmp_path.iterdir()] == ["left"]
