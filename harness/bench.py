@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 
 from agents import word_judge
-from agents.entrant import is_built_in
+from agents.entrant import is_model
 from agents.journal import Journal
 from harness.cast import Cast
 from harness.families import family_warnings
@@ -17,11 +17,12 @@ from harness.plan import AgentPlan, Plan
 from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
 from harness.scheduling import Job, Lane, run_lanes
-from harness.suites import Case, Suite, suite_for
+from harness.suites import Suite, suite_for
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.records import Record
+from middleham.setups import Case
 from middleham.text import one_line
 from server.launcher import RunningServer, private_server
 
@@ -55,7 +56,7 @@ class Bench:
         resolve(self.plan, self.suite, self.folder)
 
     def models(self) -> list[AgentPlan]:
-        return [agent for agent in self.plan.agents if not is_built_in(agent.model, self.suite.rules)]
+        return [agent for agent in self.plan.agents if is_model(agent.model, self.suite.rules)]
 
     def unfinished(self) -> dict[str, list[Case]]:
         """By agent. An episode that has just failed waits for the next resume."""

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
+from agents.programs import Program, is_program
 from middleham.errors import BadInput
 from middleham.files import read_text, read_toml
 
@@ -20,8 +21,10 @@ def _as_table(value: Any) -> Any:
 
 
 class AgentPlan(ModelSettings):
-    """`model` may name a built-in agent. `name` tells two entries of one model apart."""
+    """`model` may name a built-in agent, or an own one that runs in `folder`. `name` tells entries apart."""
 
+    model: str = Field(pattern=r"^(\S{1,150}|exec:[^\x00-\x1f]*|[^\x00-\x1f]+\.py(:\w*)?)$")
+    folder: Path | None = None
     name: str | None = Field(default=None, pattern=r"^\S([^\x00-\x1f\x7f]{0,148}\S)?$")
     concurrency: Count | None = None
     prompt: str | None = Field(default=None, min_length=1)
@@ -30,6 +33,9 @@ class AgentPlan(ModelSettings):
     @property
     def label(self) -> str:
         return self.name or self.model
+
+    def program(self) -> Program | None:
+        return Program.named(self.model, self.timeout, self.folder) if is_program(self.model) else None
 
 
 class Plan(BaseModel):
@@ -103,6 +109,12 @@ def _beside(file: Path, path: str) -> Path:
     return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
 
 
+def _in_folder(table: Any, file: Path) -> Any:
+    if isinstance(table, dict) and is_program(str(table.get("model"))):
+        return table | {"folder": _beside(file, str(table.get("folder", ""))).absolute()}
+    return table
+
+
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
     fields = read_toml(file)
@@ -112,6 +124,8 @@ def _read_file(file: Path) -> dict[str, Any]:
         if isinstance(fields.get(key), str):
             fields[key] = _beside(file, fields[key])
     agents = fields.get("agents")
+    if isinstance(agents, list):
+        agents = fields["agents"] = [_in_folder(_as_table(table), file) for table in agents]
     for table in [fields.get("defaults"), *(agents if isinstance(agents, list) else ())]:
         if isinstance(table, dict) and "prompt_file" in table:
             if "prompt" in table:

@@ -78,6 +78,8 @@ class TelnetSession(Protocol, Conversation):
             name, body = telnet.read_gmcp(message.payload)
             if name.lower() == wire.HELLO.lower():
                 self.hear("hello", json.dumps(body))
+            elif name.lower() == wire.ASK.lower():
+                self.hear("ask", json.dumps(body))
             elif name.lower() == wire.SIGNAL.lower() and self._signal_owed:
                 self._signal_owed = False
                 self.sessionhandler.data_in(self, signal=json.dumps(body))
