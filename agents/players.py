@@ -1,9 +1,10 @@
 """What an agent is, and the agent that asks a model."""
 
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from agents.calls import Ask
 from middleham.connection import Reply
+from middleham.observation import Observation
 from middleham.prompter import Prompter
 from middleham.prompts import CLASSIC_PROMPT, HISTORY_TURNS
 from middleham.replies import ParsedReply
@@ -14,6 +15,14 @@ class Agent(Protocol):
 
     async def move(self, reply: Reply) -> ParsedReply:
         """The next line to type, given the reply to the last one."""
+
+
+@runtime_checkable
+class Dismissable(Protocol):
+    """An agent that holds something until its episode is over."""
+
+    async def dismiss(self, last: Observation | None) -> None:
+        """`last` is None unless the episode reached its end."""
 
 
 class LlmAgent:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 from agents.calls import ModelFailed
 from agents.journal import Journal
-from agents.players import Agent
-from agents.program_agent import ProgramAgent
+from agents.players import Agent, Dismissable
 from middleham.connection import Connection, Reply
 from middleham.errors import BadInput, MiddlehamError
 from middleham.observation import MOST_IDLE_LINES, Observation
@@ -47,7 +46,7 @@ class Playing:
             record = await self.leave()
             record.end |= {"outcome": "error", "error": str(failure)}
         finally:
-            if isinstance(self.agent, ProgramAgent):
+            if isinstance(self.agent, Dismissable):
                 await self.agent.dismiss(last)
         return record
 

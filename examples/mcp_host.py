@@ -10,7 +10,9 @@ COMMAND = ["-m", "middleham", "mcp", "--data", "town", "--records", "records"]
 
 
 async def main() -> None:
-    async with Client(StdioServerParameters(command=sys.executable, args=COMMAND, env=dict(os.environ))) as host:
+    async with Client(
+        StdioServerParameters(command=sys.executable, args=COMMAND, env=dict(os.environ))
+    ) as host:
         for tool, arguments in [
             ("enter_town", {}),
             ("play", {"command": "go north"}),

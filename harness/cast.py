@@ -31,6 +31,9 @@ class Cast:
         }
         self._judge = plan.judge and caller(plan.judge, "judge")
 
+    def add(self, label: str, entrant: Entrant) -> None:
+        self._entrants[label] = entrant
+
     async def play(
         self,
         server: RunningServer,

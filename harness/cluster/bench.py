@@ -15,15 +15,18 @@ from distributed import Client
 
 from agents.calls import Call, ModelFailed, RequestFailed
 from agents.journal import Journal
+from agents.program_agent import ProgramAgent
 from harness.bench import Bench
 from harness.cluster.link import Channel, WorkerLost
 from harness.cluster.local import local_cluster, silence_dask
 from harness.cluster.parcel import pack
 from harness.cluster.pool import Pool
 from harness.plan import Plan
-from harness.suites import Case
+from middleham.connection import Reply
 from middleham.errors import BadInput, MiddlehamError
+from middleham.observation import Observation
 from middleham.records import Record, entry_line
+from middleham.setups import Case
 from middleham.text import one_line, shorten
 
 CONNECT_SECONDS = 5.0
@@ -53,6 +56,7 @@ class ClusterBench(Bench):
     def _prepare_models(self) -> None:
         self._players = {agent.label: self.meter.gate(agent, "player") for agent in self.models()}
         self._judge = self.plan.judge and self.meter.gate(self.plan.judge, "judge")
+        self._programs = {agent.label: agent.program() for agent in self.plan.agents}
 
     def _play_unfinished(self) -> None:
         if not any(self.unfinished().values()):
@@ -126,13 +130,27 @@ class ClusterBench(Bench):
 
         saved = journal.path.read_text("ascii", errors="replace") if journal.path.exists() else ""
         channel.order("play", agent=label, case=asdict(case), journal=saved)
-        while (report := await channel.report())["kind"] == "ask":
-            advance(report["share"])
-            gate = self._judge if self._judge and report["role"] == "judge" else self._players[label]
-            try:
-                journal.append(report["request"], await gate.call(attempt))
-            except ModelFailed as failure:
-                channel.order("give up", cause=str(failure))
+        program, last = self._programs[label], None
+        own = ProgramAgent(program) if program else None
+        try:
+            while (report := await channel.report())["kind"] != "record":
+                if report["kind"] == "over":
+                    last = Observation(**report["last"])
+                    continue
+                advance(report["share"])
+                try:
+                    if own and report["kind"] == "move":
+                        channel.order("move", move=asdict(await own.move(Reply(**report["reply"]))))
+                    else:
+                        gate = (
+                            self._judge if self._judge and report["role"] == "judge" else self._players[label]
+                        )
+                        journal.append(report["request"], await gate.call(attempt))
+                except ModelFailed as failure:
+                    channel.order("give up", cause=str(failure))
+        finally:
+            if own:
+                await own.dismiss(last)
         return Record(*report["record"])
 
 

@@ -71,8 +71,12 @@ def pack(plan: Plan, suite: Suite) -> Entry:
             # A link's own name says what kind of file it is.
             name = paths["corpus"] = name if Path(name).suffix == corpus.suffix else corpus.name
             files[name] = corpus.read_bytes()
+    # Own agents stay on this machine, with all that they import and read.
+    programs = {agent.label: program.describe() for agent in plan.agents if (program := agent.program())}
+    plan = plan.model_copy(update={"agents": [agent for agent in plan.agents if agent.label not in programs]})
     return {
         "plan": plan.model_dump(mode="json", exclude={"out", "corpus", "scenario"}),
+        "programs": programs,
         "paths": paths,
         "files": {name: base64.b64encode(data).decode() for name, data in files.items()},
         "conditions": suite.conditions,

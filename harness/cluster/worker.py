@@ -10,7 +10,7 @@ import os
 import signal
 import sys
 import tempfile
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field, replace
@@ -19,18 +19,21 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from agents.calls import Call, ModelFailed, RequestFailed
-from agents.entrant import Caller
+from agents.entrant import Caller, Entrant
 from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
+from agents.players import Agent
 from agents.secrets import known_secrets, redacted
 from harness.cast import Cast
 from harness.cluster.parcel import installation, unpack
-from harness.suites import Case
-from middleham.connection import Disconnected
+from middleham.connection import Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
+from middleham.observation import Observation
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
+from middleham.replies import ParsedReply
+from middleham.setups import Case
 from server.launcher import RunningServer, private_server
 
 _TICK = 0.1
@@ -39,12 +42,39 @@ _LONGEST_ORDER = 2**30
 
 @dataclass
 class _Episode:
-    number: int
+    report: Callable[..., None]
     share: float = 0.0
     orders: asyncio.Queue[Entry] = field(default_factory=asyncio.Queue)
 
 
 _episode: ContextVar[_Episode] = ContextVar("episode")
+
+
+class _DistantProgram:
+    """Stands in for an own agent, which runs beside the `bench` command."""
+
+    async def move(self, reply: Reply) -> ParsedReply:
+        episode = _episode.get()
+        episode.report("move", reply=asdict(reply), share=episode.share)
+        order = await episode.orders.get()
+        if order["kind"] != "move":
+            raise ModelFailed(order["cause"])
+        return ParsedReply(**order["move"])
+
+    async def dismiss(self, last: Observation | None) -> None:
+        if last:
+            _episode.get().report("over", last=asdict(last))
+
+
+@dataclass(frozen=True)
+class _DistantEntrant(Entrant):
+    described: Entry = field(default_factory=dict)
+
+    def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
+        return _DistantProgram()
+
+    def header_fields(self) -> Entry:
+        return {"agent": self.described}
 
 
 class _Worker:
@@ -65,8 +95,10 @@ class _Worker:
         else:
             return
         (self._folder / "parcel").mkdir()
-        plan, suite = unpack(json.loads(line), self._folder / "parcel")
+        plan, suite = unpack(parcel := json.loads(line), self._folder / "parcel")
         self._cast = Cast(plan, suite.rules, self._caller)
+        for label, described in parcel["programs"].items():
+            self._cast.add(label, _DistantEntrant(label, suite.rules, described=described))
         with private_server(suite.corpus, suite.scenario) as server:
             asyncio.run(self._serve(server))
             # From here on it is only clearing up, which nothing should cut short.
@@ -118,9 +150,10 @@ class _Worker:
         self._dismiss()
 
     async def _play(self, server: RunningServer, order: Entry) -> None:
-        episode = self._episodes[order["episode"]] = _Episode(order["episode"])
+        number = order["episode"]
+        episode = self._episodes[number] = _Episode(partial(self.report, episode=number))
         _episode.set(episode)
-        path = self._folder / f"{episode.number}.jsonl"
+        path = self._folder / f"{number}.jsonl"
         try:
             path.write_text(order["journal"], encoding="utf-8")
             record = await self._cast.play(
@@ -130,13 +163,13 @@ class _Worker:
                 Journal(path),
                 partial(setattr, episode, "share"),
             )
-            self.report("record", episode=episode.number, record=[record.header, record.turns, record.end])
+            episode.report("record", record=[record.header, record.turns, record.end])
         except Disconnected as error:
             self._server_lost = self._server_lost or str(error)
         except Exception as error:
-            self.report("fault", episode=episode.number, cause=_describe(error))
+            episode.report("fault", cause=_describe(error))
         finally:
-            del self._episodes[episode.number]
+            del self._episodes[number]
             path.unlink(missing_ok=True)
 
     def _caller(self, settings: ModelSettings, role: str) -> Caller:
@@ -144,7 +177,7 @@ class _Worker:
 
     async def _ask(self, model: Model, messages: Messages) -> Call:
         episode, attempts = _episode.get(), 0
-        report = partial(self.report, episode=episode.number)
+        report = episode.report
         report("ask", role=model.role, request=request_hash(messages), share=episode.share)
         while (order := await episode.orders.get())["kind"] == "go":
             if self._server_lost:

@@ -49,10 +49,19 @@ concurrency = {at_once}
 input_price = 50
 output_price = 250
 """
+BOT = """
+class Bot:
+    def act(self, observation):
+        return "wait"
+
+    def finish(self, observation):
+        with open("ends.txt", "a") as ends:
+            print(observation.outcome, file=ends)
+"""
 
 
 @pytest.fixture(scope="module")
-def installed(wheel, tmp_path_factory):
+def package(wheel, tmp_path_factory):
     zipfile.ZipFile(wheel).extractall(folder := tmp_path_factory.mktemp("installed"))
     return folder
 
@@ -101,7 +110,7 @@ class EventfulModel:
 
 
 @pytest.mark.timeout(900)
-def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, installed, stub, tmp_path, capfd):
+def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, package, stub, tmp_path, capfd):
     plan, calm, spread = tmp_path / "plan.toml", tmp_path / "calm", tmp_path / "spread"
     plan.write_text(PLAN.format(url=stub.url, at_once=AT_ONCE))
     (tmp_path / "prompt.txt").write_text("Play well.")
@@ -118,7 +127,7 @@ def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, installed, 
     before = calls_kept(spread)
     assert 10 <= before < 10 + AT_ONCE
 
-    cluster.add_workers(installed, installed, PLAYERS_KEY=KEY)
+    cluster.add_workers(package, package, PLAYERS_KEY=KEY)
     orphans = []
 
     def kill():
@@ -152,12 +161,14 @@ def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, installed, 
     assert "Traceback" not in progress
 
 
-def test_a_scenario_travels_and_a_worker_outlives_its_server(
-    cluster, installed, tmp_path, monkeypatch, capfd
+def test_a_scenario_and_an_own_agents_moves_travel_and_a_worker_outlives_its_server(
+    cluster, package, tmp_path, monkeypatch, capfd
 ):
     scenario = shutil.copytree(CHECKOUT / "examples" / "lighthouse", tmp_path / "lighthouse")
-    flags = {"scenario": scenario, "seeds": 6, "concurrency": 2}
-    cluster.add_workers(installed)
+    (tmp_path / "bot.py").write_text(BOT)
+    monkeypatch.chdir(tmp_path)
+    flags = {"scenario": scenario, "seeds": 2, "concurrency": 1, "agents": ["reader", "bot.py:Bot"]}
+    cluster.add_workers(package)
     run = ClusterBench(plan_of(out=tmp_path / "spread", **flags), cluster.address)
     keep = type(run.folder).keep
 
@@ -180,6 +191,9 @@ def test_a_scenario_travels_and_a_worker_outlives_its_server(
     played = results(tmp_path / "spread").values()
     assert len(played) == len(run.suite.cases) * len(run.plan.agents)
     assert {record.header["content"] for record in played} == {run.suite.conditions["content"]}
+    own = [record for record in played if record.header["agent"].get("program") == "bot.py:Bot"]
+    assert {turn["line"] for record in own for turn in record.turns} == {"wait"}
+    assert (tmp_path / "ends.txt").read_text().split() == ["lost"] * len(run.suite.cases)
     loaded = cluster.client.run(eval, "list(__import__('sys').modules)")
     assert all("middleham" in names and not {"agents", "harness"} & set(names) for names in loaded.values())
 
@@ -217,8 +231,8 @@ def test_a_scenario_in_several_files_arrives_the_same(tmp_path):
         (None, None, "has no Middleham: install"),
     ],
 )
-def test_an_unfit_worker_is_named_in_one_line(cluster, installed, tmp_path, capfd, file, addition, complaint):
-    other = file and shutil.copytree(installed, tmp_path / "other")
+def test_an_unfit_worker_is_named_in_one_line(cluster, package, tmp_path, capfd, file, addition, complaint):
+    other = file and shutil.copytree(package, tmp_path / "other")
     if file:
         with (other / "middleham" / file).open("a") as source:
             source.write(f"\n{addition}\n")

@@ -17,8 +17,8 @@ from harness.cast import Cast
 from harness.plan import AgentPlan, Plan
 from harness.suites import suite_for
 from middleham.records import read_record
-from scoring.replay import replay_file
 from middleham.wire import Address
+from scoring.replay import replay_file
 from tests.support.processes import middleham
 from tests.support.stub_model import Answer, move
 
