@@ -103,16 +103,16 @@ def _given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _beside(file: Path, path: str) -> Path:
-    if "\0" in path:
-        raise BadInput(f"{file}: no file can have the name {path!r}")
-    return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
-
-
 def _in_folder(table: Any, file: Path) -> Any:
     if isinstance(table, dict) and is_program(str(table.get("model"))):
         return table | {"folder": _beside(file, str(table.get("folder", ""))).absolute()}
     return table
+
+
+def _beside(file: Path, path: str) -> Path:
+    if "\0" in path:
+        raise BadInput(f"{file}: no file can have the name {path!r}")
+    return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
 
 
 def _read_file(file: Path) -> dict[str, Any]:

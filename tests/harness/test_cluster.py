@@ -271,8 +271,9 @@ def test_a_missing_extra_names_its_install_command(tmp_path):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
-def test_local_workers_stay_on_loopback_and_end_with_the_run(number, tmp_path):
-    run = start("bench", "--workers", 1, "--repeats", 500, "--out", tmp_path / "run")
+def test_local_workers_stay_on_loopback_and_end_with_the_run(number, installed, tmp_path):
+    options = ("--workers", 1, "--repeats", 500, "--out", "run")
+    run = start("bench", *options, command=installed.middleham, cwd=tmp_path)
     wait_until(lambda: any(tmp_path.glob("run/episodes/[!.]*")) or run.poll() is not None, seconds=200)
     children = psutil.Process(run.pid).children(recursive=True)
     assert len(children) == 4
@@ -285,3 +286,4 @@ def test_local_workers_stay_on_loopback_and_end_with_the_run(number, tmp_path):
     assert run.returncode == (130 if number == signal.SIGINT else -9)
     assert "Traceback" not in progress
     wait_until(lambda: not any(map(alive, children)), seconds=0 if number == signal.SIGINT else 60)
+    assert installed.hosts_reached() == {"127.0.0.1"}

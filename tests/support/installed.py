@@ -1,12 +1,8 @@
 """The wheel, in a virtual environment that has no sight of the checkout."""
 
-import subprocess
-import sys
 import sysconfig
 import venv
 import zipfile
-
-from tests.shared_data import CHECKOUT
 
 # Every Python process of the environment notes where it connects, and is refused anywhere but loopback.
 _GUARD = """\
@@ -23,13 +19,6 @@ def guard(event, args):
 
 sys.addaudithook(guard)
 """
-
-
-def build_wheel(folder):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder], cwd=CHECKOUT, check=True
-    )
-    return next(folder.glob("*.whl"))
 
 
 class Installed:
