@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
@@ -9,6 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from middleham.errors import BadInput
+
+# Python's TOML reader takes time and memory in the square of the number of a dotted key's parts.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_ENDLESS_KEY = re.compile(rf"(?:^[ \t\[]*+|[{{,][ \t]*+)(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{200}}", re.MULTILINE)
 
 
 def read_text(path: Path) -> str:
@@ -31,6 +36,9 @@ def read_text(path: Path) -> str:
 def read_toml(path: Path, *, composed: bool = False) -> dict[str, Any]:
     """`composed` joins each letter to its accents, as they are typed."""
     text = read_text(path)
+    if endless := _ENDLESS_KEY.search(text):
+        line = text.count("\n", 0, endless.start()) + 1
+        raise BadInput(f"{path}: line {line}: a key has too many parts")
     try:
         return tomllib.loads(unicodedata.normalize("NFC", text) if composed else text)
     except tomllib.TOMLDecodeError as error:

@@ -247,7 +247,7 @@ TARGETS = {
     ),
     "replies": Target(replies, _replies),
     "notes": Target(
-        notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 t e | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]
+        notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 10 | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]
     ),
     "solo": Target(
         _score("a.solo"), lambda: [path.read_bytes() for path in sorted(HOUSE_BOOK.iterdir())[:4]]

@@ -1,0 +1,32 @@
+"""An input of each kind that has broken a parser under `benchmarks.fuzz`, cut down to its cause."""
+
+import pytest
+
+from benchmarks.fuzz.targets import TARGETS, run
+from middleham.errors import BadInput
+
+TOML = {
+    "nested too deeply": "seeds = " + "[" * 2000,
+    "too many digits": "seeds = " + "9" * 5000,
+    "too many parts": "[rooms" + ".je" * 33_000 + "]\nname = 1",
+}
+REFUSED = [
+    *((target, text, cause) for target in ("plan", "scenario") for cause, text in TOML.items()),
+    ("plan", '[[agents]]\nmodel = "a/b"\nprompt_file = "\\u0000"', "no file can have"),
+    ("plan", 'corpus = "\\u0000"', "no file can have"),
+    ("scenario", 'rooms = "\\u0000"', "no file can have"),
+]
+
+
+@pytest.mark.parametrize(("target", "text", "cause"), REFUSED, ids=lambda value: value[:20])
+def test_it_is_refused_with_its_cause(target, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        TARGETS[target].read(text.encode())
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_fuzzer_starts_from_an_input_that_is_accepted(target):
+    first, *others = TARGETS[target].seeds()
+    TARGETS[target].read(first)
+    for seed in others:
+        run(target, seed)
