@@ -2,6 +2,7 @@
 
 import pytest
 
+from agents.word_judge.sentences import split
 from benchmarks.fuzz.targets import TARGETS, run
 from middleham.errors import BadInput
 
@@ -22,6 +23,11 @@ REFUSED = [
 def test_it_is_refused_with_its_cause(target, text, cause):
     with pytest.raises(BadInput, match=cause):
         TARGETS[target].read(text.encode())
+
+
+def test_a_contractions_ending_may_stand_alone():
+    TARGETS["intrigue"].read("go north\nn\ntalk captain ser alarik “I c!n’t lie, sir.”\n".encode())
+    assert split("", "I do n't lie") == split("", "I do not lie")
 
 
 @pytest.mark.parametrize("target", TARGETS)

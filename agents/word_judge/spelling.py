@@ -52,7 +52,9 @@ def _uncontract(word: str) -> list[str]:
     stem = word.partition("'")[0]
     for ending, meaning in _ENDINGS.items():
         if word.endswith(ending):
-            return [*_standard(stem.removesuffix("n") if ending == "n't" else stem), meaning]
+            stem = stem.removesuffix("n") if ending == "n't" else stem
+            # In "do n't" the ending stands alone.
+            return [*_standard(stem), meaning] if stem else [meaning]
     plain = _standard(stem)
     return [*plain, "is"] if word.endswith("'s") and plain[-1] in _TAKES_IS else plain
 

@@ -30,9 +30,11 @@ _SETTINGS = {
 
 def silence_dask() -> None:
     """It logs tracebacks for what the run says in a line."""
-    for name in ("distributed", "tornado"):
-        logging.getLogger(name).handlers = [logging.NullHandler()]
-        logging.getLogger(name).propagate = False
+    # Several of its loggers have handlers of their own.
+    for name in {"distributed", "tornado", *logging.root.manager.loggerDict}:
+        if name.partition(".")[0] in ("distributed", "tornado"):
+            logging.getLogger(name).handlers = [logging.NullHandler()]
+            logging.getLogger(name).propagate = False
     warnings.filterwarnings("ignore", module="distributed")
 
 
