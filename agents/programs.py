@@ -4,8 +4,10 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
@@ -62,20 +64,31 @@ class Program:
 
     def checked(self) -> "Program":
         """Imports a Python agent once, so that a slip in its file is one error, and not one an episode."""
-        if self.source:
-            # One that is only slow to import will meet the same limit in its episodes.
-            with suppress(subprocess.TimeoutExpired):
-                trial = subprocess.run(
-                    (*self.command, "--check"),
-                    input=b"",
-                    capture_output=True,
-                    cwd=self.folder,
-                    timeout=self.timeout,
-                )
-                if trial.returncode:
-                    said = redacted(trial.stderr.decode(errors="replace").strip(), known_secrets())
-                    cause = said[-2000:] or f"exit status {trial.returncode}"
-                    raise BadInput(f"the agent {self.name} can't be loaded: {cause}")
+        if not self.source:
+            return self
+        # A file and not a pipe, which a process that the import starts would hold open.
+        with tempfile.TemporaryFile("w+", errors="replace") as output:
+            trial = subprocess.Popen(
+                (*self.command, "--check"),
+                cwd=self.folder,
+                process_group=0,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
+            try:
+                status = trial.wait(self.timeout)
+            except subprocess.TimeoutExpired:
+                # One that is slow to import meets the same limit in its episodes.
+                return self
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(trial.pid, signal.SIGKILL)
+                trial.wait()
+            if status:
+                output.seek(0)
+                cause = redacted(output.read().strip(), known_secrets())[-2000:] or f"exit status {status}"
+                raise BadInput(f"the agent {self.name} can't be loaded: {cause}")
         return self
 
 

@@ -167,6 +167,12 @@ def test_an_agent_that_cannot_run_is_refused_at_once(tmp_path, monkeypatch, agen
         Program.named(agent, 60, tmp_path).checked()
 
 
+def test_the_trial_import_leaves_nothing_running(tmp_path):
+    write(tmp_path, "import os\nos.system('sleep 300 & echo $! > pid')\nact = repr")
+    Program.named("bot.py:act", 600, tmp_path).checked()
+    wait_until(lambda: not ((child := noted_process(tmp_path)) and alive(child)))
+
+
 def test_a_file_that_changes_during_a_run_stops_it(tmp_path):
     write(tmp_path, "act = repr")
     program = Program.named("bot.py:act", 60, tmp_path)
