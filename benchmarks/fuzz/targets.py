@@ -246,9 +246,7 @@ TARGETS = {
         lambda: [b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n"],
     ),
     "replies": Target(replies, _replies),
-    "notes": Target(
-        notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 10 | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]
-    ),
+    "notes": Target(notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 10 | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]),
     "solo": Target(
         _score("a.solo"), lambda: [path.read_bytes() for path in sorted(HOUSE_BOOK.iterdir())[:4]]
     ),
