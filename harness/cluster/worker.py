@@ -24,11 +24,11 @@ from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
 from agents.players import Agent
-from agents.secrets import known_secrets, redacted
 from harness.cast import Cast
 from harness.cluster.parcel import installation, unpack
 from middleham.connection import Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
+from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
