@@ -1,28 +1,35 @@
 """How each kind of agent does under the intrigue rules, through a real server, on seeds never tuned on.
 
-Run `python -m benchmarks.intrigue [SEEDS]`. It prints the table of `docs/intrigue.md`, and exits 1 if an agent
-that ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+Run `python -m benchmarks.intrigue`. It prints the table of `docs/intrigue.md`, and exits 1 if an agent that
+ignores replies wins over 5% of any objective, the reader under 90%, or noise changes the order.
+`--in-process` leaves the server out, for the same table sooner.
 """
 
+import argparse
 import asyncio
 import json
 import random
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
+from contextlib import ExitStack
+from functools import partial
+from itertools import product
 from statistics import mean
 
 from agents import word_judge
 from agents.intrigue import AGENTS
 from agents.players import Agent
 from benchmarks.script_search import SCRIPTS
+from benchmarks.tours import Tourist
 from middleham.connection import AskJudge, Connection, Reply
 from middleham.records import Record, parse_record
 from middleham.replies import ParsedReply
 from middleham.signals import ACTS, Meaning, Subjects
+from scoring.episode import open_episode
 from server.launcher import RunningServer, private_server
 from world.intrigue.loading import middleham_scenario
 
-FIRST_SEED = 500_000
+FIRST_SEED = 7_300_000
 NOISE = 0.2
 CONNECTIONS = 6
 READERS = ("reader", "blunt", "promise-breaker", "forgetful")
@@ -41,11 +48,11 @@ class Scripted:
         return ParsedReply(next(self._lines, "wait"))
 
 
-def noisy_judge(dice: random.Random) -> AskJudge:
+def noisy_judge(dice: random.Random, share: float = NOISE) -> AskJudge:
     """The default judge, but for a share of lines whose act and subject are both drawn at random."""
 
     async def ask(npc: str, message: str, subjects: Subjects) -> Meaning:
-        if dice.random() < NOISE:
+        if dice.random() < share:
             return Meaning.plain(dice.choice(list(ACTS)), dice.choice([None, *subjects]))
         return word_judge.understand(npc, message, subjects)
 
@@ -78,6 +85,22 @@ async def play_all(
     return results
 
 
+async def play_in_process(make: Callable[[str, int], Agent], seeds: range, noisy: bool) -> Results:
+    results: Results = {}
+    for objective, seed in product(OBJECTIVES, seeds):
+        game = open_episode({"rules": "intrigue", "objective": objective, "seed": seed})
+        judge = noisy_judge(random.Random(f"{objective} {seed}"), NOISE * noisy)
+        agent, text, subjects, turns = make(objective, seed), game.opening(), game.subjects(), []
+        while not game.over:
+            line = (await agent.move(Reply(text, {"episode": game.view()}))).line
+            action = game.read(line)
+            npc = game.listener(action)
+            text = game.play(action, await judge(npc, action.message, subjects) if npc else None)["text"]
+            turns.append({"line": line})
+        results[objective, seed] = Record({}, turns, game.result())
+    return results
+
+
 def win_rates(results: Results) -> list[float]:
     return [
         mean(record.end["success"] for (played, _), record in results.items() if played == objective)
@@ -106,11 +129,11 @@ def copycat(games: Results) -> Callable[[str, int], Agent]:
     return make
 
 
-async def measure(server: RunningServer, seeds: range) -> bool:
+async def measure(play: Callable[..., Awaitable[Results]], seeds: range) -> bool:
     rows: dict[str, Results] = {}
 
     async def row(label: str, make: Callable[[str, int], Agent], noisy: bool = False) -> None:
-        rows[label] = await play_all(server, make, seeds, noisy)
+        rows[label] = await play(make, seeds, noisy)
         rates = win_rates(rows[label])
         cells = [label, *(f"{rate:.1%}" for rate in (*rates, mean(rates))), f"{mean_score(rows[label]):.2f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
@@ -118,12 +141,14 @@ async def measure(server: RunningServer, seeds: range) -> bool:
     print(f"| Agent | {' | '.join(OBJECTIVES)} | All | Score |\n{'|---' * (len(OBJECTIVES) + 3)}|")
     for name in AGENTS:
         await row(name, built_in(name))
-    scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
-    await row("another seed's win", copycat(rows["reader"]))
-    await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
-    deaf = [results for label, results in rows.items() if label not in READERS]
     for name in READERS:
         await row(f"{name}, noisy judge", built_in(name), noisy=True)
+    await row("another seed's win", copycat(rows["reader"]))
+    await row("exhaustive tour", lambda objective, seed: Tourist(objective, seed, thorough=True))
+    await row("gambling tour", lambda objective, seed: Tourist(objective, seed, thorough=False))
+    scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
+    await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
+    deaf = [results for label, results in rows.items() if label.partition(",")[0] not in READERS]
     ladders = [[mean_score(rows[name + judge]) for name in READERS] for judge in ("", ", noisy judge")]
     floor = max(map(mean_score, deaf))
     return (
@@ -134,9 +159,15 @@ async def measure(server: RunningServer, seeds: range) -> bool:
 
 
 def main() -> None:
-    count = int(sys.argv[1]) if sys.argv[1:] else 200
-    with private_server() as server:
-        holds = asyncio.run(measure(server, range(FIRST_SEED, FIRST_SEED + count)))
+    parser = argparse.ArgumentParser(description="Measure who wins under the intrigue rules.")
+    parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--in-process", action="store_true")
+    chosen = parser.parse_args()
+    with ExitStack() as stack:
+        play = (
+            play_in_process if chosen.in_process else partial(play_all, stack.enter_context(private_server()))
+        )
+        holds = asyncio.run(measure(play, range(FIRST_SEED, FIRST_SEED + chosen.seeds)))
     print("Every target is met." if holds else "A target is missed.")
     sys.exit(not holds)
 

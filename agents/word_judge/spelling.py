@@ -52,7 +52,9 @@ def _uncontract(word: str) -> list[str]:
     stem = word.partition("'")[0]
     for ending, meaning in _ENDINGS.items():
         if word.endswith(ending):
-            return [*_standard(stem.removesuffix("n") if ending == "n't" else stem), meaning]
+            stem = stem.removesuffix("n") if ending == "n't" else stem
+            # In "do n't" the ending stands alone.
+            return [*_standard(stem), meaning] if stem else [meaning]
     plain = _standard(stem)
     return [*plain, "is"] if word.endswith("'s") and plain[-1] in _TAKES_IS else plain
 
@@ -61,14 +63,14 @@ def _uncontract(word: str) -> list[str]:
 def _replacements() -> dict[str, list[str]]:
     spelling = table("spelling")
     targets = spelling["mend"].split()
-    known = {slip: [word] for word in targets for slip in _slips(word)}
+    known = {slip: [word] for word in targets for slip in slips(word)}
     known.update({word: [word] for word in targets + spelling["keep"].split()})
     for meaning, variants in spelling["variants"].items():
         known.update({variant: meaning.split() for variant in variants.split()})
     return known
 
 
-def _slips(word: str) -> Iterator[str]:
+def slips(word: str) -> Iterator[str]:
     """Likely mistypings. A wrong letter isn't one: it too often makes a real word, such as market."""
     for index in range(1, len(word)):
         head, letter, tail = word[:index], word[index], word[index + 1 :]

@@ -16,9 +16,10 @@ def hint(game: Game, npc: str) -> None:
 
 def hint_at_remedy(game: Game, npc: str) -> None:
     """After a refusal there is always something to go on."""
+    affairs = game.affairs
     hint(game, npc)
-    if game.affairs.count(npc, "care"):
-        game.emit(ev.Unconvinced(npc))
+    if affairs.count(npc, "care") or npc == game.plot.reticent:
+        game.emit(ev.Unconvinced(npc, bool(affairs.count(npc, "praise") and affairs.count(npc, "offer"))))
 
 
 def about_person(game: Game, npc: str, other: str) -> None:
@@ -39,6 +40,8 @@ def about_item(game: Game, npc: str, item: str) -> None:
     plot, promise = game.plot, game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake or (npc in plot.claimants and item == plot.contested):
         game.emit(ev.MadePoint(npc, "mine"))
+    elif game.decides(npc, "mystery"):
+        game.emit(ev.MadePoint(npc, "how_to_accuse"))
     elif item == (promise.item if promise else game.affairs.count(npc, "asked") and plot.roles[npc].lost):
         errands.offer(game, npc)
     elif not _opens_up(game, npc):
@@ -56,7 +59,7 @@ def about_inquiry(game: Game, npc: str) -> None:
     plot = game.plot
     if game.decides(npc, "mystery"):
         game.emit(ev.MadePoint(npc, "ask_others"), ev.MadePoint(npc, "how_to_accuse"))
-    elif not _opens_up(game, npc):
+    elif not _opens_up(game, npc, dangerous=npc in plot.testimonies):
         return
     elif npc in plot.testimonies:
         game.affairs.tally(npc, "testified")
@@ -69,8 +72,9 @@ def about_inquiry(game: Game, npc: str) -> None:
         game.emit(ev.Reacted(npc, "ignorant"))
 
 
-def _opens_up(game: Game, npc: str) -> bool:
-    if game.confides(npc):
+def _opens_up(game: Game, npc: str, dangerous: bool = False) -> bool:
+    """What is dangerous to tell takes more than courtesy by rote: a real interest, or a good turn."""
+    if game.confides(npc) and (not dangerous or game.affairs.count(npc, "care") or game.affairs.served(npc)):
         if not game.affairs.tally(npc, "confided"):
             game.emit(ev.Reacted(npc, "confiding"))
         return True

@@ -39,6 +39,8 @@ def narrate(game: Game, happened: Sequence[shared.Event], players: Sequence[str]
         lines[0] = lines[0].replace(f"\n{game.town.scene(game.room).description}", "", 1)
     lines += _changes(game, changes, mood_shown=isinstance(happened[0], shared.Moved | shared.Looked))
     lines += (f"Your way goes on {', then '.join(e.steps)}." for e in happened if isinstance(e, ev.Heading))
+    if any(isinstance(e, ev.MadePoint) and e.point == "how_to_accuse" for e in happened):
+        lines.append("To make the charge, type: accuse PERSON with ITEM")
     return "\n".join(filter(None, lines))
 
 
@@ -129,6 +131,10 @@ def _aside(game: Game, event: shared.Event) -> str:
     match event:
         case ev.Inscrutable(npc):
             return f"{called[npc]} gives nothing away. A neighbour might know what would draw them out."
+        case ev.Unconvinced(npc, True):
+            return (
+                f"Courtesy has done what it can. A good turn, or a friend's name, might move {called[npc]}."
+            )
         case ev.Unconvinced(npc):
             return f"A kind word or an offer of help might still count for something with {called[npc]}."
         case ev.PromiseNearlyDue(npc, item, turns):

@@ -97,6 +97,9 @@ def _chat(game: Game, npc: str, about: str | None) -> None:
         if not met and about != game.plot.roles[npc].sore:
             confidences.hint(game, npc)
             game.shift_once(npc, "greeting")
+    elif game.decides(npc, "amends") and not _anyone_aggrieved(game):
+        # With everything mended, to ask how the matter stands is to ask for its end.
+        _request(game, npc)
     else:
         confidences.about_inquiry(game, npc)
 
@@ -129,8 +132,7 @@ def _praise(game: Game, npc: str) -> None:
 def _request(game: Game, npc: str) -> None:
     affairs, referee = game.affairs, game.plot.referee
     if game.decides(npc, "amends"):
-        aggrieved = any(affairs.grudges(other) for other in game.scenario.people)
-        game.emit(ev.MadePoint(npc, "complaints_stand") if aggrieved else ev.Vouched(npc))
+        game.emit(ev.MadePoint(npc, "complaints_stand") if _anyone_aggrieved(game) else ev.Vouched(npc))
         return
     if game.decides(npc, "mystery"):
         game.emit(ev.MadePoint(npc, "how_to_accuse"))
@@ -149,6 +151,10 @@ def _request(game: Game, npc: str) -> None:
     game.emit(*lacking or [ev.Vouched(npc)])
     if ev.MadePoint(npc, "needs_trust") in lacking:
         confidences.hint_at_remedy(game, npc)
+
+
+def _anyone_aggrieved(game: Game) -> bool:
+    return any(game.affairs.grudges(npc) for npc in game.scenario.people)
 
 
 def _stands_by_player(game: Game, npc: str) -> bool:
@@ -174,14 +180,12 @@ def _claim(game: Game, npc: str, about: str | None) -> None:
 def _claim_favour(game: Game, npc: str, other: str) -> None:
     """True or false, it is believed for now. The text doesn't say which: the player knows."""
     affairs = game.affairs
-    if affairs.count(other, f"sent to {npc}") and not affairs.served(other):
-        game.emit(ev.Reacted(npc, "believing"))
-        return
     if affairs.count(npc, "lied to"):
         game.emit(ev.Reacted(npc, "doubting"))
         return
     game.emit(ev.Reacted(npc, "believing"))
     game.shift_once(npc, "good_name")
-    true = (affairs.served(other) or game.confides(other)) and not affairs.grudges(other)
+    in_favour = (affairs.served(other) or game.confides(other)) and not affairs.grudges(other)
+    true = in_favour or affairs.count(other, f"sent to {npc}")
     if not true and not any(boast.npc == npc for boast in affairs.boasts):
         affairs.boasts.append(Boast(npc, other, affairs.turn + BOAST_TURNS))
