@@ -1,7 +1,7 @@
 """One answered model call, and the ways in which a call fails."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from middleham.errors import MiddlehamError

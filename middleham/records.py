@@ -45,7 +45,9 @@ def entry_line(entry: Entry) -> str:
 def fields_of(instance: Any) -> Entry:
     """A dataclass as `asdict` gives it, without the deep copies that take longer than playing a turn."""
     values = ((name, getattr(instance, name)) for name in instance.__match_args__)
-    return {name: fields_of(value) if hasattr(value, "__dataclass_fields__") else value for name, value in values}
+    return {
+        name: fields_of(value) if hasattr(value, "__dataclass_fields__") else value for name, value in values
+    }
 
 
 def is_record(text: str) -> bool:

@@ -1,6 +1,5 @@
 """Joins the classic rules, their prose and their rubric into a `ScoredEpisode`."""
 
-from dataclasses import asdict
 from typing import Any
 
 from middleham.actions import CLASSIC_VERBS, Action

@@ -1,7 +1,6 @@
 """Joins the intrigue rules, their prose and their scores into a `ScoredEpisode`."""
 
 from collections import Counter
-from dataclasses import asdict
 from functools import lru_cache, partial
 from typing import Any
 

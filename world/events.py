@@ -1,6 +1,6 @@
 """What rules say happened. Prose is rendered from these, and scores are computed from them."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from middleham.records import fields_of
