@@ -16,5 +16,9 @@ def bench(scratch: Path, episodes: int, concurrency: int, *options: object) -> t
     return python(*MIDDLEHAM, "bench", "--out", folder, *size, *options), folder
 
 
+def report(scratch: Path, folder: Path) -> Usage:
+    return python(*MIDDLEHAM, "report", folder, "--html", scratch / "page.html")
+
+
 def turns_in(folder: Path) -> int:
     return sum(len(read_record(path).turns) for path in (folder / "episodes").iterdir())
