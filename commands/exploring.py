@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from typeclasses.objects import Character
 from world.charts import Chart
 from world.town import Scene
 
@@ -13,10 +14,12 @@ def note_room(player: "Player") -> None:
     if player.visit and not player.episode:
         town, name = player.venue.town, player.visit.player
         body, room = town.character(name), town.room_of(name)
-        # Unpickling the Attribute for every line would cost more than most commands do.
-        if room not in (body.ndb.explored or ()):
-            body.ndb.explored = {*(body.db.explored or ()), room}
-            body.db.explored = sorted(body.ndb.explored)
+        if room not in (rooms := _rooms_seen(body)):
+            body.keep("explored", " ".join([*rooms, room]))
+
+
+def _rooms_seen(body: Character) -> list[str]:
+    return (body.recall("explored") or "").split()
 
 
 def explored(player: "Player") -> Chart:
@@ -30,5 +33,5 @@ def explored(player: "Player") -> Chart:
     if player.visit:
         town, name = player.venue.town, player.visit.player
         scenes = {key: town.scene(key) for key in town.rooms}
-        return Chart(scenes, set(town.character(name).db.explored or ()), town.room_of(name))
+        return Chart(scenes, _rooms_seen(town.character(name)), town.room_of(name))
     return Chart({}, set(), None)

@@ -112,7 +112,6 @@ def free_guest(venue: Venue) -> Any:
         guest = Guest.objects.filter(username=name).first() or Guest.open(name, None, gate)
         venue.town.forget(name)
         guest.body.db.prelogout_location = gate
-        guest.body.db.explored = guest.body.ndb.explored = ()
     return guest
 
 

@@ -28,7 +28,7 @@ class Conversation(Session):
         self.init_session(protocol, address, evennia.PORTAL_SESSION_HANDLER)
         self.seat = ""
         self.at_gate = True
-        self.last_heard = time.monotonic()
+        self.idle_since = time.monotonic()
         self._waiting: deque[tuple[str, Any]] = deque()
         # The greeting is the first reply. Lines that come before it wait, like any others.
         self.reply_owed = True
@@ -60,7 +60,7 @@ class Conversation(Session):
             self._slow_down(wait)
             return
         name, argument = self._waiting.popleft()
-        self.reply_owed, self.last_heard = True, time.monotonic()
+        self.reply_owed = True
         self.at_line()
         self.sessionhandler.data_in(self, **{name: argument})
         if len(self._waiting) == _WAITING_LINES:
@@ -89,7 +89,7 @@ class Conversation(Session):
         self.show_reply(text, prompt, state)
         if seat != self.seat:
             self.seat, self.at_gate = seat, not json.loads(seat)["busy"]
-        self.reply_owed = False
+        self.reply_owed, self.idle_since = False, time.monotonic()
         self.pass_on_a_line()
 
     def at_login(self) -> None:

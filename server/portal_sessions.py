@@ -66,7 +66,7 @@ class PortalSessions(PortalSessionHandler):
     def dismiss_the_idle(self) -> None:
         for session in list(self.values()):
             minutes = self.limits.idle_minutes_at_gate if session.at_gate else self.limits.idle_minutes
-            if time.monotonic() - session.last_heard > minutes * 60:
+            if not session.reply_owed and time.monotonic() - session.idle_since > minutes * 60:
                 session.disconnect(f"Nothing has come from you for {minutes:g} minutes. Farewell.")
 
     def data_in(self, session: Any, **inputs: Any) -> None:

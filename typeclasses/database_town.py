@@ -103,14 +103,15 @@ class DatabaseTown:
         return self._characters[player]
 
     def memory(self, player: str) -> str | None:
-        stored: str | None = self.character(player).attributes.get("memory")
+        stored: str | None = self.character(player).recall("memory")
         return stored
 
     def set_memory(self, player: str, memory: str) -> None:
-        self.character(player).attributes.add("memory", memory)
+        self.character(player).keep("memory", memory)
 
     def forget(self, player: str) -> None:
-        self.character(player).attributes.remove("memory")
+        for name in ("memory", "explored"):
+            self.character(player).keep(name, "")
         for npc in self._npcs.values():
             npc.forget(self.character(player))
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import connection
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
 from world.town import Standing
@@ -65,6 +66,21 @@ class Character(DefaultCharacter):
 
     def at_post_unpuppet(self, account: Any = None, session: Any = None, **kwargs: Any) -> None:
         self.step_out()
+
+    def recall(self, name: str) -> str | None:
+        attribute = self.attributes.get(name, return_obj=True)
+        return (attribute and attribute.db_strvalue) or None
+
+    def keep(self, name: str, text: str) -> None:
+        """Sets a text Attribute that changes with most lines. Django's `save` would double their cost."""
+        if attribute := self.attributes.get(name, return_obj=True):
+            with connection.cursor() as cursor:
+                cursor.execute(
+                    "UPDATE typeclasses_attribute SET db_strvalue = %s WHERE id = %s", (text, attribute.id)
+                )
+            attribute.db_strvalue = text
+        else:
+            self.attributes.add(name, text, strattr=True)
 
     def step_out(self) -> None:
         """Leaves the map. Evennia's `at_pre_puppet` puts the character back."""

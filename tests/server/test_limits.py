@@ -8,7 +8,8 @@ from itertools import count
 
 import pytest
 
-from commands.limits import Limits, neighbourhood
+from commands.limits import Limits, OverLimit, neighbourhood
+from server.judge_budget import JudgeBudget
 from tests.shared_data import CHECKOUT
 from tests.support.processes import middleham, serving
 from tests.support.stub_model import signal
@@ -40,7 +41,7 @@ _addresses = (f"127.0.1.{number}" for number in count(1))
 def strict(tmp_path_factory, stub_server):
     data = tmp_path_factory.mktemp("strict")
     (data / "settings.toml").write_text(SETTINGS)
-    judge = ("--judge", "openai/judge", "--api-base", stub_server.url)
+    judge = ("--judge", "openai/gpt-4o", "--api-base", stub_server.url)
     with serving(data, *judge, env=os.environ | {"OPENAI_API_KEY": "sk-test"}) as served:
         served.enter("create Keeper1 password-one").quit()
         yield served
@@ -131,7 +132,10 @@ def test_the_judges_spend(enter, stub, strict):
     assert "judge has reached its limit for today" in second.last
     assert second.last.endswith("turn 4/50> ")
     assert len(stub.requests) == 3
-    assert '"calls": 3' in (strict.data / "judge_spend.json").read_text()
+    # A new Server reads what was spent, and the dollars alone would stop it.
+    JudgeBudget(strict.data / "judge_spend.json", Limits()).begin()
+    with pytest.raises(OverLimit):
+        JudgeBudget(strict.data / "judge_spend.json", Limits(judge_dollars_per_day=0.0001)).begin()
 
 
 def test_episodes_from_one_address_at_once_and_on_disk(enter):
