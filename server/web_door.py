@@ -4,6 +4,7 @@ Only a page's method and path are passed on, so no body, cookie or header of a v
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
@@ -74,8 +75,8 @@ class _Visit(Protocol):
         elif request[1] not in ("GET", "HEAD"):
             self._refuse(HTTPStatus.METHOD_NOT_ALLOWED, "Pages here can only be read.")
         elif request[2] != "/ws":
-            fetching = connectProtocol(self.factory.pages, _Fetch(request[1], request[2], self.transport))
-            fetching.addErrback(lambda _: self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "Back in a moment."))
+            fetch = _Fetch(request[1], request[2], self.transport, self._apologise)
+            connectProtocol(self.factory.pages, fetch).addErrback(self._apologise)
         elif "origin" in headers and headers["origin"].partition("://")[2] != headers.get("host"):
             # Any site that the host visits could otherwise play from loopback.
             self._refuse(HTTPStatus.FORBIDDEN, "Only this server's own pages may open its websocket.")
@@ -90,6 +91,9 @@ class _Visit(Protocol):
             with suppress(ValueError):
                 return neighbourhood(headers.get("x-forwarded-for", "").rpartition(",")[2].strip())
         return self._peer
+
+    def _apologise(self, reason: Any) -> None:
+        self._refuse(HTTPStatus.SERVICE_UNAVAILABLE, "Back in a moment.")
 
     def _refuse(self, status: HTTPStatus, why: str) -> None:
         self._head = None
@@ -106,15 +110,20 @@ class _Visit(Protocol):
 
 
 class _Fetch(Protocol):
-    def __init__(self, method: str, path: str, visitor: Any) -> None:
+    def __init__(self, method: str, path: str, visitor: Any, unanswered: Callable[[Any], None]) -> None:
         self._request = f"{method} {path} HTTP/1.0\r\nHost: middleham\r\n\r\n".encode()
-        self._visitor = visitor
+        self._visitor, self._unanswered = visitor, unanswered
+        self._answered = False
 
     def connectionMade(self) -> None:
         self.transport.write(self._request)
 
     def dataReceived(self, data: bytes) -> None:
+        self._answered = True
         self._visitor.write(data)
 
     def connectionLost(self, reason: Any) -> None:
-        self._visitor.loseConnection()
+        if self._answered:
+            self._visitor.loseConnection()
+        else:
+            self._unanswered(reason)
