@@ -18,7 +18,7 @@ SETTINGS = """
 [limits]
 loopback_factor = 1
 connections_per_address = 4
-lines_per_second = 5
+lines_per_second = 2
 pages_per_minute = 3
 logins_per_minute = 12
 wrong_passwords_per_hour = 3
@@ -82,10 +82,10 @@ def test_connections_in_all(enter):
 
 def test_lines_wait_their_turn_and_none_is_lost(enter):
     client = enter()
-    client.socket.sendall(b"who\r\n" * 53)
-    replies = [client.reply() for _ in range(53)]
+    client.socket.sendall(b"who\r\n" * 23)
+    replies = [client.reply() for _ in range(23)]
     assert all("Players in town" in reply for reply in replies)
-    assert "limit is 5 lines a second" in "".join(replies)
+    assert "limit is 2 lines a second" in "".join(replies)
 
 
 def test_pages_and_the_address_that_a_proxy_gives(strict):
