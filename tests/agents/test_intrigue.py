@@ -7,9 +7,9 @@ import pytest
 
 from agents.intrigue import AGENTS
 from agents.llm_judge import judge_request, read_signal
+from agents.word_judge import understand
 from benchmarks.intrigue import READERS
-from benchmarks.judge_accuracy import HALVES
-from benchmarks.paraphrases import understood
+from benchmarks.paraphrases import SETS, understood
 from middleham.actions import INTRIGUE_VERBS
 from middleham.replies import parse_reply
 from middleham.signals import Meaning
@@ -36,9 +36,16 @@ def test_the_reader_imports_nothing_from_the_world():
     assert {"world", "scoring"}.isdisjoint(loaded.split())
 
 
-@pytest.mark.parametrize("half", HALVES)
-def test_the_default_judge_understands_nine_paraphrases_in_ten(half):
-    assert understood(half).value >= 0.9
+@pytest.mark.parametrize("lines", SETS)
+def test_the_default_judge_understands_nine_paraphrases_in_ten(lines):
+    assert understood(lines).value >= 0.9
+
+
+@pytest.mark.parametrize(
+    "line", ["Have you any information?", "Is the market far?", "Any stories?", "I barely slept.", "Super."]
+)
+def test_an_everyday_word_is_not_taken_for_a_subject(line):
+    assert understand("Hale", line, SUBJECTS).about is None
 
 
 @pytest.mark.parametrize(

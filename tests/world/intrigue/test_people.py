@@ -1,7 +1,9 @@
+import itertools
+
 import pytest
 
 from middleham.signals import Signal
-from tests.support.intrigue import TOWN, Stage
+from tests.support.intrigue import AMENDS, MYSTERY, TOWN, Stage
 from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.speech import BOAST_TURNS
 from world.intrigue.time import TURNS_PER_TELLING
@@ -145,6 +147,37 @@ def test_a_false_claim_opens_a_door_and_is_found_out_where_a_true_one_is_not(sta
     later = stage.wait(BOAST_TURNS)
     assert "Yelena has compared notes with Alarik" in later
     assert "Bran" not in later
+
+
+def test_saying_who_really_sent_you_counts_for_as_much_as_a_lie_would(stage):
+    stage.say("captain", "offer")
+    assert "thinks much better" in stage.say(stage.plot.roles["captain"].finder, "claim", "captain")
+    assert "lied" not in stage.wait(BOAST_TURNS)
+
+
+def test_courtesy_by_rote_earns_no_testimony():
+    stage = Stage(MYSTERY)
+    for act, about in (("chat", None), ("praise", None), ("offer", None), ("claim", "captain")):
+        stage.say("keeper", act, about)
+    assert stage.game.confides("keeper")
+    assert "know you better" in stage.say("keeper", "chat", "inquiry")
+    stage.say("keeper", "chat", stage.plot.roles["keeper"].care)
+    assert "I saw" in stage.say("keeper", "chat", "inquiry")
+
+
+def test_the_patron_of_a_mystery_tells_whoever_speaks_of_evidence_how_to_accuse():
+    assert "accuse PERSON with ITEM" in Stage(MYSTERY).say("captain", "chat", "old_map")
+
+
+def test_once_all_is_mended_asking_how_the_matter_stands_clears_the_name():
+    stage = Stage(AMENDS)
+    for npc, misdeed in stage.plot.misdeeds.items():
+        stage.say("captain", "chat", "inquiry")
+        assert stage.episode.ending is None
+        stage.say(npc, "apologise", misdeed)
+        stage.give(stage.plot.roles[npc].price, npc)
+    stage.say("captain", "chat", "inquiry")
+    assert stage.episode.success
 
 
 def test_claiming_a_thing_never_seen_is_a_lie_at_once(stage):
