@@ -1,12 +1,12 @@
 """One answered model call, and the ways in which a call fails."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
 from middleham.errors import MiddlehamError
 from middleham.prompts import Messages
-from middleham.records import Entry
+from middleham.records import Entry, fields_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Call:
     from_journal: bool = field(default=False, compare=False)
 
     def to_json(self) -> Entry:
-        entry = asdict(self)
+        entry = fields_of(self)
         del entry["from_journal"]
         return entry
 
