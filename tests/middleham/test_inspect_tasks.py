@@ -22,6 +22,7 @@ from scoring.replay import replay_file
 from tests.support.processes import middleham
 from tests.support.stub_model import Answer, move
 
+KEY = "sk-a-very-secret-key"
 SUITES = ("classic", "intrigue", "jazz")
 
 
@@ -49,29 +50,44 @@ def as_bench_plays(server, suite, folder):
     }
 
 
-@pytest.fixture
-def evaluate(installed, stub, tmp_path):
-    def run(*args):
-        model = ("--model=openai-api/stub/player", f"--model-base-url={stub.url}")
-        done = middleham(
-            *("eval", *args, *model, "-T", "seeds=1", "-T", "repeats=1", "-T", "records=records"),
-            *("--display=none", "--log-format=json"),
-            command=(installed.python, "-m", "inspect_ai"),
-            cwd=tmp_path,
-            env=os.environ | {"STUB_API_KEY": "sk-a-very-secret-key", "XDG_DATA_HOME": tmp_path},
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        assert installed.hosts_reached() == {"127.0.0.1"}
-        logs = [json.loads(path.read_text()) for path in (tmp_path / "logs").glob("*_*.json")]
-        return {log["eval"]["task"].removeprefix("middleham/"): log for log in logs}
-
-    return run
+def respond(request):
+    """The model `broken` is refused for one objective, and otherwise soon passes the limit of tokens."""
+    if request["model"] == "player":
+        return reply_to(request["messages"])
+    if "Watch's officer" in request["messages"][-1]["content"]:
+        return Answer(f"bad key {KEY}", status=401)
+    return Answer(f"look\nYour key is {KEY}", prompt_tokens=600_000)
 
 
-def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, private, stub, tmp_path):
-    stub.respond = lambda request: reply_to(request["messages"])
-    logs = evaluate(*(f"middleham/{suite}" for suite in SUITES))
-    assert {(request["temperature"], request["max_tokens"]) for request in stub.requests} == {(0.3, 2048)}
+@pytest.fixture(scope="module")
+def evaluated(installed, stub_server, tmp_path_factory):
+    """One run of every task with both models: its folder, its logs by model and suite, and its requests."""
+    folder = tmp_path_factory.mktemp("inspect")
+    stub_server.reset()
+    stub_server.respond = respond
+    installed.hosts_reached()
+    done = middleham(
+        *("eval", *(f"middleham/{suite}" for suite in SUITES)),
+        *("--model=openai-api/stub/player,openai-api/stub/broken", f"--model-base-url={stub_server.url}"),
+        *("-T", "seeds=1", "-T", "repeats=1", "-T", "records=records"),
+        *("--no-fail-on-error", "--token-limit=1000000", "--display=none", "--log-format=json"),
+        command=(installed.python, "-m", "inspect_ai"),
+        cwd=folder,
+        env=os.environ | {"STUB_API_KEY": KEY, "XDG_DATA_HOME": folder},
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert installed.hosts_reached() == {"127.0.0.1"}
+    logs = {"player": {}, "broken": {}}
+    for path in (folder / "logs").glob("*_*.json"):
+        log = json.loads(path.read_text())
+        logs[log["eval"]["model"].rpartition("/")[2]][log["eval"]["task"].removeprefix("middleham/")] = log
+    return folder, logs, list(stub_server.requests)
+
+
+def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluated, private, tmp_path):
+    folder, by_model, requests = evaluated
+    logs = by_model["player"]
+    assert {(request["temperature"], request["max_tokens"]) for request in requests} == {(0.3, 2048)}
     server = SimpleNamespace(telnet=Address.parse(private.address), options=private)
     ours = {suite: as_bench_plays(server, suite, tmp_path) for suite in SUITES}
     for suite, records in ours.items():
@@ -82,7 +98,7 @@ def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, 
         assert means == pytest.approx({key: mean(one[key] for one in scores.values()) for key in means})
         assert "success" in means
         for name, score in found.items():
-            replayed = replay_file(tmp_path / score["metadata"]["record"])
+            replayed = replay_file(folder / score["metadata"]["record"])
             assert replayed.difference is None
             for theirs, own in zip(replayed.record.turns, records[name].turns, strict=True):
                 assert (theirs["line"], theirs.get("parse_failure")) == (
@@ -92,13 +108,13 @@ def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluate, 
                 assert theirs["calls"][0]["reply"] == own["calls"][0]["reply"]
 
 
-def test_a_failed_or_stopped_sample_is_an_error_and_no_score(evaluate, stub, tmp_path):
-    refusal = Answer("bad key sk-a-very-secret-key", status=401)
-    echo = "look\nYour key is sk-a-very-secret-key"
-    stub.respond = lambda request: refusal if "recommend" in request["messages"][-1]["content"] else echo
-    log = evaluate("middleham/classic", "--no-fail-on-error", "--token-limit=500")["classic"]
+def test_a_failed_or_stopped_sample_is_an_error_and_no_score(evaluated):
+    folder, logs, _ = evaluated
+    log = logs["broken"]["classic"]
     assert sorted("error" in sample for sample in log["samples"]) == [False, True]
-    assert all(row["scored_samples"] == 0 for row in log["results"]["scores"])
-    paths = list((tmp_path / "records").iterdir())
-    assert [read_record(path).end["outcome"] for path in paths] == ["error"] * 2
-    assert all("sk-a-very" not in path.read_text() for path in paths)
+    assert {row["scored_samples"] for row in log["results"]["scores"]} == {0}
+    records = [read_record(path) for path in (folder / "records").iterdir()]
+    broken = [one for one in records if one.header["player"]["name"].endswith("broken")]
+    assert [one.end["outcome"] for one in broken if one.header["rules"] == "classic"] == ["error"] * 2
+    assert any("Your key is [key]" in one.text() for one in broken)
+    assert not any(KEY in one.text() for one in records)

@@ -1,5 +1,6 @@
 """The wheel, in a virtual environment that has no sight of the checkout."""
 
+import compileall
 import sysconfig
 import venv
 import zipfile
@@ -26,6 +27,8 @@ class Installed:
         venv.create(folder, symlinks=True)
         self.packages = next((folder / "lib").glob("python*/site-packages"))
         zipfile.ZipFile(wheel).extractall(self.packages)
+        # As pip does. Where Python may write no bytecode, every process would compile the game again.
+        compileall.compile_dir(self.packages, quiet=1)
         self._log = folder / "connections"
         self._log.touch()
         (self.packages / "network_guard.py").write_text(_GUARD.format(log=str(self._log)))

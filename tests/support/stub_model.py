@@ -14,6 +14,7 @@ class Answer:
     status: int = 200
     finish_reason: str = "stop"
     usage: bool = True
+    prompt_tokens: int = 100
     choices: bool = True
     headers: dict = field(default_factory=dict)
     trickle: bool = False
@@ -88,5 +89,6 @@ def _body(request, answer):
     message = {"role": "assistant", "content": answer.content}
     choices = [{"index": 0, "message": message, "finish_reason": answer.finish_reason}]
     body = {"id": "stub", "object": "chat.completion", "created": 1, "model": request["model"]}
-    usage = {"prompt_tokens": 100, "completion_tokens": 20, "total_tokens": 120}
+    tokens = answer.prompt_tokens
+    usage = {"prompt_tokens": tokens, "completion_tokens": 20, "total_tokens": tokens + 20}
     return body | {"choices": choices * answer.choices} | ({"usage": usage} if answer.usage else {})
