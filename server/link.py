@@ -1,37 +1,78 @@
 """Both ends of the link between Portal and Server.
 
 It is a Unix socket, so it is private and free of Nagle's delay, which costs 44 ms a round trip over TCP.
-Evennia's `dataReceived` guesses from a packet's first and last bytes whether it is AMP, and under load,
-when messages are split between reads, it guesses wrong and hangs up. Both ends skip it.
 """
 
-import json
+import pickle
 from typing import Any
 
 import evennia
 from evennia.server.amp_client import AMPClientFactory, AMPServerClientProtocol
 from evennia.server.portal.amp import Compressed
 from evennia.server.portal.amp_server import AMPServerProtocol
-from twisted.protocols.amp import AMP, Command
+from twisted.internet import reactor
+from twisted.protocols import amp
+
+# Sessions' ids, and the functions to call for each, as Evennia writes them: {name: [args, kwargs]}.
+Message = tuple[list[int], dict[str, Any]]
 
 
-class News(Command):
-    """One notice for many connections. Evennia's own message would be sent, and answered, once for each."""
+class _Chunked(Compressed):
+    """Splits a value that is too long for AMP, as Evennia's argument does, but doesn't compress it."""
 
-    arguments = ((b"packed", Compressed()),)
+    toString = amp.String.toString
+    fromString = amp.String.fromString
+
+
+class Traffic(amp.Command):
+    arguments = ((b"messages", _Chunked()),)
     requiresAnswer = False
 
 
-class PortalEnd(AMPServerProtocol):
-    dataReceived = AMP.dataReceived
+class _End(amp.AMP):
+    """Players' lines and replies cross together, once in each turn of the loop.
 
-    @News.responder  # type: ignore[untyped-decorator]
-    def pass_news_on(self, packed: bytes) -> dict[str, Any]:
-        text, sessids = json.loads(packed)
-        for sessid in sessids:
-            if session := evennia.PORTAL_SESSION_HANDLER.get(sessid):
-                session.send_notice(text)
+    Evennia compresses and acknowledges each one, which takes longer than playing it.
+    """
+
+    # Evennia's guesses from a packet's first and last bytes whether it is AMP. Under load, when messages
+    # are split between reads, it guesses wrong and hangs up.
+    dataReceived = amp.AMP.dataReceived
+    _waiting: list[Message] | None = None
+
+    def post(self, sessids: list[int], **calls: Any) -> None:
+        if self._waiting is None:
+            self._waiting = []
+            reactor.callLater(0, self._flush)
+        self._waiting.append((sessids, calls))
+
+    def callRemote(self, command: Any, **arguments: Any) -> Any:
+        # Word that a session has closed must not overtake its last reply.
+        self._flush()
+        return super().callRemote(command, **arguments)
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        # While the Server is stopping, the link may have gone already.
+        if waiting and self.transport:
+            super().callRemote(Traffic, messages=pickle.dumps(waiting))
+
+    def _receive(self, messages: bytes) -> dict[str, Any]:
+        for sessids, calls in pickle.loads(messages):
+            for sessid in sessids:
+                self.deliver(sessid, calls)
         return {}
+
+    Traffic.responder(_receive)
+
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+        raise NotImplementedError
+
+
+class PortalEnd(_End, AMPServerProtocol):
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+        sessions = evennia.PORTAL_SESSION_HANDLER
+        sessions.data_out(sessions.get(sessid), **calls)
 
     def connectionLost(self, reason: Any) -> None:
         was_the_server = self.factory.server_connection is self
@@ -40,13 +81,10 @@ class PortalEnd(AMPServerProtocol):
             evennia.EVENNIA_PORTAL_SERVICE.at_server_loss()
 
 
-class ServerEnd(AMPServerClientProtocol):
-    dataReceived = AMP.dataReceived
-
-    def send_news(self, text: str, sessids: list[int]) -> None:
-        # While the Server is stopping, the link may have gone already.
-        if self.transport:
-            self.callRemote(News, packed=json.dumps([text, sessids]).encode())
+class ServerEnd(_End, AMPServerClientProtocol):
+    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+        sessions = evennia.SERVER_SESSION_HANDLER
+        sessions.call_inputfuncs(sessions.get(sessid), **calls)
 
 
 class ServerEndFactory(AMPClientFactory):
