@@ -12,7 +12,7 @@ from benchmarks.performance.processes import Usage, python
 from benchmarks.performance.runs import TURNS, bench
 from benchmarks.performance.stub import stub_model
 
-FEW, MANY, AT_ONCE = 20, 320, 20
+FEW, MANY, AT_ONCE = 20, 170, 20
 
 
 def measure(scratch: Path) -> Iterator[Figure]:
