@@ -15,7 +15,7 @@ REFUSED = [
     *((target, text, cause) for target in ("plan", "scenario") for cause, text in TOML.items()),
     ("plan", '[[agents]]\nmodel = "a/b"\nprompt_file = "\\u0000"', "no file can have"),
     ("plan", 'corpus = "\\u0000"', "no file can have"),
-    ("scenario", 'rooms = "\\u0000"', "no file can have"),
+    ("scenario", 'rooms = "\\u0000"', "rooms: there is no file"),
 ]
 
 
