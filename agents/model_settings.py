@@ -8,6 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from middleham.errors import BadInput
 
 Price = Annotated[float, Field(ge=0)]
+_PLAINER = {
+    "extra_forbidden": "is not a known setting",
+    "string_pattern_mismatch": "is not a name: it is empty, too long, or has a space or sign out of place",
+}
 
 
 class ModelSettings(BaseModel):
@@ -66,5 +70,5 @@ def model_settings(model: str, **settings: Any) -> ModelSettings:
 def first_problem(error: ValidationError) -> str:
     """The key and the cause, without the value, which may be a secret."""
     problem = error.errors()[0]
-    cause = "is not a known setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+    cause = _PLAINER.get(problem["type"], problem["msg"])
     return ": ".join(filter(None, (".".join(map(str, problem["loc"])), cause.removeprefix("Value error, "))))

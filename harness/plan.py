@@ -118,6 +118,8 @@ def _beside(file: Path, path: str) -> Path:
 def _read_file(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
     fields = read_toml(file)
+    if not fields:
+        raise BadInput(f"{file}: the plan is empty")
     if isinstance(fields.get("seeds"), list):
         fields["seed_list"] = fields.pop("seeds")
     for key in ("out", "corpus", "scenario"):

@@ -57,6 +57,8 @@ def test_a_file_loads_as_windows_saves_it(tmp_path):
         ("seeds = true", "seeds: Input should be a valid integer"),
         ("sedes = 3", "sedes: is not a known setting"),
         ("seeds = ", "not valid TOML"),
+        ("", "the plan is empty"),
+        ('[[agents]]\nmodel = "blind"\nname = ""', "agents.0.name: is not a name"),
         ("budget = nan", "budget"),
         ('[agents]\nmodel = "blind"', "two brackets"),
         ('agents = ["blind", "blind"]', "listed twice"),
