@@ -9,7 +9,8 @@ import re
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import Any
@@ -31,6 +32,7 @@ _NO_SUCH_MODEL = re.compile(
     r"(not a valid|invalid|unknown|no such) model|model.{0,80}(not found|not exist)", re.I
 )
 _LOCAL_KEY = "none"
+_COST_WANTED = ContextVar("cost_wanted", default=True)
 
 
 @cache
@@ -45,7 +47,27 @@ def _litellm() -> Any:
     # Its log quotes requests and failures, keys included.
     logging.getLogger("LiteLLM").disabled = True
     warnings.filterwarnings("ignore", message="Pydantic serializer warnings|coroutine 'Logging")
+    _skip_unread_accounts()
     return litellm
+
+
+def _skip_unread_accounts() -> None:
+    """After each call litellm builds a log for callbacks, of which we have none, and searches for a price.
+
+    That is half of its work. A release that has moved these methods is only slower.
+    """
+    with suppress(ImportError, AttributeError):
+        from litellm.litellm_core_utils.litellm_logging import Logging
+
+        find_cost = Logging.response_cost_calculator
+
+        def cost_if_wanted(*arguments: Any, **options: Any) -> Any:
+            return find_cost(*arguments, **options) if _COST_WANTED.get() else None
+
+        async def log_nothing(*arguments: Any, **options: Any) -> None:
+            pass
+
+        Logging.response_cost_calculator, Logging.async_success_handler = cost_if_wanted, log_nothing
 
 
 async def close_connections() -> None:
@@ -148,6 +170,7 @@ class Model:
             self.in_flight -= 1
 
     async def _request(self, messages: Messages) -> Any:
+        _COST_WANTED.set(self.settings.input_price is None and self.price(1, 1) is not None)
         # litellm's timeout restarts with each byte, and its own retries differ by provider.
         async with asyncio.timeout(self.settings.timeout):
             response = await _litellm().acompletion(

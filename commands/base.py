@@ -18,6 +18,8 @@ class Command(EvenniaCommand):
     key: str
     aliases: Sequence[str] = ()
     takes_switches = False
+    # A command belongs to one player, who has one line in hand at a time, so no line needs a copy of it.
+    retain_instance = True
     args: str
     raw_string: str
 
@@ -31,25 +33,23 @@ class Command(EvenniaCommand):
 
     def func(self) -> None:
         # Evennia never awaits `func`, so the session does, before it replies.
-        self.session.running = Deferred.fromCoroutine(self._run_guarded())
+        self.session.running = Deferred.fromCoroutine(self._run_guarded(self.player))
         # Evennia 5 forgets a merged command set once nothing refers to it, and merges again for every line.
         self.session.merged_cmdset = self.cmdset
 
-    async def _run_guarded(self) -> None:
+    async def _run_guarded(self, player: Player) -> None:
         # Evennia's own handler would show the player the error, and log the line with any password in it.
         try:
             await self.run()
         except MiddlehamError as error:
             text = str(error)
             sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
-            self.player.tell(sentence, error=getattr(error, "code", "refused"))
+            player.tell(sentence, error=getattr(error, "code", "refused"))
         except Exception:
             logger.log_trace()
             # After PostgreSQL has restarted, the next line then gets a new connection.
             connection.close_if_unusable_or_obsolete()
-            self.player.tell(
-                "Something went wrong on the server. The cause is in its log.", error="server_error"
-            )
+            player.tell("Something went wrong on the server. The cause is in its log.", error="server_error")
 
 
 class NoInput(Command):

@@ -1,7 +1,9 @@
 """A plan's agents and judge, ready to play. It is the same in one process and on a cluster's worker."""
 
+from collections import defaultdict
 from collections.abc import Callable
 
+from agents.convoy import Convoy
 from agents.entrant import Caller, Entrant, is_model
 from agents.journal import Journal
 from agents.model_settings import ModelSettings
@@ -30,6 +32,8 @@ class Cast:
             for agent in plan.agents
         }
         self._judge = plan.judge and caller(plan.judge, "judge")
+        # One for each agent, so that none waits for a slower one.
+        self._convoys: dict[str, Convoy] = defaultdict(Convoy)
 
     def add(self, label: str, entrant: Entrant) -> None:
         self._entrants[label] = entrant
@@ -53,6 +57,7 @@ class Cast:
             judge = self._judge.as_judge(journal) if self._judge else None
             await connection.hello(label, server.options.token, judge)
             agent = entrant.agent(case.start["objective"], f"{case.start.get('seed')} {case.repeat}", journal)
-            record = await Playing(connection, agent, journal, show).play(start_line(case.start))
+            playing = Playing(connection, agent, journal, show, self._convoys[label])
+            record = await playing.play(start_line(case.start))
         record.header |= entrant.header_fields() | {"repeat": case.repeat}
         return record

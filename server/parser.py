@@ -4,14 +4,20 @@ from typing import Any
 
 from world.classic.parsing import first_word
 
+# Evennia's handler imports this module before it defines the name.
+CMD_NOMATCH = "__nomatch_command"
+
 
 def find_command(line: str, cmdset: Any, caller: Any, **stock_options: Any) -> list[tuple[Any, ...]]:
     """The stock parser also reads `@look` and `look-2` as commands, which the classic rules do not."""
     word, rest = first_word(line)
-    for command in cmdset:
-        if command.takes_switches and word.partition("/")[0] in (command.key, *command.aliases):
+    # A key that starts with __ marks one of Evennia's system commands, which nobody types.
+    typed, fallback = "" if word.startswith("__") else word, []
+    for command in cmdset.commands:
+        name = typed.partition("/")[0] if command.takes_switches else typed
+        if name == command.key or name in command.aliases:
             return [(word, rest, command, len(word), 1.0, word)]
-        # A key that starts with __ marks one of Evennia's system commands, which nobody types.
-        if (word == command.key or word in command.aliases) and not word.startswith("__"):
-            return [(word, rest, command, len(word), 1.0, word)]
-    return []
+        if command.key == CMD_NOMATCH:
+            # The handler would come to it too, by a slower way. In an episode it takes nearly every line.
+            fallback = [(CMD_NOMATCH, line, command, 0, 1.0, line)]
+    return fallback

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import evennia
@@ -20,6 +21,8 @@ class Session(ServerSession):
     __eq__ = object.__eq__
     __ne__ = object.__ne__
     __hash__ = object.__hash__
+    # The handler sets `ndb.last_cmd` for every line. Nothing reads it, and the stock store is slow.
+    ndb = SimpleNamespace()
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,6 +1,7 @@
 """An episode's store: a town in plain memory."""
 
-from typing import Generic, TypeVar
+from collections.abc import Mapping
+from typing import Generic, TypeVar, cast
 
 from world.content import Setting
 from world.town import Place, Scene, Standing
@@ -18,7 +19,7 @@ class MemoryTown(Generic[SettingT]):
 
     def scene(self, room: str) -> Scene:
         found = self.content.rooms[room]
-        return Scene(found.name, found.description, {str(way): to for way, to in found.exits.items()})
+        return Scene(found.name, found.description, cast(Mapping[str, str], found.exits))
 
     def room_of(self, player: str) -> str:
         return self._rooms.get(player) or self.content.start

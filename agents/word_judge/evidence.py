@@ -73,6 +73,8 @@ def leaning(hits: list[Hit], length: int) -> int:
 
 def _apart(hits: list[Hit]) -> list[Hit]:
     """The hits, strongest first, less any that repeats or overlaps a stronger one."""
+    if len(hits) < 2:
+        return hits
     kept = []
     phrases: set[tuple[str, ...]] = set()
     used: set[tuple[int, int]] = set()

@@ -13,7 +13,7 @@ A name is a family, a colon and a detail:
 A negated word or class has a ! before it.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from agents.word_judge.evidence import Hit, firmness, leaning
@@ -73,6 +73,7 @@ def _stop(sentence: Sentence) -> str:
     return "?" if sentence.question_mark else "$"
 
 
+@lru_cache(maxsize=10_000)
 def _stem(word: str) -> str:
     for ending in ("ing", "ed", "es", "s", "ly", "e"):
         if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):

@@ -15,6 +15,7 @@ All patterns share one tree, and none can loop, so the time taken grows in step 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from agents.word_judge.sentences import NEGATORS, Sentence
@@ -58,13 +59,17 @@ class Patterns(Generic[T]):
                 for number in node.finished:
                     yield self._values[number], start, at
                 for key in keys[at]:
-                    if key in node.by_word:
-                        pending += [(child, at + 1) for child in node.by_word[key]]
+                    for child in node.by_word.get(key, ()):
+                        pending.append((child, at + 1))
                 for slot, child in node.jumps:
+                    if slot == "?":
+                        pending.append((child, at))
+                        continue
                     for landing in _landings(slot, sentence, at):
                         pending.append((child, landing))
 
 
+@lru_cache(maxsize=10_000)
 def _keys(word: str) -> tuple[str, ...]:
     for ending in ("ed", "ing", "est"):
         if len(word) >= 5 and word.endswith(ending):
@@ -93,8 +98,6 @@ def _attach(node: _Node, slot: str) -> _Node:
 
 def _landings(slot: str, sentence: Sentence, at: int) -> range:
     """The positions that a jump from `at` can reach."""
-    if slot == "?":
-        return range(at, at + 1)
     if slot == "^":
         return range(at, at + (at in sentence.starts))
     if slot == "^^":

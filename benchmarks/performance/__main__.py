@@ -27,11 +27,12 @@ def main() -> int:
     if unknown := [name for name in names if name not in MEASURES]:
         parser.error(f"there is no measure '{unknown[0]}': choose from {', '.join(MEASURES)}")
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}, Evennia {version('evennia')}")
+    os.environ.update(NO_PROXY="127.0.0.1", OPENAI_API_KEY="none")
     missed = 0
     for name in names:
         print(f"\n{name} (load average {os.getloadavg()[0]:.1f})", flush=True)
         with tempfile.TemporaryDirectory() as scratch:
-            os.environ.update(MIDDLEHAM_HOME=f"{scratch}/home", NO_PROXY="127.0.0.1", OPENAI_API_KEY="none")
+            os.environ.update(TMPDIR=scratch, MIDDLEHAM_HOME=f"{scratch}/home")
             for figure in MEASURES[name](Path(scratch)):
                 print(figure, flush=True)
                 missed += figure.missed

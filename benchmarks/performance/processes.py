@@ -1,6 +1,5 @@
 """Runs a command, and measures it together with every process that it starts."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -23,29 +22,27 @@ class Usage:
     """`megabytes` is the peak of the processes' resident memory, added up."""
 
     seconds: float
-    cpu_seconds: float
     megabytes: float
-    output: str
 
 
 def python(*arguments: object) -> Usage:
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+    with tempfile.TemporaryFile("w+") as errors:
         started, peak = time.perf_counter(), 0.0
-        process = psutil.Popen([sys.executable, *map(str, arguments)], stdout=output, stderr=errors)
+        process = psutil.Popen(
+            [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=errors
+        )
         sampled = 0.0
-        # The usage that wait4 gives includes the children that the process has waited for.
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        while process.poll() is None:
             if time.perf_counter() - sampled > _SAMPLE_SECONDS:
                 sampled = time.perf_counter()
                 with suppress(psutil.Error):
                     peak = max(peak, megabytes([process, *process.children(recursive=True)]))
             time.sleep(0.005)
-        seconds, (_, status, usage) = time.perf_counter() - started, ended
-        output.seek(0)
+        seconds = time.perf_counter() - started
         errors.seek(0)
-        if status:
+        if process.returncode:
             raise subprocess.SubprocessError(f"{arguments} failed:\n{errors.read()[-2000:]}")
-        return Usage(seconds, usage.ru_utime + usage.ru_stime, peak, output.read())
+        return Usage(seconds, peak)
 
 
 def megabytes(processes: list[psutil.Process]) -> float:

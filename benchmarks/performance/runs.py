@@ -1,24 +1,19 @@
-"""`middleham bench` at a chosen size."""
+"""`middleham bench` at a chosen size, under the classic rules."""
 
 import tempfile
 from pathlib import Path
 
 from benchmarks.performance.processes import MIDDLEHAM, Usage, python
-from middleham.records import read_record
 
 TURNS = 50
 
 
-def bench(scratch: Path, episodes: int, concurrency: int, *options: object) -> tuple[Usage, Path]:
-    """A classic run in a new folder, with the report at its end."""
-    folder = Path(tempfile.mkdtemp(dir=scratch))
+def bench_arguments(folder: Path, episodes: int, concurrency: int, *options: object) -> tuple[object, ...]:
     size = ("--seeds", episodes // 10, "--repeats", 5, "--concurrency", concurrency)
-    return python(*MIDDLEHAM, "bench", "--out", folder, *size, *options), folder
+    return (*MIDDLEHAM, "bench", "--out", folder, *size, *options)
 
 
-def report(scratch: Path, folder: Path) -> Usage:
-    return python(*MIDDLEHAM, "report", folder, "--html", scratch / "page.html")
-
-
-def turns_in(folder: Path) -> int:
-    return sum(len(read_record(path).turns) for path in (folder / "episodes").iterdir())
+def bench(scratch: Path, episodes: int, concurrency: int, *options: object) -> tuple[Usage, Path]:
+    """A whole run in a new folder, with the report at its end."""
+    folder = Path(tempfile.mkdtemp(dir=scratch))
+    return python(*bench_arguments(folder, episodes, concurrency, *options)), folder

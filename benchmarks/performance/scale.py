@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.performance.figures import Figure
-from benchmarks.performance.runs import bench, report
+from benchmarks.performance.processes import MIDDLEHAM, python
+from benchmarks.performance.runs import bench
 
 SIZES = (10, 650, 6500)
 
@@ -12,7 +13,7 @@ SIZES = (10, 650, 6500)
 def measure(scratch: Path) -> Iterator[Figure]:
     """The smallest run stands for start-up, which would flatter the largest if it were left in."""
     runs, folders = zip(*(bench(scratch, size, 50, "--agent", "random") for size in SIZES), strict=True)
-    reports = [report(scratch, folder) for folder in folders]
+    reports = [python(*MIDDLEHAM, "report", folder, "--html", scratch / "page.html") for folder in folders]
     for name, (least, *usages) in {"bench": runs, "report": reports}.items():
         each = []
         for size, usage in zip(SIZES[1:], usages, strict=True):

@@ -26,10 +26,20 @@ _NEWS = ("the road", "the market", "the tariffs", "the weather", "the guild", "t
 class Stub:
     url: str
 
-    def tally(self) -> dict[str, Any]:
-        """The number of `calls` since the last tally, and the `prompts` of some."""
-        with urlopen(f"{self.url}/tally") as response:
-            return dict(json.load(response))
+    @property
+    def options(self) -> tuple[str, ...]:
+        return ("--agent", "openai/stub", "--api-base", self.url)
+
+    def calls(self) -> int:
+        return int(self._ask("calls"))
+
+    def prompts(self) -> list[Any]:
+        """Those of the first calls."""
+        return list(self._ask("prompts"))
+
+    def _ask(self, name: str) -> Any:
+        with urlopen(f"{self.url}/tally/{name}") as response:
+            return json.load(response)
 
 
 @contextmanager
@@ -72,12 +82,10 @@ def _serve(listener: socket.socket, delay: float) -> None:
         )
 
     async def hand_in(request: web.Request) -> web.Response:
-        response = web.json_response(tally)
-        tally.update(calls=0, prompts=[])
-        return response
+        return web.json_response(tally[request.match_info["name"]])
 
     app = web.Application()
-    app.add_routes([web.post("/v1/chat/completions", complete), web.get("/v1/tally", hand_in)])
+    app.add_routes([web.post("/v1/chat/completions", complete), web.get("/v1/tally/{name}", hand_in)])
     web.run_app(app, sock=listener, print=None, access_log=None, backlog=1024)
 
 

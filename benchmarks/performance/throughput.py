@@ -13,8 +13,8 @@ EPISODES, AT_ONCE, DELAY = 650, 200, 2
 
 def measure(scratch: Path) -> Iterator[Figure]:
     with stub_model(DELAY) as stub:
-        usage, _ = bench(scratch, EPISODES, AT_ONCE, "--agent", "openai/stub", "--api-base", stub.url)
-        assert stub.tally()["calls"] == EPISODES * TURNS
+        usage, _ = bench(scratch, EPISODES, AT_ONCE, *stub.options)
+        assert stub.calls() == EPISODES * TURNS
     ideal = ceil(EPISODES / AT_ONCE) * TURNS * DELAY
     yield Figure(f"{EPISODES} episodes, with start-up and the report", usage.seconds, "s")
     yield Figure(f"against the ideal {ideal} s", usage.seconds / ideal, "times", at_most=1.15)
