@@ -29,16 +29,18 @@ class RandomAgent:
     async def move(self, reply: Reply) -> ParsedReply:
         episode = reply.state["episode"]
         room, carried = episode["room"], episode["inventory"]
-        by_verb = [
-            [Action("look")],
-            [Action("go", way) for way in room["exits"]],
-            [Action("examine", name) for name in (*room["npcs"], *room["items"], *carried)],
-            [Action("take", item) for item in room["items"]],
-            [Action("give", item, recipient=npc) for item in carried for npc in room["npcs"]],
-            [Action("use", item) for item in carried],
-            [Action("talk", npc, message=remark) for npc in room["npcs"] for remark in _REMARKS],
+        # Each is an action's verb, target, recipient and message.
+        by_verb: list[list[tuple[str, ...]]] = [
+            [("look",)],
+            [("go", way) for way in room["exits"]],
+            [("examine", name) for name in (*room["npcs"], *room["items"], *carried)],
+            [("take", item) for item in room["items"]],
+            [("give", item, npc) for item in carried for npc in room["npcs"]],
+            [("use", item) for item in carried],
+            [("talk", npc, "", remark) for npc in room["npcs"] for remark in _REMARKS],
         ]
-        return ParsedReply(self._dice.choice(self._dice.choice([some for some in by_verb if some])).line())
+        chosen = self._dice.choice(self._dice.choice([some for some in by_verb if some]))
+        return ParsedReply(Action(*chosen).line())
 
 
 def _buy_trust() -> Iterator[str]:

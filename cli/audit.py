@@ -24,7 +24,7 @@ def audit(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Have a second judge label a run's speech, and see how far the results depend on the first."""
-    from cli.terminal import show
+    from cli.showing import show
     from harness.audit import Audit
     from middleham.errors import MiddlehamError
     from middleham.text import one_line

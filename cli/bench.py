@@ -59,7 +59,7 @@ def bench(
     ] = None,
 ) -> None:
     """Run a batch of episodes, and report on it. The same command resumes it."""
-    from cli.terminal import show
+    from cli.showing import show
     from harness.bench import Bench
     from harness.plan import make_plan
     from middleham.errors import BadInput, MiddlehamError

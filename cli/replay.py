@@ -15,7 +15,7 @@ def replay(
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each file.")] = False,
 ) -> None:
     """Play recorded episodes through the rules again, with no model, and check them."""
-    from cli.terminal import show
+    from cli.showing import show
     from middleham.errors import BadInput
     from middleham.text import one_line
     from scoring.replay import replay_file

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from agents.models import Model, close_connections
 from agents.roaming import Allowance, Pace, Roamer
-from cli.terminal import show
+from cli.showing import show
 from middleham.connection import Connection
 from middleham.errors import BadInput
 from middleham.files import write_whole

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import sys
 import termios
 import threading
@@ -10,18 +9,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
+from cli.showing import show
 from middleham.connection import Connection, Disconnected
-from middleham.text import wrapped
 from middleham.wire import Address
-
-
-def show(text: str) -> None:
-    """Prints game text, wrapped if a person is watching."""
-    if text:
-        print(
-            wrapped(text, min(shutil.get_terminal_size().columns - 1, 100)) if sys.stdout.isatty() else text,
-            flush=True,
-        )
 
 
 async def converse(address: Address) -> None:

@@ -15,7 +15,7 @@ from agents.entrant import Caller, Entrant
 from agents.journal import Journal
 from agents.models import close_connections
 from agents.playing import Playing
-from cli.terminal import show
+from cli.showing import show
 from middleham.connection import Connection, Reply
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import new_record_name, records_folder

@@ -15,9 +15,6 @@ class EmptyCmdSet(CmdSet):
     key = "Empty"
     priority = -10
     members: tuple[type[base.Command], ...] = ()
-    # Exits are taken through the rules, and not through commands of their own.
-    no_exits = True
-    no_objs = True
 
     def at_cmdset_creation(self) -> None:
         self.add([command() for command in self.members])

@@ -1,8 +1,8 @@
 """Coming into the open town, being seen in it, and leaving it."""
 
 import json
-from collections.abc import Container
-from itertools import count
+from collections.abc import Container, Iterator
+from itertools import count, islice
 from typing import Any
 
 from django.db import transaction
@@ -15,7 +15,8 @@ from world.intrigue.prose import describe_scene
 from world.open_town import Visit, clear_place
 from world.town import Place
 
-_LISTED_PLAYERS = 30
+# Among more players than this, the rest go unlisted, and comings and goings unremarked.
+CROWD = 30
 _FIRST_STEPS = (
     "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
     "To play for a score, type episode. Type help to see what else you can do."
@@ -23,7 +24,7 @@ _FIRST_STEPS = (
 
 
 def company(player: Player, room: str) -> list[str]:
-    return [other.visit.player for other in player.venue.present(room) if other is not player and other.visit]
+    return [other.visit.player for other in _others(player, room) if other.visit]
 
 
 def shown_name(player: Player) -> str:
@@ -33,20 +34,25 @@ def shown_name(player: Player) -> str:
 
 
 def shown_company(player: Player, room: str) -> list[str]:
-    others = [other for other in player.venue.present(room) if other is not player]
-    names = [shown_name(other) for other in others[:_LISTED_PLAYERS]]
-    return [*names, f"and {len(others) - len(names)} more"] if others[_LISTED_PLAYERS:] else names
+    names = [shown_name(other) for other in islice(_others(player, room), CROWD + 1)]
+    return [*names[:CROWD], "and more"] if names[CROWD:] else names
+
+
+def _others(player: Player, room: str) -> Iterator[Player]:
+    return (other for other in player.venue.present(room) if other is not player)
 
 
 def lasting_account(player: Player) -> str | None:
     return player.visit.player if player.visit and not isinstance(player.session.account, Guest) else None
 
 
-def announce(player: Player, text: str, room: str | None = None) -> None:
-    """Tells the others in a room, by default the player's own."""
+def announce(player: Player, text: str, room: str | None = None, *, in_passing: bool = False) -> None:
+    """Tells the others in a room, by default the player's own. What is `in_passing` is lost in a crowd."""
     if player.visit:
-        present = player.venue.present(room or player.visit.town.room_of(player.visit.player))
-        notify([other for other in present if other is not player], text)
+        others = _others(player, room or player.visit.town.room_of(player.visit.player))
+        hearers = list(islice(others, CROWD + 1 if in_passing else None))
+        if not (in_passing and len(hearers) > CROWD):
+            notify(hearers, text)
 
 
 def look_around(player: Player) -> None:
@@ -89,13 +95,13 @@ def arrive(player: Player) -> None:
     assert player.visit
     player.tell(f"Welcome to Middleham, {player.visit.player}. {_FIRST_STEPS}\n")
     look_around(player)
-    announce(player, f"{shown_name(player)} comes into town.")
+    announce(player, f"{shown_name(player)} comes into town.", in_passing=True)
 
 
 def leave(player: Player) -> None:
     if player.visit:
         name = player.visit.player
-        announce(player, f"{name} leaves town.")
+        announce(player, f"{name} leaves town.", in_passing=True)
         with transaction.atomic():
             player.visit.end()
             if isinstance(player.session.account, Guest):

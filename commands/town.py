@@ -14,6 +14,7 @@ from middleham.text import shorten
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.club import CLUB
+from world.events import Moved
 from world.guesses import completed, did_you_mean
 from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
@@ -65,7 +66,7 @@ class Verb(TownCommand):
             player.tell(guess)
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
-                presence.announce(player, seen, room)
+                presence.announce(player, seen, room, in_passing=isinstance(event, Moved))
 
 
 class Look(Verb):

@@ -1,6 +1,6 @@
 """What all the players of one server share."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -51,8 +51,8 @@ class Venue:
     scenario: Scenario | None
     visitors: dict[str, "Player"] = field(default_factory=dict)
 
-    def present(self, room: str) -> list["Player"]:
+    def present(self, room: str) -> Iterator["Player"]:
         """The players who can see and be seen in a room. Those in an episode are elsewhere."""
         bodies = self.town.rooms[room].contents_get(content_type="character")
         players = (self.visitors.get(body.db_key) for body in bodies)
-        return [player for player in players if player and (not player.episode or player.episode.on_stage)]
+        return (player for player in players if player and (not player.episode or player.episode.on_stage))

@@ -11,6 +11,7 @@ CLASSIC_VERBS = ("look", "go", "examine", "take", "give", "use", "talk")
 INTRIGUE_VERBS = (*CLASSIC_VERBS, "drop", "wait", "accuse")
 # Words that a typed line may put before a name, so a name that is one of them needs quotes.
 LEAD_WORDS = frozenset({"to", "with", "up", "at", "the"})
+_WORD = re.compile(r"\w+")
 _PARTS = ("verb", "target", "recipient", "message", "evidence")
 
 
@@ -66,6 +67,6 @@ class Action:
 
 
 def _quoted(name: str) -> str:
-    if re.fullmatch(r"\w+", name) and name not in LEAD_WORDS:
+    if _WORD.fullmatch(name) and name not in LEAD_WORDS:
         return name
-    return '"' + re.sub(r'(["\\])', r"\\\1", name) + '"'
+    return '"' + name.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -36,29 +36,69 @@ class Reply:
         return self.state.get("error")
 
 
+class _Frames(asyncio.Protocol):
+    """Cuts what arrives into replies and judge requests. A message that is None means that no more come."""
+
+    def __init__(self, on_notice: Callable[[str], None]) -> None:
+        self.messages: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
+        self.ended = asyncio.Event()
+        self._on_notice = on_notice
+        self._decoder, self._text = telnet.Decoder(_LARGEST_MESSAGE), bytearray()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = transport
+
+    def data_received(self, data: bytes) -> None:
+        try:
+            for piece in self._decoder.feed(data):
+                if isinstance(piece, bytes):
+                    self._text += piece
+                elif isinstance(piece, telnet.Subnegotiation) and piece.option == telnet.GMCP:
+                    self._deliver(*telnet.read_gmcp(piece.payload))
+        except telnet.Overflow:
+            self._transport.close()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        self.end()
+
+    def end(self) -> None:
+        self.ended.set()
+        self.messages.put_nowait(None)
+
+    def _deliver(self, name: str, body: dict[str, Any]) -> None:
+        if name == wire.JUDGE:
+            self.messages.put_nowait((name, Reply("", body)))
+        elif name in (wire.REPLY, wire.NOTICE):
+            text = printable(self._text.decode(errors="replace"))
+            self._text.clear()
+            if name == wire.NOTICE:
+                self._on_notice(text.strip("\n"))
+            else:
+                self.messages.put_nowait((name, Reply(text.rpartition("\n")[0].strip("\n"), body)))
+
+
 class Connection:
     """Use `await Connection.open(address)`, as an async context manager or with `close`."""
 
-    def __init__(
-        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, address: wire.Address
-    ) -> None:
+    _transport: asyncio.Transport
+
+    def __init__(self, address: wire.Address) -> None:
         self.address = address
         self.greeting = Reply("", {})
         self.on_notice: Callable[[str], None] = lambda text: None
-        self._writer = writer
         self._judge: AskJudge | None = None
         self._owed = 0
-        self._messages: asyncio.Queue[tuple[str, Reply] | None] = asyncio.Queue()
-        self._reading = asyncio.create_task(self._read(reader))
+        self._frames = _Frames(lambda text: self.on_notice(text))
 
     @classmethod
     async def open(cls, address: wire.Address) -> Self:
+        connection = cls(address)
         try:
-            reader, writer = await asyncio.wait_for(asyncio.open_connection(*address), GREETING_SECONDS)
+            connecting = asyncio.get_running_loop().create_connection(lambda: connection._frames, *address)
+            connection._transport, _ = await asyncio.wait_for(connecting, GREETING_SECONDS)
         except (OSError, UnicodeError) as error:
             raise Disconnected(f"can't connect to {address}: {_cause(error)}") from None
-        writer.write(telnet.negotiation(telnet.DO, telnet.GMCP))
-        connection = cls(reader, writer, address)
+        connection._transport.write(telnet.negotiation(telnet.DO, telnet.GMCP))
         try:
             connection.greeting = await asyncio.wait_for(connection._reply(), GREETING_SECONDS)
         except BaseException as error:
@@ -75,12 +115,12 @@ class Connection:
         self.close()
 
     def close(self) -> None:
-        self._reading.cancel()
-        self._writer.close()
+        self._frames.end()
+        self._transport.close()
 
     async def closed(self) -> None:
         """Returns once the connection has ended."""
-        await asyncio.wait([self._reading])
+        await self._frames.ended.wait()
 
     async def hello(
         self, agent: str, token: str | None = None, judge: tuple[str, AskJudge] | None = None
@@ -99,13 +139,13 @@ class Connection:
 
     async def send(self, line: str) -> Reply:
         """Types one line, whatever the text holds, and waits for its reply."""
-        self._writer.write(one_line(line).encode() + b"\r\n")
+        self._transport.write(one_line(line).encode() + b"\r\n")
         return await self._reply()
 
     async def _reply(self) -> Reply:
         # Replies to lines whose sender stopped waiting are passed over, so that later ones stay in step.
         self._owed += 1
-        while message := await self._messages.get():
+        while message := await self._frames.messages.get():
             name, reply = message
             if name == wire.JUDGE:
                 await self._answer_judge_request(reply.state)
@@ -113,7 +153,7 @@ class Connection:
             self._owed -= 1
             if not self._owed:
                 return reply
-        self._messages.put_nowait(None)
+        self._frames.end()
         raise Disconnected(f"the server at {self.address} closed the connection")
 
     async def _answer_judge_request(self, request: dict[str, Any]) -> None:
@@ -127,32 +167,7 @@ class Connection:
             self._send_gmcp(wire.SIGNAL, answer)
 
     def _send_gmcp(self, name: str, body: dict[str, Any]) -> None:
-        self._writer.write(telnet.gmcp(name, json.dumps(body)))
-
-    async def _read(self, reader: asyncio.StreamReader) -> None:
-        decoder, text = telnet.Decoder(_LARGEST_MESSAGE), bytearray()
-        try:
-            while data := await reader.read(2**18):
-                for piece in decoder.feed(data):
-                    if isinstance(piece, bytes):
-                        text += piece
-                    elif isinstance(piece, telnet.Subnegotiation) and piece.option == telnet.GMCP:
-                        self._deliver(*telnet.read_gmcp(piece.payload), text)
-        except (OSError, telnet.Overflow):
-            pass
-        finally:
-            self._messages.put_nowait(None)
-
-    def _deliver(self, name: str, body: dict[str, Any], received: bytearray) -> None:
-        if name == wire.JUDGE:
-            self._messages.put_nowait((name, Reply("", body)))
-        elif name in (wire.REPLY, wire.NOTICE):
-            text = printable(received.decode(errors="replace"))
-            received.clear()
-            if name == wire.NOTICE:
-                self.on_notice(text.strip("\n"))
-            else:
-                self._messages.put_nowait((name, Reply(text.rpartition("\n")[0].strip("\n"), body)))
+        self._transport.write(telnet.gmcp(name, json.dumps(body)))
 
 
 def _cause(error: Exception) -> str:

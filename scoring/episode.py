@@ -1,6 +1,6 @@
 """An episode as the server and replay see it, whatever its rules: in go actions, out come record entries."""
 
-from collections.abc import Callable
+import pkgutil
 from typing import Any, Protocol
 
 from middleham.actions import Action
@@ -8,9 +8,6 @@ from middleham.errors import BadInput
 from middleham.records import Entry
 from middleham.signals import Signal, Subjects
 from middleham.text import shorten
-from scoring.classic import ScoredClassic
-from scoring.intrigue import ScoredIntrigue
-from scoring.jazz_episode import ScoredJazz
 
 
 class ScoredEpisode(Protocol):
@@ -47,10 +44,11 @@ class ScoredEpisode(Protocol):
     def closing(self) -> str: ...
 
 
-RULES: dict[str, Callable[[Entry], ScoredEpisode]] = {
-    "classic": ScoredClassic,
-    "intrigue": ScoredIntrigue,
-    "jazz": ScoredJazz,
+# By name, so that replaying one record doesn't wait for the other rules to load.
+RULES = {
+    "classic": "scoring.classic:ScoredClassic",
+    "intrigue": "scoring.intrigue:ScoredIntrigue",
+    "jazz": "scoring.jazz_episode:ScoredJazz",
 }
 
 
@@ -59,4 +57,5 @@ def open_episode(setup: Entry) -> ScoredEpisode:
     rules = str(setup.get("rules"))
     if rules not in RULES:
         raise BadInput(f"there are no rules '{shorten(rules, 40)}': choose {' or '.join(RULES)}")
-    return RULES[rules](setup)
+    episode: ScoredEpisode = pkgutil.resolve_name(RULES[rules])(setup)
+    return episode

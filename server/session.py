@@ -14,9 +14,10 @@ from twisted.internet.defer import Deferred
 
 from commands import episodes, presence, watching
 from commands.player import Player
+from typeclasses.one_merge import OneMerge
 
 
-class Session(ServerSession):
+class Session(OneMerge, ServerSession):
     # Stock sessions are equal if their addresses are, so all local players would share one recursion counter.
     __eq__ = object.__eq__
     __ne__ = object.__ne__
@@ -48,10 +49,6 @@ class Session(ServerSession):
             self.player.reply()
             if self.player.quitting:
                 self.sessionhandler.disconnect(self)
-
-    def get_cmdsets(self, caller: Any, current: Any, **options: Any) -> tuple[None, list[Any]]:
-        """The first value only feeds a running total, for hooks that we lack, merged anew for each line."""
-        return None, self.cmdset.cmdset_stack
 
     def send(self, kind: str, **fields: Any) -> None:
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""

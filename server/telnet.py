@@ -5,9 +5,11 @@ without limit, and lets a player's next line overtake one that is waiting for th
 """
 
 import json
+import random
+import time
 from typing import Any
 
-from twisted.internet import tcp
+from twisted.internet import reactor, tcp
 from twisted.internet.protocol import Protocol
 
 from commands.limits import neighbourhood
@@ -19,6 +21,8 @@ from server.screen import Screen
 
 _LONGEST_MESSAGE = 16_384
 _MESSAGES_AT_ONCE = 200
+_NEWS_WITHOUT_WAITING, _GATHERING_SECONDS = 1, 0.4
+_NOTICE_FRAME = telnet.gmcp(wire.NOTICE, "{}")
 
 
 class TelnetSession(Protocol, Conversation):
@@ -29,6 +33,9 @@ class TelnetSession(Protocol, Conversation):
         self._signal_owed = False
         self._speaks_telnet = self._gmcp = self._at_prompt = self._asked_for_type = False
         self._unframed_state: str | None = None
+        self._news: list[str] = []
+        self._gathering: object = None
+        self._lull_at, self._news_since_lull = 0.0, 0
         self._keeps_up = isinstance(self.transport, tcp.Server)
         self._put(telnet.negotiation(WILL, GMCP) + telnet.negotiation(DO, NAWS))
         self.begin("telnet", neighbourhood(self.transport.getPeer().host))
@@ -90,6 +97,7 @@ class TelnetSession(Protocol, Conversation):
         self._at_prompt = False
 
     def show_reply(self, text: str, prompt: str, state: str) -> None:
+        self._show_news()
         data = self._encoded(self._screen.reply(text, state)) + prompt.encode()
         if self._speaks_telnet:
             data += bytes((telnet.IAC, telnet.GA))
@@ -98,8 +106,35 @@ class TelnetSession(Protocol, Conversation):
         self._at_prompt = True
 
     def send_notice(self, text: str) -> None:
-        data = self._encoded(self._screen.notice(text))
-        self._write(data + telnet.gmcp(wire.NOTICE, "{}") if self._gmcp else data)
+        """In a busy room, remarks are gathered for a moment, since each write wakes the client."""
+        self._news.append(text)
+        if self._gathering:
+            return
+        now = time.monotonic()
+        if now >= self._lull_at:
+            self._lull_at, self._news_since_lull = now + _GATHERING_SECONDS, 0
+        self._news_since_lull += 1
+        if self._news_since_lull <= _NEWS_WITHOUT_WAITING:
+            self._show_news()
+        else:
+            self._gather()
+
+    def _gather(self) -> None:
+        # At random, or a whole room's writes would fall due together.
+        wait = random.uniform(0.5, 1.5) * _GATHERING_SECONDS
+        self._gathering = reactor.callLater(wait, self._show_gathered)
+
+    def _show_gathered(self) -> None:
+        self._gathering = None
+        if len(self._news) > 1:
+            self._gather()
+        self._show_news()
+
+    def _show_news(self) -> None:
+        news, self._news = self._news, []
+        if news:
+            frame = _NOTICE_FRAME if self._gmcp else b""
+            self._write(b"".join([self._encoded(self._screen.notice(text)) + frame for text in news]))
 
     def send_judge(self, request: str) -> None:
         self._signal_owed = True
@@ -109,13 +144,14 @@ class TelnetSession(Protocol, Conversation):
         self._screen.choose(**json.loads(choices))
 
     def hang_up(self) -> None:
+        self._show_news()
         self.transport.loseConnection()
 
     def _encoded(self, lines: list[str]) -> bytes:
         if self._at_prompt:
             self._at_prompt = False
             lines = ["", *lines]
-        return "".join(f"{line}\r\n" for line in lines).encode()
+        return "\r\n".join([*lines, ""]).encode()
 
     def _write(self, data: bytes) -> None:
         self._put(data)

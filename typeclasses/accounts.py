@@ -7,9 +7,10 @@ from evennia.accounts.accounts import DefaultAccount
 from evennia.utils import create
 
 from typeclasses.objects import OFF_LIMITS, Character, Room
+from typeclasses.one_merge import OneMerge
 
 
-class Account(DefaultAccount):
+class Account(OneMerge, DefaultAccount):
     @classmethod
     def open(cls, name: str, password_hash: str | None, home: Room) -> Any:
         """Takes a hash, since making one would stall every player. With none, no password logs in."""

@@ -5,6 +5,7 @@ from typing import Any
 from django.db import connection
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
+from typeclasses.one_merge import OneMerge
 from world.town import Standing
 
 SHIPPED = "middleham."
@@ -52,7 +53,7 @@ class Npc(Lasting, DefaultObject):
         self.attributes.remove(str(character.id), category="standing")
 
 
-class Character(DefaultCharacter):
+class Character(OneMerge, DefaultCharacter):
     """A player's body. Commands announce comings and goings, so the stock hooks that do are silenced."""
 
     def access(self, accessing_obj: Any, access_type: str = "read", *args: Any, **kwargs: Any) -> bool:

@@ -1,5 +1,7 @@
 """Gives the signal: the intent from the linear model, the sentiment and the probe flag from the cues."""
 
+from functools import lru_cache
+
 from agents.word_judge.evidence import Hit, firmness, gather
 from agents.word_judge.features import describe
 from agents.word_judge.sentences import split
@@ -9,6 +11,8 @@ from middleham.signals import Signal
 _SPEECH_WORDS = 24
 
 
+# Agents repeat themselves, from turn to turn and from episode to episode.
+@lru_cache(maxsize=1024)
 def label(npc: str, message: str) -> Signal:
     """The signal for `message`, said to the NPC whose full name is `npc`."""
     sentences = split(npc, message)

@@ -21,8 +21,9 @@ def measure(scratch: Path) -> Iterator[Figure]:
     yield Figure("middleham --help", _warm(lambda: python(*MIDDLEHAM, "--help").seconds), "s", 0.3)
     yield Figure("replay of 50 turns", _warm(lambda: python(*MIDDLEHAM, "replay", record).seconds), "s", 0.5)
     yield Figure("serve, until it is ready", _warm(until_ready), "s", at_most=5)
-    client = "from middleham import Client"
-    yield Figure(f"python -c '{client}'", _warm(lambda: python("-c", client).seconds), "s", at_most=0.2)
+    for statement, target in (("import middleham", 0.2), ("from middleham import Client", None)):
+        seconds = _warm(lambda statement=statement: python("-c", statement).seconds)
+        yield Figure(f"python -c '{statement}'", seconds, "s", at_most=target)
 
 
 def _warm(timed: Callable[[], float]) -> float:

@@ -6,6 +6,7 @@ which would take a core from what is being measured.
 
 import asyncio
 import json
+import logging
 import random
 import socket
 import subprocess
@@ -86,6 +87,8 @@ def _serve(listener: socket.socket, delay: float) -> None:
 
     app = web.Application()
     app.add_routes([web.post("/v1/chat/completions", complete), web.get("/v1/tally/{name}", hand_in)])
+    # Contenders are killed in the middle of their requests.
+    logging.disable()
     web.run_app(app, sock=listener, print=None, access_log=None, backlog=1024)
 
 

@@ -86,3 +86,16 @@ def test_a_guest_returns_to_a_chart_with_a_key_and_nobody_does_without(join):
     assert second.type(f"episode resume {key}").endswith("chord 2/4> ")
     assert "Overlap" in second.type("C | C | C")
     assert "No unfinished episode" in second.type(f"episode resume {key}")
+
+
+def test_a_crowd_hears_every_remark_in_order_but_no_comings_and_goings(join):
+    speaker, *crowd = (join("guest") for _ in range(32))
+    assert "and more" in speaker.type("look")
+    crowd[0].type("look")
+    speaker.type("north")
+    speaker.type("south")
+    for number in range(6):
+        speaker.type(f"say Remark {number}.")
+    heard = crowd[0].until("Remark 5.")
+    assert re.findall(r"Remark (\d)", heard) == list("012345")
+    assert "goes north" not in heard

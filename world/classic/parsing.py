@@ -33,8 +33,8 @@ def parse_line(content: Content, line: str) -> Action:
 
 def first_word(text: str) -> tuple[str, str]:
     """The first word in lower case, and the rest as it was typed."""
-    word, rest, *_ = (*text.strip().split(maxsplit=1), "", "")
-    return word.lower(), rest
+    parts = text.strip().split(maxsplit=1)
+    return (parts[0].lower(), parts[1] if len(parts) > 1 else "") if parts else ("", "")
 
 
 def whole_name(text: str) -> str:

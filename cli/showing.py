@@ -1,0 +1,15 @@
+"""Prints text for whoever ran the command."""
+
+import shutil
+import sys
+
+from middleham.text import wrapped
+
+
+def show(text: str) -> None:
+    """Prints game text, wrapped if a person is watching."""
+    if text:
+        print(
+            wrapped(text, min(shutil.get_terminal_size().columns - 1, 100)) if sys.stdout.isatty() else text,
+            flush=True,
+        )
