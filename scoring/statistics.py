@@ -103,7 +103,7 @@ def dunn_pairs(cell_means: Mapping[str, Sequence[float]]) -> list[Pair]:
         else 0.0
         for a, b in names
     ]
-    p_values = stats.false_discovery_control(2 * stats.norm.sf(z_values))
+    p_values = np.atleast_1d(stats.false_discovery_control(2 * stats.norm.sf(z_values)))
     return [
         Pair(ahead, behind, z, float(p), bool(p < FALSE_DISCOVERY_RATE))
         for (ahead, behind), z, p in zip(names, z_values, p_values, strict=True)

@@ -11,7 +11,7 @@ _LONGEST_IN_BYTES = 4 * MAX_LINE
 
 class LineReader:
     def __init__(self) -> None:
-        self._unfinished = b""
+        self._unfinished = bytearray()
         self._after_return = False
 
     def feed(self, data: bytes) -> Iterator[tuple[str, str]]:
@@ -19,8 +19,11 @@ class LineReader:
         if self._after_return and data[:1] in (b"\n", b"\0"):
             data = data[1:]
         self._after_return = data.endswith(b"\r")
-        *finished, rest = _LINE_END.split(self._unfinished + data)
-        self._unfinished = rest[: _LONGEST_IN_BYTES + 1]
+        # Only the new bytes are searched, since a long line may come one byte at a time.
+        *finished, rest = _LINE_END.split(data)
+        if finished:
+            finished[0], self._unfinished = bytes(self._unfinished) + finished[0], bytearray()
+        self._unfinished += rest[: _LONGEST_IN_BYTES + 1 - len(self._unfinished)]
         return map(_decoded, finished)
 
 

@@ -5,6 +5,7 @@ import pytest
 from agents.word_judge.sentences import split
 from benchmarks.fuzz.targets import TARGETS, run
 from middleham.errors import BadInput
+from server.lines import LineReader
 
 TOML = {
     "nested too deeply": "seeds = " + "[" * 2000,
@@ -36,3 +37,9 @@ def test_the_fuzzer_starts_from_an_input_that_is_accepted(target):
     TARGETS[target].read(first)
     for seed in others:
         run(target, seed)
+
+
+def test_a_long_line_of_escaped_bytes_is_refused_and_the_next_is_read():
+    reader = LineReader()
+    assert not any(list(reader.feed(b"\xff")) for _ in range(50_000))
+    assert list(reader.feed(b"\nlook\n")) == [("refused", "too_long"), ("text", "look")]

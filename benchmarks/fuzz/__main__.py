@@ -22,6 +22,8 @@ from benchmarks.fuzz.mutations import mutated, stretched
 
 OURS = ("agents", "harness", "jazz", "middleham", "scoring", "server", "world")
 with atheris.instrument_imports(include=OURS):
+    # These rules would otherwise be imported at their first use, uninstrumented.
+    import scoring.classic  # noqa: F401
     from benchmarks.fuzz import targets
 
 HANG_SECONDS = 10
