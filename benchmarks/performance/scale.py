@@ -12,6 +12,8 @@ SIZES = (10, 650, 6500)
 
 def measure(scratch: Path) -> Iterator[Figure]:
     """The smallest run stands for start-up, which would flatter the largest if it were left in."""
+    # A first server also makes the empty database that later ones copy, which is no part of their start-up.
+    bench(scratch, SIZES[0], 50, "--agent", "random")
     runs, folders = zip(*(bench(scratch, size, 50, "--agent", "random") for size in SIZES), strict=True)
     reports = [python(*MIDDLEHAM, "report", folder, "--html", scratch / "page.html") for folder in folders]
     for name, (least, *usages) in {"bench": runs, "report": reports}.items():
