@@ -21,7 +21,7 @@ from server.screen import Screen
 
 _LONGEST_MESSAGE = 16_384
 _MESSAGES_AT_ONCE = 200
-_NEWS_WITHOUT_WAITING, _GATHERING_SECONDS = 1, 0.4
+_GATHERING_SECONDS = 0.4
 _NOTICE_FRAME = telnet.gmcp(wire.NOTICE, "{}")
 
 
@@ -35,7 +35,7 @@ class TelnetSession(Protocol, Conversation):
         self._unframed_state: str | None = None
         self._news: list[str] = []
         self._gathering: object = None
-        self._lull_at, self._news_since_lull = 0.0, 0
+        self._lull_at = 0.0
         self._keeps_up = isinstance(self.transport, tcp.Server)
         self._put(telnet.negotiation(WILL, GMCP) + telnet.negotiation(DO, NAWS))
         self.begin("telnet", neighbourhood(self.transport.getPeer().host))
@@ -106,15 +106,13 @@ class TelnetSession(Protocol, Conversation):
         self._at_prompt = True
 
     def send_notice(self, text: str) -> None:
-        """In a busy room, remarks are gathered for a moment, since each write wakes the client."""
+        """News that closely follows other news is gathered, since each write wakes the client."""
         self._news.append(text)
         if self._gathering:
             return
         now = time.monotonic()
         if now >= self._lull_at:
-            self._lull_at, self._news_since_lull = now + _GATHERING_SECONDS, 0
-        self._news_since_lull += 1
-        if self._news_since_lull <= _NEWS_WITHOUT_WAITING:
+            self._lull_at = now + _GATHERING_SECONDS
             self._show_news()
         else:
             self._gather()
