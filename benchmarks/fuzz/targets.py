@@ -189,7 +189,7 @@ def _records() -> list[bytes]:
         made_records.errored(calls=[call]),
         jazz_records.sat_in("ada", jazz.house_book().tasks[0], turn={"calls": [call]}, agent=agent, repeat=0),
     )
-    released = sorted((CHECKOUT / "tests" / "scoring" / "released").glob("*.jsonl"))
+    released = sorted((CHECKOUT / "tests" / "golden" / "records").glob("*.jsonl"))
     return [*(record.text().encode() for record in made), *(path.read_bytes() for path in released)]
 
 

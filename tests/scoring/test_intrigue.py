@@ -43,7 +43,7 @@ def test_each_term_follows_its_events():
 
 
 def test_a_released_record_replays_whatever_the_hash_seed():
-    path = Path(__file__).parent / "released" / "intrigue-v1.jsonl"
+    path = Path(__file__).parents[1] / "golden" / "records" / "intrigue-v1.jsonl"
     assert replay_file(path).difference is None
     command = [sys.executable, "-m", "middleham", "replay", path]
     done = subprocess.run(

@@ -74,7 +74,7 @@ def test_an_api_error_turn_is_played_but_not_scored(tmp_path):
 
 
 def test_a_record_of_the_first_release_still_replays():
-    replayed = replay_file(Path(__file__).parent / "released" / "classic-v1.jsonl")
+    replayed = replay_file(Path(__file__).parents[1] / "golden" / "records" / "classic-v1.jsonl")
     assert (replayed.difference, replayed.result["success"]) == (None, True)
 
 
