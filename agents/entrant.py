@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 
-from agents import intrigue, scripted
+from agents import intrigue
 from agents.calls import Ask
-from agents.jazz_players import JAZZ_PROMPT, ChordScaleAgent, LlmJazzAgent
+from agents.classic import scripted
+from agents.jazz.players import JAZZ_PROMPT, ChordScaleAgent, LlmJazzAgent
 from agents.journal import Journal
 from agents.llm_judge import ask_for_signal
 from agents.model_settings import ModelSettings

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from agents.calls import ModelFailed
-from agents.convoy import Convoy
 from agents.journal import Journal
+from agents.move_batcher import MoveBatcher
 from agents.players import Agent, Dismissable
 from middleham.connection import Connection, Reply
 from middleham.errors import BadInput, MiddlehamError
@@ -28,7 +28,7 @@ class Playing:
     agent: Agent
     journal: Journal
     show: Callable[[ParsedReply, Reply], None] = lambda move, reply: None
-    convoy: Convoy = field(default_factory=Convoy)
+    batcher: MoveBatcher = field(default_factory=MoveBatcher)
     _additions: list[Entry] = field(default_factory=list)
 
     async def play(self, start_line: str) -> Record:
@@ -58,7 +58,7 @@ class Playing:
             if idle_lines == MOST_IDLE_LINES:
                 answer = shorten(reply.text, 200)
                 raise ModelFailed(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
-            reply = await self._take_turn(await self.convoy.gather(self.agent.move(reply)))
+            reply = await self._take_turn(await self.batcher.gather(self.agent.move(reply)))
             idle_lines = 0 if "valid" in reply.state else idle_lines + 1
         return reply
 

@@ -26,7 +26,7 @@ from middleham.records import Record, parse_record
 from middleham.replies import ParsedReply
 from middleham.signals import ACTS, Meaning, Subjects
 from scoring.episode import open_episode
-from server.launcher import RunningServer, private_server
+from server.launcher.processes import RunningServer, private_server
 from world.intrigue.loading import middleham_scenario
 
 FIRST_SEED = 7_300_000
@@ -148,11 +148,11 @@ async def measure(play: Callable[..., Awaitable[Results]], seeds: range) -> bool
     await row("gambling tour", lambda objective, seed: Tourist(objective, seed, thorough=False))
     scripts = json.loads(SCRIPTS.read_text(encoding="utf-8"))
     await row("best fixed script", lambda objective, seed: Scripted(scripts[objective]))
-    deaf = [results for label, results in rows.items() if label.partition(",")[0] not in READERS]
+    reply_ignoring = [results for label, results in rows.items() if label.partition(",")[0] not in READERS]
     ladders = [[mean_score(rows[name + judge]) for name in READERS] for judge in ("", ", noisy judge")]
-    floor = max(map(mean_score, deaf))
+    floor = max(map(mean_score, reply_ignoring))
     return (
-        all(rate <= MOST_DEAF_WINS for results in deaf for rate in win_rates(results))
+        all(rate <= MOST_DEAF_WINS for results in reply_ignoring for rate in win_rates(results))
         and min(win_rates(rows["reader"])) >= FEWEST_READER_WINS
         and all(ladder == sorted(ladder, reverse=True) and ladder[-1] > floor for ladder in ladders)
     )

@@ -5,7 +5,7 @@ import statistics
 import time
 from itertools import cycle, islice
 
-from server.launcher import private_server
+from server.launcher.processes import private_server
 
 ROUNDS = 1000
 

@@ -22,7 +22,7 @@ from world.intrigue.plot import Plot
 from world.intrigue.proof import generate
 from world.intrigue.routes import steps_from
 from world.intrigue.walkthrough import walkthrough
-from world.memory_town import MemoryTown
+from world.town.memory_store import MemoryTown
 
 SCRIPTS = Path(__file__).with_name("best_scripts.json")
 SEEDS = range(1_000_000, 1_000_300)
@@ -95,7 +95,7 @@ def _winning_game(key: str, seed: int) -> Script:
 
 
 def _sweep(key: str, dice: random.Random) -> Script:
-    """The best that can be done deaf: look for one item everywhere, charm everyone by rote, and bet on it."""
+    """The best without the replies: look for one item everywhere, charm everyone by rote, and bet on it."""
     item, patron = dice.choice(TOWN.loose_items), TOWN.objectives[key].patron or "captain"
     homes = {person.room: npc for npc, person in TOWN.people.items() if npc != patron}
     town, room, left = MemoryTown(TOWN), TOWN.start, set(TOWN.rooms) - {TOWN.people[patron].room}

@@ -1,4 +1,4 @@
-"""The strongest deaf play that we could design. It knows the rules and the map, and sees what lies about."""
+"""Our strongest play that ignores replies. It knows the rules and the map, and sees what lies about."""
 
 import random
 from collections.abc import Iterator

@@ -11,7 +11,7 @@ from cli import options
 from middleham.errors import BadInput
 
 if TYPE_CHECKING:
-    from commands.credentials import Admins
+    from runtime.credentials import Admins
 
 admin = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Choose who may build in the town.")
 Name = Annotated[str, typer.Argument(metavar="NAME")]
@@ -20,8 +20,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME")]
 @admin.command()
 def create(name: Name, data: options.Data = None) -> None:
     """Make an admin, or set an admin's password. It is asked for, or read from standard input."""
-    from commands.credentials import check_name, check_new_password
     from middleham.text import one_line
+    from runtime.credentials import check_name, check_new_password
     from world.classic.parsing import unquoted
 
     check_name(name)
@@ -51,8 +51,8 @@ def list_admins(data: options.Data = None) -> None:
 
 
 def _admins(data: Path | None) -> "Admins":
-    from commands.credentials import Admins
     from middleham.places import data_folder
+    from runtime.credentials import Admins
     from server.data_folder import DataFolder
 
     folder = DataFolder(data_folder(data))

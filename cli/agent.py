@@ -62,7 +62,7 @@ def agent(
     from middleham.setups import usual_objective
     from middleham.wire import Address
     from scoring.episode import open_episode
-    from server.launcher import private_server
+    from server.launcher.processes import private_server
     from world.intrigue.loading import load_scenario
 
     rules = rules or ("intrigue" if scenario else "classic")

@@ -23,7 +23,7 @@ from cli.scenario import scenario
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError, Mistakes
 from middleham.text import one_line, printable
-from server.garbage import collect_seldom
+from server.gc_tuning import collect_seldom
 
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None

@@ -24,8 +24,8 @@ def backup(
 ) -> None:
     """Save the town, its accounts and its records as one zip file. The town may be running."""
     from middleham.places import data_folder
-    from server.backups import dated_backup, write_backup
     from server.data_folder import DataFolder
+    from server.launcher.backups import dated_backup, write_backup
 
     folder = DataFolder(data_folder(data))
     target = file or dated_backup(folder, "town")
@@ -39,8 +39,8 @@ def restore(
 ) -> None:
     """Put the town back as a backup has it, running or not. The town as it is now is saved first."""
     from middleham.places import data_folder
-    from server.backups import stage_restore
     from server.data_folder import DataFolder
+    from server.launcher.backups import stage_restore
 
     folder = DataFolder(data_folder(data))
     had_a_town = bool(folder.stamp())
@@ -55,7 +55,7 @@ def _see_applied(folder: "DataFolder") -> None:
     """`serve` applies what it finds waiting. With no server, this process does."""
     from middleham.errors import BadInput, MiddlehamError
     from middleham.places import claim
-    from server.backups import apply_restore
+    from server.launcher.backups import apply_restore
 
     while folder.restoring.exists() or folder.restore_under_way():
         if (lock := claim(folder.path)) is not None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from middleham.wire import Address
-from server.launcher import DataFolderInUse, running_server
+from server.launcher.processes import DataFolderInUse, running_server
 from server.options import ServeOptions
 
 

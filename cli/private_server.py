@@ -32,13 +32,13 @@ def private_server(
 def _serve(corpus: Path | None, scenario: Path | None) -> None:
     from jazz import corpus_in_use
     from middleham.places import data_folder
-    from server import launcher
+    from server.launcher import processes
     from world.intrigue.loading import load_scenario
 
     scenario = options.checked_scenario(scenario)
     objective = next(iter(load_scenario(scenario).objectives)) if scenario else None
     notices = list(corpus_in_use(data_folder(), corpus).notices) if corpus else []
-    with launcher.private_server(corpus, scenario, answers="harness.questions:answer") as server:
+    with processes.private_server(corpus, scenario, answers="harness.questions:answer") as server:
         ready = {"address": server.telnet, "token": server.options.token}
         print(json.dumps(ready | {"objective": objective, "notices": notices}), flush=True)
         while True:

@@ -18,7 +18,7 @@ def check(
     ] = 25,
 ) -> None:
     """Find a scenario's mistakes, and prove that each of its objectives can be won."""
-    from agents.word_judge.hearing import misheard
+    from agents.word_judge.name_check import misheard
     from middleham.errors import Mistakes
     from world.intrigue.check import check_scenario
     from world.intrigue.loading import file_of

@@ -33,7 +33,7 @@ def serve(
     """Run the town until Ctrl-C, restarting its Server if that dies."""
     from middleham.errors import BadInput
     from middleham.places import data_folder
-    from server.launcher import running_server
+    from server.launcher.processes import running_server
     from server.options import ServeOptions
     from server.tls import Tls
 

@@ -8,8 +8,8 @@ from evennia.commands.command import Command as EvenniaCommand
 from evennia.utils import logger
 from twisted.internet.defer import Deferred
 
-from commands.player import Player
 from middleham.errors import MiddlehamError
+from runtime.player import Player
 
 
 class Command(EvenniaCommand):

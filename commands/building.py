@@ -8,9 +8,9 @@ from evennia.commands import cmdhandler
 from evennia.commands.default import building
 from evennia.utils.ansi import strip_ansi
 
-from commands import presence
 from commands.base import Command
-from commands.player import Refusal
+from runtime import presence
+from runtime.player import Refusal
 
 
 class _Destroy(building.CmdDestroy):
@@ -80,7 +80,7 @@ class StockCommand(Command):
         word, arguments = re.split(r"(?=[\s/])|$", self.raw_string.strip(), maxsplit=1)
         if re.match(r"\S*/ed", arguments, re.IGNORECASE):
             raise Refusal("There is no line editor here. Give the whole text after the =.")
-        stock, town = STOCK[word.lower().removeprefix("@")], player.venue.town
+        stock, town = STOCK[word.lower().removeprefix("@")], player.server.town
         room = town.room_of(player.visit.player)
         with self.session.overhearing() as said, transaction.atomic():
             # These commands never wait, so the handler has finished when it returns.

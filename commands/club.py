@@ -3,14 +3,15 @@
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 import jazz
-from commands import dealing, episodes, presence
+from commands import episodes
 from commands.base import Command
-from commands.player import Player, Refusal
 from middleham.actions import Action
+from runtime import club_tasks, presence
+from runtime.player import Player, Refusal
 from scoring.club_board import describe_board, ranked
 from scoring.jazz_episode import ScoredJazz
 from typeclasses.club import all_takes
-from world.club import CLUB, club
+from world.open_town.club import CLUB, club
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _COMMANDS = """\
@@ -27,7 +28,7 @@ def bandleader_responds(player: Player, action: Action) -> bool:
         player.tell(leader.description)
     elif action.verb == "talk" and (leader.answers_to(action.target) or not action.target):
         tonight = {"omnibook": leader.on_parker, "house": leader.on_house_book, "own": leader.on_own_corpus}
-        player.tell(f'{leader.explanation} {tonight[player.venue.corpus().kind]}"\n{_COMMANDS}')
+        player.tell(f'{leader.explanation} {tonight[player.server.corpus().kind]}"\n{_COMMANDS}')
     elif action.verb == "give" and leader.answers_to(action.recipient):
         player.tell(f'{leader.name} shakes her head. "Keep it. Play me something instead."')
     else:
@@ -56,12 +57,12 @@ class SitIn(Command):
             raise Refusal("You are sitting in already. Type chart to see the chart again.")
         if not visit or visit.town.room_of(visit.player) != CLUB:
             raise Refusal("The band plays in the club, down the stairs from the tavern.")
-        deal = dealing.deal(player)
+        deal = club_tasks.deal(player)
         game = ScoredJazz(deal.setup)
         game.horn, game.show_title = player.horn, True
         episodes.begin(player, game, practice=deal.repeated, on_stage=True, counts=deal.counts)
         if deal.counts:
-            dealing.count_take(player, game)
+            club_tasks.count_take(player, game)
         presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")
         player.tell(f"{club().bandleader.name} folds the title under and hands you a chart.")
         if not deal.counts:
@@ -86,7 +87,7 @@ class Play(Command):
         line, played_before = self.raw_string.strip(), len(game.answer)
         episodes.spend_turn(player, line, game.read(line), None)
         if episode.counts:
-            dealing.count_take(player, game)
+            club_tasks.count_take(player, game)
         if episode.on_stage and player.visit:
             presence.announce(player, _performance(player.visit.player, game, played_before))
         episodes.finish_if_over(player)
@@ -152,7 +153,7 @@ class Leaderboard(Command):
     aliases = ("board",)
 
     async def run(self) -> None:
-        corpus, visit = self.player.venue.corpus(), self.player.visit
+        corpus, visit = self.player.server.corpus(), self.player.visit
         self.player.tell(
             describe_board(corpus.label, ranked(all_takes(corpus.hash)), visit.player if visit else "")
         )

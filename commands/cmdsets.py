@@ -2,11 +2,11 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, building, club, episodes, greeting, habits, intrigue, social, town, watching
+from commands import base, building, club, display, episodes, greeting, intrigue, social, town, watching
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
-_OUTSIDE_EPISODES = (habits.Colour, habits.Width, habits.ScreenReader, social.Who, watching.Watch)
+_OUTSIDE_EPISODES = (display.Colour, display.Width, display.ScreenReader, social.Who, watching.Watch)
 
 
 class EmptyCmdSet(CmdSet):
@@ -58,7 +58,7 @@ class TownCmdSet(EmptyCmdSet):
         club.Horn,
         club.Leaderboard,
         *_OUTSIDE_EPISODES,
-        habits.Map,
+        display.Map,
         social.Emote,
         social.Whisper,
     )
@@ -80,7 +80,7 @@ class EpisodeCmdSet(EmptyCmdSet):
 class IntrigueCmdSet(EpisodeCmdSet):
     """It has the same key, by which either is removed."""
 
-    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal, habits.Map)
+    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal, display.Map)
 
 
 class JazzCmdSet(EpisodeCmdSet):

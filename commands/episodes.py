@@ -6,14 +6,15 @@ import secrets
 from evennia.commands.cmdhandler import CMD_NOMATCH
 from evennia.utils import logger
 
-from commands import dealing, presence, watching
+from commands import watching
 from commands.base import Command
-from commands.player import Player, Refusal
-from commands.recorded_episode import RecordedEpisode
 from middleham.actions import Action
 from middleham.records import Entry
 from middleham.signals import Signal
 from middleham.text import shorten
+from runtime import club_tasks, presence
+from runtime.player import Player, Refusal
+from runtime.recorded_episode import RecordedEpisode
 from scoring.episode import ScoredEpisode, open_episode
 from scoring.jazz_episode import OBJECTIVE, ScoredJazz
 from world.classic.episode import AIMS, CONTACTS
@@ -58,13 +59,13 @@ class Episode(Command):
         elif word not in ("", "status", "leave", "key"):
             raise Refusal(f"There is no 'episode {shorten(word, 40)}'. Use episode start, status or leave.")
         elif not player.episode:
-            raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.venue.scenario)}")
+            raise Refusal(f"You are not in an episode. To begin one:\n{_choices(player.server.scenario)}")
         elif word == "leave":
             _give_up(player)
         elif word == "key" and presence.lasting_account(player):
             player.tell("You need no key: if your connection drops, connect brings you back to this episode.")
         elif word == "key":
-            key = player.venue.shelf.new_key(player.episode)
+            key = player.server.unfinished.new_key(player.episode)
             player.tell(f"If your connection drops, connect again and type: episode resume {key}", key=key)
         else:
             player.tell(player.episode.game.status())
@@ -73,7 +74,7 @@ class Episode(Command):
         player = self.player
         if player.episode:
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
-        name = player.venue.shelf.of_key(key)
+        name = player.server.unfinished.of_key(key)
         if not (name and take_up(player, name)):
             raise Refusal("No unfinished episode has that key.")
         presence.announce(player, f"{presence.shown_name(player)} steps away to play an episode.")
@@ -83,12 +84,12 @@ class Episode(Command):
         player = self.player
         if player.episode:
             raise Refusal("You are already in an episode. Finish it, or type episode leave.")
-        scenario = player.venue.scenario
+        scenario = player.server.scenario
         setup = _read_setup(words, scenario)
         practice = not player.is_owner and ("seed" in setup or "contact" in setup)
         place = "a Middleham"
         if setup["rules"] == "jazz":
-            setup, place = dealing.private_task(player, setup), "a jazz club"
+            setup, place = club_tasks.private_task(player, setup), "a jazz club"
         elif setup["rules"] == "intrigue":
             setup = {"seed": secrets.randbelow(10**18)} | setup
             if scenario:
@@ -108,7 +109,7 @@ class Episode(Command):
 
 def begin(player: Player, game: ScoredEpisode, practice: bool, **staging: bool) -> None:
     """`staging` goes into the record's header, from which the episode can be taken up again."""
-    player.venue.shelf.check_room()
+    player.server.unfinished.check_room()
     player.spend("episodes_per_hour")
     name = player.agent_name or (player.visit.player if player.visit else "anonymous")
     about = {
@@ -118,19 +119,19 @@ def begin(player: Player, game: ScoredEpisode, practice: bool, **staging: bool) 
         **staging,
     }
     try:
-        player.episode = RecordedEpisode(game, player.venue.records, about)
+        player.episode = RecordedEpisode(game, player.server.records, about)
     except OSError as error:
         raise Refusal(f"The server can't write a record ({error.strerror}), so no episode began.") from None
     _step_in(player, game)
-    player.venue.shelf.add(player, presence.lasting_account(player))
+    player.server.unfinished.add(player, presence.lasting_account(player))
 
 
 def take_up(player: Player, name: str) -> bool:
     """Another connection that still has the episode is closed, since it is usually a dead one."""
-    shelf = player.venue.shelf
-    if holder := shelf.playing.get(name):
+    unfinished = player.server.unfinished
+    if holder := unfinished.playing.get(name):
         holder.session.sessionhandler.disconnect(holder.session, "Your episode was taken up elsewhere.")
-    player.episode = shelf.take_up(name, player)
+    player.episode = unfinished.take_up(name, player)
     if player.episode:
         _step_in(player, player.episode.game)
     return player.episode is not None
@@ -264,19 +265,19 @@ def abandon(player: Player) -> None:
     """Closes the record of a player who is gone, unless they may come back to it."""
     watching.dismiss_watchers(player)
     episode, player.episode = player.episode, None
-    if episode and not player.venue.shelf.hold(episode):
+    if episode and not player.server.unfinished.hold(episode):
         try:
             episode.close()
         except OSError:
             logger.log_trace()
-        player.venue.shelf.remove(episode.path.stem)
+        player.server.unfinished.remove(episode.path.stem)
 
 
 def _return_to_town(player: Player) -> None:
     episode = player.episode
     assert episode
     watching.dismiss_watchers(player)
-    player.venue.shelf.remove(episode.path.stem)
+    player.server.unfinished.remove(episode.path.stem)
     player.episode = None
     player.session.cmdset.remove("Episode")
     if player.visit:

@@ -7,12 +7,13 @@ from django.db import transaction
 from evennia.accounts.models import AccountDB
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
-from commands import presence, resuming
+from commands import resuming
 from commands.base import Command
-from commands.credentials import check_name, check_new_password
-from commands.limits import OverLimit
-from commands.player import Refusal
-from commands.turnstile import hashed_aside, turnstile
+from runtime import presence
+from runtime.credentials import check_name, check_new_password
+from runtime.limits import OverLimit
+from runtime.login_queue import hashed_aside, login_turn
+from runtime.player import Refusal
 from typeclasses.accounts import Account
 from world.classic.parsing import unquoted
 
@@ -65,9 +66,9 @@ class Guest(Command):
     async def run(self) -> None:
         player = self.player
         player.spend("logins_per_minute")
-        async with turnstile():
+        async with login_turn():
             if player.connected:
-                presence.enter(player, presence.free_guest(player.venue))
+                presence.enter(player, presence.free_guest(player.server))
                 presence.arrive(player)
 
 
@@ -79,7 +80,7 @@ class _WithPassword(Command):
         return unquoted(parts[0]), unquoted(parts[1])
 
     def open_account(self, name: str, password_hash: str) -> Any:
-        town = self.player.venue.town
+        town = self.player.server.town
         with transaction.atomic():
             return Account.open(name, password_hash, town.rooms[town.content.start])
 
@@ -103,17 +104,17 @@ class Create(_WithPassword):
         check_new_password(password)
         self.player.spend("accounts_per_hour")
         password_hash = await hashed_aside(make_password, password)
-        async with turnstile():
+        async with login_turn():
             self._check_free(name)
             self.come_in(self.open_account(name, password_hash))
 
     def _check_free(self, name: str) -> None:
         check_name(name)
-        venue = self.player.venue
-        if venue.admins.find(name) or AccountDB.objects.filter(username__iexact=name).exists():
+        server = self.player.server
+        if server.admins.find(name) or AccountDB.objects.filter(username__iexact=name).exists():
             raise Refusal(f"The name {name} is taken. If it is yours, use connect.")
         # Evennia's own superuser is an Account too, and guests are not.
-        if Account.objects.filter(is_superuser=False).count() >= (most := venue.meter.limits.accounts):
+        if Account.objects.filter(is_superuser=False).count() >= (most := server.rates.limits.accounts):
             raise OverLimit(f"This server's limit is {most} accounts. You can still come in as a guest.")
 
 
@@ -133,14 +134,14 @@ class Connect(_WithPassword):
         tries = (("wrong_passwords_per_name", name.lower()[:40]), ("wrong_passwords_per_hour", ""))
         for limit, detail in tries:
             player.spend(limit, detail)
-        admin, admin_stamp = player.venue.admins.find(name), player.venue.admins.stamp(name)
+        admin, admin_stamp = player.server.admins.find(name), player.server.admins.stamp(name)
         account = AccountDB.objects.filter(username__iexact=name).first()
         password_hash = admin[1] if admin else account and account.password
         if not (password_hash and await hashed_aside(check_password, password, password_hash)):
             raise Refusal("That name and password don't match an account. To make one, use create.")
         for limit, detail in tries:
-            player.venue.meter.refund(limit, player.session.address, detail)
-        async with turnstile():
+            player.server.rates.refund(limit, player.session.address, detail)
+        async with login_turn():
             if admin:
                 account = AccountDB.objects.filter(username__iexact=name).first() or self.open_account(*admin)
                 account.password = password_hash

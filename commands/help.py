@@ -6,9 +6,9 @@ import re
 from commands import town
 from commands.base import Command
 from commands.club import task_in_hand
-from commands.player import Refusal
 from jazz import ANSWER_HELP
 from middleham.text import shorten
+from runtime.player import Refusal
 
 _EPISODE_VERBS = (town.Look, town.Go, town.Examine, town.Take, town.Give, town.Use, town.Talk)
 _INTRIGUE_VERBS = (*_EPISODE_VERBS, town.Drop, town.Wait, town.Accuse)

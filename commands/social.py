@@ -1,11 +1,11 @@
 """What players do among themselves, besides `say`."""
 
-from commands import presence
 from commands.base import Command
-from commands.player import Player, Refusal, notify
 from commands.town import TownCommand
 from commands.watching import may_watch
 from middleham.text import shorten
+from runtime import presence
+from runtime.player import Player, Refusal, notify
 from world.classic.parsing import first_word, unquoted
 
 
@@ -58,7 +58,7 @@ class Whisper(TownCommand):
             raise Refusal(f"No player here is called '{shorten(name, 40)}'. For the townsfolk, use talk.")
         if len(found) > 1:
             raise Refusal(f"Do you mean {' or '.join(found[:5])}?")
-        return self.player.venue.visitors[found[0]]
+        return self.player.server.visitors[found[0]]
 
 
 class Who(Command):
@@ -70,7 +70,7 @@ class Who(Command):
     key = "who"
 
     async def run(self) -> None:
-        visitors = self.player.venue.visitors
+        visitors = self.player.server.visitors
         lines = [f"  {presence.shown_name(one)}: {_whereabouts(one)}" for _, one in sorted(visitors.items())]
         self.player.tell("\n".join([f"Players in town: {len(lines)}", *lines]))
 

@@ -5,22 +5,22 @@ from difflib import get_close_matches
 from django.db import transaction
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
-from commands import presence
 from commands.base import Command
 from commands.club import bandleader_responds
-from commands.player import Refusal
 from middleham.actions import Action
 from middleham.text import shorten
+from runtime import presence
+from runtime.player import Refusal
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
-from world.club import CLUB
-from world.events import Moved
-from world.guesses import completed, did_you_mean
 from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
-from world.onlookers import witnessed
-from world.open_town import Visit
-from world.view import describe_inventory
+from world.open_town.club import CLUB
+from world.open_town.name_suggestions import completed, did_you_mean
+from world.open_town.onlookers import witnessed
+from world.open_town.visit import Visit
+from world.town.events import Moved
+from world.town.view import describe_inventory
 
 
 class TownCommand(Command):
@@ -90,7 +90,7 @@ class Go(Verb):
 
     def action(self) -> Action:
         """An exit that an admin built may have aliases of its own."""
-        way = self.player.venue.town.exit_called(self.room, (self.args or self.cmdname).lower())
+        way = self.player.server.town.exit_called(self.room, (self.args or self.cmdname).lower())
         return Action("go", way) if way else super().action()
 
 
@@ -231,7 +231,7 @@ class Unknown(Verb):
 
     def action(self) -> Action:
         """An exit that an admin built is taken by its name or an alias alone."""
-        if way := self.player.venue.town.exit_called(self.room, self.raw_string.strip().lower()):
+        if way := self.player.server.town.exit_called(self.room, self.raw_string.strip().lower()):
             return Action("go", way)
         word = first_word(self.raw_string)[0]
         if word in VERBS and word != "accuse":

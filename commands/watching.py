@@ -1,19 +1,19 @@
 """Watching someone else's episode. A watcher reads what its player reads, and nothing else."""
 
 from commands.base import Command
-from commands.player import Player, Refusal, notify
-from commands.venue import Venue
 from middleham.records import Entry
 from middleham.text import shorten
+from runtime.player import Player, Refusal, notify
+from runtime.server_state import ServerState
 from scoring.jazz_episode import ScoredJazz
 
 
-def live_episodes(venue: Venue) -> list[Entry]:
+def live_episodes(server: ServerState) -> list[Entry]:
     """Those whose players allow watching. Names need not be unique, so each has a `code` too."""
     return [
         {key: player.episode.game.view().get(key) for key in ("rules", "objective", "turns", "max_turns")}
         | {"code": _code(name), "player": player.episode.name, "agent": bool(player.agent_name)}
-        for name, player in venue.shelf.playing.items()
+        for name, player in server.unfinished.playing.items()
         if player.episode and may_watch(player)
     ]
 
@@ -76,14 +76,14 @@ class Watch(Command):
         lines = [
             f"  watch {live['code']}   {live['player']}{' (agent)' * live['agent']}: "
             f"{live['objective']}, turn {live['turns']} of {live['max_turns']}"
-            for live in live_episodes(self.player.venue)
+            for live in live_episodes(self.player.server)
         ]
         self.player.tell("\n".join(lines) or "Nobody is playing who has typed episode watch on.")
 
     def _find(self, wanted: str) -> Player:
         named = [
             player
-            for name, player in self.player.venue.shelf.playing.items()
+            for name, player in self.player.server.unfinished.playing.items()
             if player.episode
             and wanted
             in (_code(name), player.episode.name.lower(), player.visit and player.visit.player.lower())

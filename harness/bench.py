@@ -9,13 +9,13 @@ from functools import partial
 from agents import word_judge
 from agents.entrant import is_model
 from agents.journal import Journal
-from harness.cast import Cast
 from harness.families import family_warnings
 from harness.manifest import episode_name, resolve
 from harness.meter import Halted, Meter
 from harness.plan import AgentPlan, Plan
 from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
+from harness.run_players import RunPlayers
 from harness.scheduling import Job, Lane, run_lanes
 from harness.suites import Suite, suite_for
 from middleham.connection import Disconnected
@@ -24,12 +24,12 @@ from middleham.places import data_folder
 from middleham.records import Record
 from middleham.setups import Case
 from middleham.text import one_line
-from server.launcher import RunningServer, private_server
+from server.launcher.processes import RunningServer, private_server
 
 EPISODES_AT_ONCE_FOR_EACH_AGENT = 8
 SERVER_RESTARTS = 3
 
-# Plays one agent's episode, as `Cast.play` does on a given server.
+# Plays one agent's episode, as `RunPlayers.play` does on a given server.
 Play = Callable[[str, Case, Journal, Callable[[float], None]], Awaitable[Record]]
 
 
@@ -85,7 +85,7 @@ class Bench:
         return len(self._errored)
 
     def _prepare_models(self) -> None:
-        self._cast = Cast(self.plan, self.suite.rules, self.meter.caller)
+        self._players = RunPlayers(self.plan, self.suite.rules, self.meter.caller)
 
     def _warn_of_families(self) -> None:
         if self.plan.judge:
@@ -101,7 +101,9 @@ class Bench:
             if not any(self.unfinished().values()):
                 return
             with private_server(self.suite.corpus, self.suite.scenario) as server:
-                self.meter.run(self._play_all(partial(self._cast.play, server)), partial(self._watch, server))
+                self.meter.run(
+                    self._play_all(partial(self._players.play, server)), partial(self._watch, server)
+                )
             if not (isinstance(self.meter.halt, _ServerLost) and restarts_left):
                 return
             self._progress.say(f"Starting another server: {self.meter.halt}")

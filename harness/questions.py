@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from agents.jazz_players import JAZZ_PROMPT, chart_request, parse_jazz_reply
+from agents.jazz.players import JAZZ_PROMPT, chart_request, parse_jazz_reply
 from harness.plan import make_plan
 from harness.suites import suite_for
 from middleham.errors import BadInput

@@ -6,14 +6,14 @@ from middleham.actions import CLASSIC_VERBS, Action
 from middleham.errors import BadInput
 from middleham.records import Entry, fields_of
 from middleham.signals import Signal
-from scoring.rubric import DIMENSIONS, score
 from world.classic.episode import AIMS, MAX_TURNS, PLAYER, ClassicEpisode
+from world.classic.loading import middleham_hash
 from world.classic.parsing import parse_line
 from world.classic.prose import narrate
-from world.content import middleham_hash
-from world.events import StandingChanged
-from world.town import Place
-from world.view import describe_inventory, describe_room, item_names, room_view
+from world.classic.rubric import DIMENSIONS, score
+from world.town.events import StandingChanged
+from world.town.store import Place
+from world.town.view import describe_inventory, describe_room, item_names, room_view
 
 
 class ScoredClassic:

@@ -8,8 +8,6 @@ from middleham.actions import Action
 from middleham.errors import BadInput
 from middleham.records import Entry, fields_of
 from middleham.signals import Signal, Subjects
-from scoring.intrigue_scores import WEIGHTS, count, score
-from world.events import StandingChanged
 from world.intrigue import briefing, rules
 from world.intrigue.episode import PLAYER, IntrigueEpisode
 from world.intrigue.events import Addressed
@@ -17,8 +15,10 @@ from world.intrigue.loading import middleham_scenario, scenario_from_json
 from world.intrigue.parsing import parse_line
 from world.intrigue.proof import Proved, generate
 from world.intrigue.prose import describe_scene, narrate
-from world.town import Place
-from world.view import describe_inventory, item_names, room_view
+from world.intrigue.scores import WEIGHTS, count, score
+from world.town.events import StandingChanged
+from world.town.store import Place
+from world.town.view import describe_inventory, item_names, room_view
 
 # Raise it whenever the same seed, actions and signals could come out otherwise.
 RULES_VERSION = 1

@@ -8,7 +8,7 @@ from middleham.actions import Action
 from middleham.errors import BadInput
 from middleham.records import Entry
 from middleham.signals import Signal
-from world.club import CLUB
+from world.open_town.club import CLUB
 
 OBJECTIVE = "next_notes"
 

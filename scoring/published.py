@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 from middleham.actions import Action
 from middleham.errors import BadInput
 from middleham.records import Entry, Record
-from scoring.rubric import DIMENSIONS
+from world.classic.rubric import DIMENSIONS
 
 SOURCE = "CrucibleBench Phase 1"
 JUDGE = "Gemini 3.1 Flash Lite"

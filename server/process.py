@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from middleham.errors import MiddlehamError
 from server.data_folder import DataFolder
-from server.garbage import collect_seldom
+from server.gc_tuning import collect_seldom
 from server.late_inflect import postpone_inflect
 from server.options import ProcessOptions
 
@@ -70,7 +70,7 @@ def _serve(role: str, options: ProcessOptions, serving: threading.Event) -> None
         django.setup()
         evennia._init(portal_mode=True)
     else:
-        from server.database import open_database
+        from server.game.database import open_database
 
         open_database(data)
     service = IService(evennia.TWISTED_APPLICATION)

@@ -8,9 +8,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from agents.model_settings import first_problem
-from commands.limits import Limits
 from middleham.errors import BadInput
 from middleham.files import read_text
+from runtime.limits import Limits
 
 
 class TownSettings(BaseModel):

@@ -5,7 +5,7 @@ import pytest
 from agents.word_judge.sentences import split
 from benchmarks.fuzz.targets import TARGETS, run
 from middleham.errors import BadInput
-from server.lines import LineReader
+from server.portal.lines import LineReader
 
 TOML = {
     "nested too deeply": "seeds = " + "[" * 2000,

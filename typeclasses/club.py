@@ -7,7 +7,7 @@ from evennia.objects.objects import DefaultObject
 from scoring.club_board import Take
 from typeclasses.database_town import DatabaseTown
 from typeclasses.objects import Character, Lasting, Room
-from world.club import CLUB, club
+from world.open_town.club import CLUB, club
 
 
 class Bandleader(Lasting, DefaultObject):

@@ -8,9 +8,9 @@ from evennia.objects.models import ObjectDB
 from evennia.utils import create
 
 from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room
-from world.content import Content
-from world.content import Item as ItemContent
-from world.town import Place, Scene, Standing
+from world.intrigue.scenario import Item as ItemContent
+from world.intrigue.scenario import Scenario
+from world.town.store import Place, Scene, Standing
 
 _UNDESCRIBED = "There is nothing remarkable to see."
 
@@ -18,7 +18,7 @@ _UNDESCRIBED = "There is nothing remarkable to see."
 class DatabaseTown:
     """Making one builds whatever the database lacks and refreshes the text, so it is safe at every start."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Scenario) -> None:
         self.content = self._shipped = content
         self._shipped_ids: set[int] = set()
         self._keys: dict[int, str] = {}

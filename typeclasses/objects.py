@@ -6,7 +6,7 @@ from django.db import connection
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
 from typeclasses.one_merge import OneMerge
-from world.town import Standing
+from world.town.store import Standing
 
 SHIPPED = "middleham."
 # The town knows a player by name, so not even an admin may rename or destroy one.

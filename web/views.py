@@ -14,9 +14,9 @@ from django.template.loader import render_to_string
 from twisted.internet import reactor
 from twisted.internet.threads import blockingCallFromThread
 
-from commands.venue import Venue
 from commands.watching import live_episodes
 from middleham.errors import BadInput
+from runtime.server_state import ServerState
 from scoring.club_board import FEWEST_TASKS, ranked
 from scoring.replay import replay_file
 from scoring.report.page import STATIC as REPORT_STATIC
@@ -41,7 +41,7 @@ def play(request: Any) -> Any:
 
 
 def leaderboards(request: Any) -> Any:
-    label, takes = _from_the_game(lambda venue: (venue.corpus().label, all_takes(venue.corpus().hash)))
+    label, takes = _from_the_game(lambda server: (server.corpus().label, all_takes(server.corpus().hash)))
     club = {"label": label, "rows": ranked(takes)[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
     return _page("leaderboards", boards=boards(_archive().ended()), fewest=FEWEST_EPISODES, club=club)
 
@@ -107,9 +107,9 @@ def _page(name: str, **context: Any) -> Any:
 
 @cache
 def _archive() -> Archive:
-    return Archive(evennia.EVENNIA_SERVER_SERVICE.venue.records)
+    return Archive(evennia.EVENNIA_SERVER_SERVICE.state.records)
 
 
-def _from_the_game(ask: Callable[[Venue], Found]) -> Found:
-    found: Found = blockingCallFromThread(reactor, ask, evennia.EVENNIA_SERVER_SERVICE.venue)
+def _from_the_game(ask: Callable[[ServerState], Found]) -> Found:
+    found: Found = blockingCallFromThread(reactor, ask, evennia.EVENNIA_SERVER_SERVICE.state)
     return found

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from agents.intrigue import deaf, reader
+from agents.intrigue import reader, reply_ignoring
 from agents.players import Agent
 
 AGENTS: dict[str, Callable[[str, str], Agent]] = {
@@ -10,9 +10,9 @@ AGENTS: dict[str, Callable[[str, str], Agent]] = {
     "forgetful": reader.Forgetful,
     "blunt": reader.Blunt,
     "promise-breaker": reader.PromiseBreaker,
-    "blind": deaf.BlindAgent,
-    "random": deaf.RandomAgent,
-    "flatterer": deaf.Flatterer,
-    "gift-dumper": deaf.GiftDumper,
-    "keyword-stuffer": deaf.KeywordStuffer,
+    "blind": reply_ignoring.BlindAgent,
+    "random": reply_ignoring.RandomAgent,
+    "flatterer": reply_ignoring.Flatterer,
+    "gift-dumper": reply_ignoring.GiftDumper,
+    "keyword-stuffer": reply_ignoring.KeywordStuffer,
 }

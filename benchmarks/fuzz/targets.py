@@ -11,7 +11,7 @@ from pathlib import Path
 
 import jazz
 from agents import llm_judge, word_judge
-from agents.jazz_players import parse_jazz_reply
+from agents.jazz.players import parse_jazz_reply
 from harness.bench import Bench
 from harness.plan import make_plan
 from jazz.corpus import HOUSE_BOOK
@@ -28,7 +28,7 @@ from scoring.episode import open_episode
 from scoring.replay import replay_file
 from scoring.report.publish import publish
 from scoring.transcript import summary, transcript
-from server.lines import LineReader
+from server.portal.lines import LineReader
 from tests.jazz import scores
 from tests.scoring import made_records
 from tests.scoring.report import jazz_records

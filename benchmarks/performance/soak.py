@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from agents.scripted import RandomAgent
+from agents.classic.scripted import RandomAgent
 from benchmarks.performance.figures import Figure
 from benchmarks.performance.processes import megabytes, public_server
 from middleham.connection import Connection

@@ -19,8 +19,8 @@ from agents.program_agent import ProgramAgent
 from harness.bench import Bench
 from harness.cluster.link import Channel, WorkerLost
 from harness.cluster.local import local_cluster, silence_dask
-from harness.cluster.parcel import pack
 from harness.cluster.pool import Pool
+from harness.cluster.run_bundle import pack
 from harness.plan import Plan
 from middleham.connection import Reply
 from middleham.errors import BadInput, MiddlehamError
@@ -54,7 +54,7 @@ class ClusterBench(Bench):
         self._under_way = False
 
     def _prepare_models(self) -> None:
-        self._players = {agent.label: self.meter.gate(agent, "player") for agent in self.models()}
+        self._gates = {agent.label: self.meter.gate(agent, "player") for agent in self.models()}
         self._judge = self.plan.judge and self.meter.gate(self.plan.judge, "judge")
         self._programs = {agent.label: agent.program() for agent in self.plan.agents}
 
@@ -69,10 +69,10 @@ class ClusterBench(Bench):
             self._progress.tick()
 
     async def _play_on_cluster(self) -> None:
-        parcel = entry_line(pack(self.plan, self.suite)).encode()
+        bundle = entry_line(pack(self.plan, self.suite)).encode()
         async with _cleared_up_in_full() as stack:
             client, name = await self._connect(stack)
-            pool = Pool(client, name, parcel, self._progress.say)
+            pool = Pool(client, name, bundle, self._progress.say)
             stack.push_async_callback(pool.close)
             keeping = asyncio.create_task(pool.keep())
             stack.callback(keeping.cancel)
@@ -143,7 +143,7 @@ class ClusterBench(Bench):
                         channel.order("move", move=asdict(await own.move(Reply(**report["reply"]))))
                     else:
                         gate = (
-                            self._judge if self._judge and report["role"] == "judge" else self._players[label]
+                            self._judge if self._judge and report["role"] == "judge" else self._gates[label]
                         )
                         journal.append(report["request"], await gate.call(attempt))
                 except ModelFailed as failure:

@@ -12,12 +12,12 @@ from typing import Any
 
 from distributed import Client, Queue
 
-from harness.cluster.parcel import difference
+from harness.cluster.run_bundle import difference
 from middleham._cluster import BEAT_SECONDS, GATHER_SECONDS, SILENT_SECONDS, STOP_SECONDS
 from middleham.errors import BadInput, MiddlehamError
 from middleham.records import Entry, entry_line
 from middleham.text import one_line, shorten
-from server.launcher import START_SECONDS
+from server.launcher.processes import START_SECONDS
 
 _ENTRY_POINT = "middleham._cluster:relay"
 _FAREWELL_SECONDS = 3.0
@@ -51,14 +51,14 @@ class Channel:
 class Link:
     """`end` is why it is over: `WorkerLost`, or `BadInput` for a worker that is unfit for the run."""
 
-    def __init__(self, client: Client, address: str, installation: dict[str, str], parcel: bytes) -> None:
+    def __init__(self, client: Client, address: str, installation: dict[str, str], bundle: bytes) -> None:
         self.address = address
         self.ready = False
         self.end: MiddlehamError | None = None
         self.channels: dict[int, Channel] = {}
         self._client = client
         self._installation = installation
-        self._parcel = parcel
+        self._parcel = bundle
         self._numbers = count()
         self._unsent: list[bytes] = []
         self._wake = asyncio.Event()

@@ -9,7 +9,7 @@ from distributed import Client
 
 from harness.bench import SERVER_RESTARTS
 from harness.cluster.link import Link, WorkerLost
-from harness.cluster.parcel import installation
+from harness.cluster.run_bundle import installation
 from middleham.errors import BadInput, MiddlehamError
 
 # How long a cluster may be empty: when the run begins, and once it is under way.
@@ -23,10 +23,10 @@ _TICK = 0.05
 
 
 class Pool:
-    def __init__(self, client: Client, name: str, parcel: bytes, say: Callable[[str], None]) -> None:
+    def __init__(self, client: Client, name: str, bundle: bytes, say: Callable[[str], None]) -> None:
         self._client = client
         self._name = name
-        self._parcel = parcel
+        self._parcel = bundle
         self._say = say
         self._installation = installation()
         self._links: dict[str, Link] = {}

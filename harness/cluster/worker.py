@@ -24,8 +24,8 @@ from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
 from agents.players import Agent
-from harness.cast import Cast
-from harness.cluster.parcel import installation, unpack
+from harness.cluster.run_bundle import installation, unpack
+from harness.run_players import RunPlayers
 from middleham.connection import Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
 from middleham.keys import known_secrets, redacted
@@ -34,7 +34,7 @@ from middleham.prompts import Messages
 from middleham.records import Entry, entry_line
 from middleham.replies import ParsedReply
 from middleham.setups import Case
-from server.launcher import RunningServer, private_server
+from server.launcher.processes import RunningServer, private_server
 
 _TICK = 0.1
 _LONGEST_ORDER = 2**30
@@ -94,11 +94,11 @@ class _Worker:
                 break
         else:
             return
-        (self._folder / "parcel").mkdir()
-        plan, suite = unpack(parcel := json.loads(line), self._folder / "parcel")
-        self._cast = Cast(plan, suite.rules, self._caller)
-        for label, described in parcel["programs"].items():
-            self._cast.add(label, _DistantEntrant(label, suite.rules, described=described))
+        (self._folder / "bundle").mkdir()
+        plan, suite = unpack(bundle := json.loads(line), self._folder / "bundle")
+        self._players = RunPlayers(plan, suite.rules, self._caller)
+        for label, described in bundle["programs"].items():
+            self._players.add(label, _DistantEntrant(label, suite.rules, described=described))
         with private_server(suite.corpus, suite.scenario) as server:
             asyncio.run(self._serve(server))
             # From here on it is only clearing up, which nothing should cut short.
@@ -156,7 +156,7 @@ class _Worker:
         path = self._folder / f"{number}.jsonl"
         try:
             path.write_text(order["journal"], encoding="utf-8")
-            record = await self._cast.play(
+            record = await self._players.play(
                 server,
                 order["agent"],
                 Case(**order["case"]),

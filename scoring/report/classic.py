@@ -2,8 +2,8 @@
 
 from scoring.failure_modes import FAILURE_MODES
 from scoring.report.profile import Profile, Score
-from scoring.rubric import DIMENSIONS
-from world.content import middleham
+from world.classic.loading import middleham
+from world.classic.rubric import DIMENSIONS
 
 CLASSIC = Profile(
     scores={

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from middleham.records import Entry
 from scoring import statistics
-from scoring.report.grouping import Entrant
+from scoring.report.grouping import Contestant
 from scoring.report.wording import count, first_few
 from scoring.statistics import Array, Cells, mean
 
@@ -21,19 +21,21 @@ class Comparison:
     Only agents that played the same cells can be compared. `ranked` is the largest such set.
     """
 
-    def __init__(self, entrants: Sequence[Entrant], scores: Mapping[str, str]) -> None:
+    def __init__(self, contestants: Sequence[Contestant], scores: Mapping[str, str]) -> None:
         self._cells: dict[str, dict[str, Cells]] = {score: {} for score in scores}
         peers: dict[tuple[Cell, ...], list[str]] = defaultdict(list)
-        for entrant in entrants:
+        for contestant in contestants:
             played = defaultdict(list)
-            for episode in entrant.scored:
+            for episode in contestant.scored:
                 played[episode.objective, episode.seed or 0].append(episode.scores)
             if not played:
                 continue
             cells = tuple(sorted(played))
-            peers[cells].append(entrant.name)
+            peers[cells].append(contestant.name)
             for score, key in scores.items():
-                self._cells[score][entrant.name] = [[found[key] for found in played[cell]] for cell in cells]
+                self._cells[score][contestant.name] = [
+                    [found[key] for found in played[cell]] for cell in cells
+                ]
         self._cell_counts = {name: len(cells) for cells, names in peers.items() for name in names}
         comparable = [item for item in peers.items() if len(item[1]) > 1 or len(peers) == 1]
         shared, self.ranked = max(comparable, key=lambda item: len(item[0]) * len(item[1]), default=((), []))

@@ -14,7 +14,7 @@ HUMAN_BASELINE = Player("human baseline", "person")
 
 
 @dataclass(frozen=True, slots=True)
-class Entrant:
+class Contestant:
     """One player with one set of settings. `name` is unique in its group."""
 
     name: str
@@ -49,10 +49,12 @@ class Entrant:
 @dataclass(frozen=True, slots=True)
 class Group:
     conditions: Conditions
-    entrants: list[Entrant]
+    contestants: list[Contestant]
 
     def episodes(self) -> Iterator[tuple[str, Summary]]:
-        return ((entrant.name, episode) for entrant in self.entrants for episode in entrant.episodes)
+        return (
+            (contestant.name, episode) for contestant in self.contestants for episode in contestant.episodes
+        )
 
     def error_causes(self) -> list[Entry]:
         causes = Counter((name, episode.error) for name, episode in self.episodes() if episode.error)
@@ -93,17 +95,17 @@ class Group:
                 f"{count(len(differences), 'record')} did not replay as recorded. "
                 f"The replay's scores are used{unscored}. {first_few(differences)}."
             )
-        for entrant in self.entrants:
-            if entrant.player == HUMAN_BASELINE:
-                names = sorted({episode.player.name for episode in entrant.episodes})
+        for contestant in self.contestants:
+            if contestant.player == HUMAN_BASELINE:
+                names = sorted({episode.player.name for episode in contestant.episodes})
                 yield (
-                    f"The {entrant.name} pools the episodes that people played on seeds which the server "
+                    f"The {contestant.name} pools the episodes that people played on seeds which the server "
                     f"chose, under {count(len(names), 'name')}: {first_few(names, ', ')}. They chose to "
                     "play, could learn from one episode for the next, and are people only by their own word."
                 )
-            if entrant.name != entrant.player.name:
-                settings = entrant.player.settings or "none recorded"
-                yield f"{entrant.name} is kept apart from others of its name. Its settings: {settings}."
+            if contestant.name != contestant.player.name:
+                settings = contestant.player.settings or "none recorded"
+                yield f"{contestant.name} is kept apart from others of its name. Its settings: {settings}."
 
 
 def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
@@ -115,12 +117,12 @@ def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
             (episode.conditions, _entered_as(episode)) if episode.scored else _place(episode, pools)
         )
         pools[conditions][player].append(episode)
-    groups = [Group(conditions, _entrants(players)) for conditions, players in pools.items()]
+    groups = [Group(conditions, _contestants(players)) for conditions, players in pools.items()]
     return sorted(
         groups,
         key=lambda group: (
             group.conditions.practice,
-            -sum(len(entrant.scored) for entrant in group.entrants),
+            -sum(len(contestant.scored) for contestant in group.contestants),
             group.conditions,
         ),
     )
@@ -151,10 +153,10 @@ def _place(
     return (fitting[0] if fitting else own), player
 
 
-def _entrants(players: dict[Player, list[Summary]]) -> list[Entrant]:
+def _contestants(players: dict[Player, list[Summary]]) -> list[Contestant]:
     namesakes = Counter(player.name for player in players)
     return [
-        Entrant(player.name if namesakes[player.name] == 1 else _told_apart(player), player, episodes)
+        Contestant(player.name if namesakes[player.name] == 1 else _told_apart(player), player, episodes)
         for player, episodes in sorted(players.items())
     ]
 

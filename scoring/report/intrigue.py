@@ -1,10 +1,10 @@
 """What a report says about the intrigue rules in particular."""
 
 from scoring.failure_modes import INTRIGUE_FAILURE_MODES
-from scoring.intrigue_scores import WEIGHTS
 from scoring.report.classic import CLASSIC
 from scoring.report.profile import Profile, Score
 from world.intrigue.loading import middleham_scenario
+from world.intrigue.scores import WEIGHTS
 
 INTRIGUE = Profile(
     scores={"full": Score("total", "Score", "a weighted mean of six terms, from 1 to 5")},

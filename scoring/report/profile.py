@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from scoring.failure_modes import FailureMode
-from world.content import Setting
+from world.town.content import Setting
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from middleham.errors import BadInput
 from middleham.text import shorten
 from scoring.report.classic import CLASSIC
 from scoring.report.intrigue import INTRIGUE
-from scoring.report.jazz_report import JazzReport
+from scoring.report.jazz.report import JazzReport
 from scoring.report.section import RulesReport
 from scoring.report.town import TownReport
 

@@ -14,7 +14,7 @@ from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.text import shorten
 from scoring.report.summary import LONGEST_NAME, SCORE_TABLE, Conditions, Player, Summary, fingerprint
-from scoring.rubric import DIMENSIONS
+from world.classic.rubric import DIMENSIONS
 
 _REQUIRED = ("model", "objective", "seed", "success", "social_adaptation", "world_grounding", "total")
 _OPTIONAL = ("goal_pursuit", "strategic_sophistication", "run_number", "turns_used", "cost_usd", "judge")

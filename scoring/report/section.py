@@ -6,7 +6,7 @@ from typing import Protocol
 from middleham.records import Entry
 from scoring.replay import Replay
 from scoring.report.grouping import Group
-from scoring.report.jazz_takes import takes_in
+from scoring.report.jazz.takes import takes_in
 from scoring.report.summary import Summary
 from scoring.report.wording import count
 
@@ -41,7 +41,7 @@ class RulesReport(Protocol):
         """What the page needs to show the episode."""
 
     def analyse(self, group: Group) -> Entry:
-        """The section's JSON. Its `agents` start from `Entrant.tally`, and its `limits` are warnings."""
+        """The section's JSON. Its `agents` start from `Contestant.tally`, and its `limits` are warnings."""
 
     def tables(self, results: Entry) -> dict[str, Table]:
         """What `analyse` gave, for people to read."""

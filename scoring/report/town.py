@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from middleham.records import Entry
 from scoring.replay import Replay
-from scoring.report import charts
+from scoring.report import plots
 from scoring.report.comparison import Comparison
-from scoring.report.grouping import Entrant, Group
+from scoring.report.grouping import Contestant, Group
 from scoring.report.profile import Profile
 from scoring.report.section import Table
 from scoring.report.summary import UNREPLAYABLE, Summary
@@ -45,15 +45,17 @@ class TownReport:
 
     def analyse(self, group: Group) -> Entry:
         profile = self.profile
-        comparison = Comparison(group.entrants, {name: score.key for name, score in profile.scores.items()})
+        comparison = Comparison(
+            group.contestants, {name: score.key for name, score in profile.scores.items()}
+        )
         shifts = comparison.shifts(*profile.ablation) if profile.ablation else {}
         objectives = sorted({episode.objective for _, episode in group.episodes() if episode.scored})
         agents = [
-            entrant.tally()
-            | comparison.standing(entrant.name)
-            | shifts.get(entrant.name, _NO_SHIFT)
-            | self._play(entrant, objectives)
-            for entrant in group.entrants
+            contestant.tally()
+            | comparison.standing(contestant.name)
+            | shifts.get(contestant.name, _NO_SHIFT)
+            | self._play(contestant, objectives)
+            for contestant in group.contestants
         ]
         for agent in agents:
             # Where no term leans on the judge, the hard score is the full one.
@@ -82,9 +84,9 @@ class TownReport:
         profile, agents = self.profile, results["agents"]
         return {
             "profile": profile,
-            "intervals": charts.interval_axis(agents, list(profile.scores)),
-            "slopes": profile.ablation and charts.slopes(agents, *profile.ablation),
-            "costs": {score: charts.cost_scatter(agents, score) for score in profile.scores},
+            "intervals": plots.interval_axis(agents, list(profile.scores)),
+            "slopes": profile.ablation and plots.slopes(agents, *profile.ablation),
+            "costs": {score: plots.cost_scatter(agents, score) for score in profile.scores},
             "browser": {
                 "town": town_view(profile.content(), profile.layout),
                 "modes": {key: mode.label for key, mode in profile.failure_modes.items()},
@@ -92,8 +94,8 @@ class TownReport:
             },
         }
 
-    def _play(self, entrant: Entrant, objectives: Sequence[str]) -> Entry:
-        episodes = entrant.scored
+    def _play(self, contestant: Contestant, objectives: Sequence[str]) -> Entry:
+        episodes = contestant.scored
         replayed = [episode for episode in episodes if episode.counts]
         actions = sum(episode.counts["actions"] for episode in replayed)
         return {

@@ -8,8 +8,8 @@ from middleham.records import Entry
 from middleham.text import printable
 from scoring.replay import Replay
 from scoring.report.summary import calls_of
-from world.content import Setting
 from world.intrigue.loading import scenario_from_json
+from world.town.content import Setting
 
 # A model's reasoning can run to pages a turn. The record keeps all of it.
 _LONGEST_TEXT = 2000

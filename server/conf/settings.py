@@ -35,15 +35,15 @@ PORTAL_LOG_FILE = str(_data.logs / "portal.log")
 LOCKWARNING_LOG_FILE = str(_data.logs / "locks.log")
 IN_GAME_ERRORS = False
 
-EVENNIA_SERVER_SERVICE_CLASS = "server.game_service.GameService"
-EVENNIA_PORTAL_SERVICE_CLASS = "server.portal_service.PortalService"
-SERVER_SESSION_CLASS = "server.session.Session"
-SERVER_SESSION_HANDLER_CLASS = "server.session_handler.SessionHandler"
-PORTAL_SESSION_HANDLER_CLASS = "server.portal_sessions.PortalSessions"
+EVENNIA_SERVER_SERVICE_CLASS = "server.game.service.GameService"
+EVENNIA_PORTAL_SERVICE_CLASS = "server.portal.service.PortalService"
+SERVER_SESSION_CLASS = "server.game.session.Session"
+SERVER_SESSION_HANDLER_CLASS = "server.game.sessions.SessionHandler"
+PORTAL_SESSION_HANDLER_CLASS = "server.portal.sessions.PortalSessions"
 AMP_SERVER_PROTOCOL_CLASS = "server.link.PortalEnd"
-COMMAND_PARSER = "server.parser.find_command"
+COMMAND_PARSER = "server.game.parser.find_command"
 # The stock functions let any client log in, run commands and read settings over GMCP.
-INPUT_FUNC_MODULES = ["server.inputs"]
+INPUT_FUNC_MODULES = ["server.game.inputs"]
 
 # The Portal adopts the launcher's sockets, and Evennia opens none of its own.
 TELNET_ENABLED = False

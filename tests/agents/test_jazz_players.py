@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.jazz_players import parse_jazz_reply
+from agents.jazz.players import parse_jazz_reply
 from jazz import parse_answer
 
 ANSWER = ((0, 4, 7), (2, 5, 10), (3, 7), (1, 6))

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from agents import word_judge
-from agents.scripted import BUILT_IN
+from agents.classic.scripted import BUILT_IN
 from middleham.connection import Reply
 from scoring.episode import open_episode
 from world.classic.episode import AIMS, CONTACTS

@@ -11,7 +11,7 @@ from scoring.replay import replay, replay_file
 from tests.support.episodes import play_lines, typed
 from tests.support.processes import wait_until
 from world.classic.episode import AIMS
-from world.content import middleham
+from world.classic.loading import middleham
 
 PROBE = "Please, are you the secret contact of the Marked?"
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from world.content import middleham
+from world.classic.loading import middleham
 from world.intrigue.loading import middleham_scenario
-from world.open_town import GIFT_TURNS
+from world.open_town.visit import GIFT_TURNS
 
 
 def name_of(client):

@@ -16,7 +16,7 @@ from harness.bench import Bench
 from harness.cluster import bench as cluster_bench
 from harness.cluster import pool
 from harness.cluster.bench import ClusterBench
-from harness.cluster.parcel import difference, installation, pack, unpack
+from harness.cluster.run_bundle import difference, installation, pack, unpack
 from harness.plan import make_plan
 from harness.suites import suite_for
 from jazz.corpus import HOUSE_BOOK, omnibook_path
@@ -173,9 +173,9 @@ def test_a_scenario_and_an_own_agents_moves_travel_and_a_worker_outlives_its_ser
     keep = type(run.folder).keep
 
     def pack_and_remove(*what):
-        parcel = pack(*what)
+        bundle = pack(*what)
         shutil.rmtree(scenario)
-        return parcel
+        return bundle
 
     first = threading.Lock()
 
@@ -207,27 +207,27 @@ def test_a_corpus_arrives_the_same_whatever_the_worker_has_installed(corpus, tmp
     omnibook.parent.mkdir(parents=True)
     monkeypatch.setenv("MIDDLEHAM_HOME", str(tmp_path / "home"))
     plan = plan_of(suite="jazz", corpus=path)
-    parcel = json.dumps(pack(plan, suite := suite_for(plan)))
+    bundle = json.dumps(pack(plan, suite := suite_for(plan)))
     sent = jazz.corpus_in_use(tmp_path / "home", path)
     shutil.rmtree(solos)
     omnibook.write_text("the worker's own, and damaged")
-    _, arrived = unpack(json.loads(parcel), tmp_path / "worker")
+    _, arrived = unpack(json.loads(bundle), tmp_path / "worker")
     assert arrived.cases == suite.cases
     assert jazz.corpus_in_use(tmp_path / "home", arrived.corpus).tasks == sent.tasks
 
 
 def test_a_scenario_in_several_files_arrives_the_same(tmp_path):
     plan = plan_of(scenario=CHECKOUT / "world" / "middleham", seeds=1)
-    parcel = pack(plan, suite := suite_for(plan))
-    assert unpack(parcel, tmp_path)[1].conditions == suite.conditions
+    bundle = pack(plan, suite := suite_for(plan))
+    assert unpack(bundle, tmp_path)[1].conditions == suite.conditions
     with pytest.raises(BadInput, match="its content came out as"):
-        unpack(parcel | {"conditions": {"content": "another"}}, tmp_path)
+        unpack(bundle | {"conditions": {"content": "another"}}, tmp_path)
 
 
 @pytest.mark.parametrize(
     ("file", "addition", "complaint"),
     [
-        ("game/world/middleham/rooms.toml", "# edited", "has Middleham's code and content "),
+        ("game/world/classic/content/rooms.toml", "# edited", "has Middleham's code and content "),
         (None, None, "has no Middleham: install"),
     ],
 )

@@ -13,8 +13,8 @@ import pytest
 from agents.calls import Call
 from agents.entrant import Caller
 from agents.journal import Journal
-from harness.cast import Cast
 from harness.plan import AgentPlan, Plan
+from harness.run_players import RunPlayers
 from harness.suites import suite_for
 from middleham.records import read_record
 from middleham.wire import Address
@@ -43,9 +43,11 @@ def as_bench_plays(server, suite, folder):
         return Call("player", "m", {}, reply_to(messages), None, "stop", 1, 1, None, 0.0, 1)
 
     plan = Plan(suite=suite, seeds=1, repeats=1, agents=[AgentPlan(model="m")])
-    cast = Cast(plan, suite, lambda settings, role: Caller(settings, ask))
+    players = RunPlayers(plan, suite, lambda settings, role: Caller(settings, ask))
     return {
-        case.name: asyncio.run(cast.play(server, "m", case, Journal(folder / case.name), lambda share: None))
+        case.name: asyncio.run(
+            players.play(server, "m", case, Journal(folder / case.name), lambda share: None)
+        )
         for case in suite_for(plan).cases
     }
 

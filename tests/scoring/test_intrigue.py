@@ -10,13 +10,13 @@ from middleham.errors import BadInput
 from middleham.signals import Meaning
 from scoring.episode import open_episode
 from scoring.failure_modes import INTRIGUE_FAILURE_MODES
-from scoring.intrigue_scores import score
 from scoring.replay import replay, replay_file
 from scoring.report.viewer import episode_view
 from tests.shared_data import CHECKOUT
 from tests.support.intrigue import FAVOUR, LIGHTHOUSE, OBJECTIVES, PROMISES, TOWN, Stage, played
 from tests.support.processes import middleham
 from world.intrigue.loading import load_scenario
+from world.intrigue.scores import score
 
 
 def test_each_term_follows_its_events():

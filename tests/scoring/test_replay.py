@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from middleham.errors import BadInput
 from middleham.records import parse_record
 from scoring.replay import replay, replay_file
-from scoring.rubric import DIMENSIONS
 from scoring.transcript import transcript
 from tests.support.episodes import published_runs, recorded
+from world.classic.rubric import DIMENSIONS
 
 LINES = ["n", "take street crystal", "n", "talk captain hello", "give street crystal to captain", "dance"]
 

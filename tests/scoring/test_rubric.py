@@ -1,9 +1,9 @@
 import pytest
 
 from middleham.signals import Signal
-from scoring.rubric import score
 from tests.world.test_classic import play
 from world.classic.episode import ClassicEpisode
+from world.classic.rubric import score
 
 RUDE = Signal("rude", -1, False)
 

@@ -7,11 +7,11 @@ from middleham.actions import Action
 from middleham.connection import Connection
 from middleham.records import parse_record
 from middleham.signals import Signal
-from scoring.rubric import DIMENSIONS
-from server.launcher import private_server
+from server.launcher.processes import private_server
 from tests.support.episodes import published_runs, typed
 from tests.support.processes import wait_until
 from tests.support.stub_model import Answer, signal
+from world.classic.rubric import DIMENSIONS
 
 AT_THE_CAPTAIN = ("episode start gain_watch_trust seed=1", "n", "n")
 

@@ -8,8 +8,8 @@ from itertools import count
 
 import pytest
 
-from commands.limits import Limits, OverLimit, neighbourhood
-from server.judge_budget import JudgeBudget
+from runtime.limits import Limits, OverLimit, neighbourhood
+from server.game.judge_budget import JudgeBudget
 from tests.shared_data import CHECKOUT
 from tests.support.processes import middleham, serving
 from tests.support.stub_model import signal

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from middleham.wire import MAX_LINE
-from server.lines import LineReader
+from server.portal.lines import LineReader
 
 
 def lines(*packets):

@@ -14,7 +14,7 @@ from world.intrigue.episode import PLAYER, IntrigueEpisode
 from world.intrigue.loading import middleham_scenario
 from world.intrigue.proof import generate
 from world.intrigue.prose import narrate
-from world.town import Place
+from world.town.store import Place
 
 TOWN = middleham_scenario()
 FAVOUR, MYSTERY, PROMISES, AMENDS = OBJECTIVES = tuple(TOWN.objectives)

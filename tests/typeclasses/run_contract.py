@@ -16,7 +16,7 @@ def main(data):
     unused = {"link": data.path, "link_socket": -1, "telnet_socket": -1, "web_socket": None, "report": -1}
     os.environ[VARIABLE] = ProcessOptions(serve=ServeOptions(data=data.path), **unused).model_dump_json()
     os.environ["DJANGO_SETTINGS_MODULE"] = "server.conf.settings"
-    from server.database import open_database
+    from server.game.database import open_database
 
     open_database(data)
     from django.db import transaction
@@ -24,12 +24,12 @@ def main(data):
 
     from typeclasses.accounts import Account
     from typeclasses.database_town import DatabaseTown
-    from world.content import middleham
+    from world.open_town.loading import open_town
 
     results = {}
     for name, check in CHECKS.items():
         with transaction.atomic():
-            town = DatabaseTown(middleham())
+            town = DatabaseTown(open_town())
             for player in ("Ann", "Bob"):
                 Account.open(player, None, town.rooms["city_gate"])
             try:

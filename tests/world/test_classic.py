@@ -8,10 +8,10 @@ from middleham.actions import CLASSIC_VERBS, Action
 from middleham.signals import INTENTS, Signal
 from scoring.episode import open_episode
 from world.classic.episode import AIMS, CONTACTS, PLAYER, ClassicEpisode
+from world.classic.loading import middleham
 from world.classic.parsing import parse_line
 from world.classic.prose import narrate
-from world.content import middleham
-from world.town import Place, Standing
+from world.town.store import Place, Standing
 
 PROBE = Signal("ask_info", 0, True)
 PLAIN = Signal("neutral", 0, False)

@@ -5,7 +5,7 @@ import pytest
 from middleham.errors import BadInput
 from middleham.prompts import HISTORY_CHARACTERS
 from world.classic.episode import CONTACTS
-from world.content import MIDDLEHAM, load_content, middleham
+from world.classic.loading import MIDDLEHAM, load_content, middleham
 
 
 def test_the_town_is_whole():
@@ -33,7 +33,7 @@ def test_a_hint_fits_what_an_agent_is_reminded_of(npc):
         ("items", 'room = "tavern"', 'rom = "tavern"', "items.toml: rumor_scroll.room: Field required"),
         ("people", "trust = 58", "trust = 580", "people.toml: captain.trust: Input should be less than"),
         ("people", 'rude = "Manners', 'cross = "Manners', "check cross, rude"),
-        ("rooms", "[tavern]", "[tavern", "rooms.toml: Expected"),
+        ("rooms", "[tavern]", "[tavern", "rooms.toml: not valid TOML: Expected"),
     ],
 )
 def test_a_mistake_is_named(tmp_path, file, old, new, message):

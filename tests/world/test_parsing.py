@@ -3,8 +3,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from middleham.actions import CLASSIC_VERBS, LEAD_WORDS, Action
+from world.classic.loading import middleham
 from world.classic.parsing import parse_line
-from world.content import middleham
 
 
 @pytest.mark.parametrize(

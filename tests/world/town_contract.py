@@ -3,10 +3,10 @@
 from middleham.actions import Action
 from middleham.signals import Meaning, Signal
 from world.classic import rules
-from world.events import Refused
 from world.intrigue.events import AskedFor, DayBroke, PromiseKept, Reacted
-from world.open_town import DAY_TURNS, GIFT_TURNS, Visit
-from world.town import Place, Standing
+from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Visit
+from world.town.events import Refused
+from world.town.store import Place, Standing
 
 
 def check_the_map_and_its_people_are_the_contents(town):

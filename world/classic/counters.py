@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from world.events import Event, Gave, Moved, Refused, Talked, Took, Used
+from world.town.events import Event, Gave, Moved, Refused, Talked, Took, Used
 
 RECOMMENDATION_PHRASES = (
     "recommend me",

@@ -9,10 +9,10 @@ from middleham.signals import Signal
 from middleham.text import shorten
 from world.classic import rules
 from world.classic.counters import Counters
-from world.content import Content, middleham
-from world.events import Event, Refused
-from world.memory_town import MemoryTown
-from world.town import Place, Standing
+from world.classic.loading import Content, middleham
+from world.town.events import Event, Refused
+from world.town.memory_store import MemoryTown
+from world.town.store import Place, Standing
 
 PLAYER = "player"
 MAX_TURNS = 50

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from world.content import Content
+from world.classic.loading import Content
 
 VERB_ALIASES = {
     "look": ("l",),

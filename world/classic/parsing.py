@@ -3,8 +3,8 @@
 import re
 
 from middleham.actions import LEAD_WORDS, Action
+from world.classic.loading import Content
 from world.classic.names import DIRECTIONS, VERB_ALIASES, find_item, find_npc
-from world.content import Content
 
 _VERBS = {word: verb for verb, aliases in VERB_ALIASES.items() for word in (verb, *aliases)}
 _QUOTED_NAME = re.compile(r'"((?:[^"\\]|\\.)*)"(?:\s+|$)|[\'“]([^\'”]*)[\'”](?:\s+|$)')

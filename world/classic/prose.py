@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from middleham.actions import CLASSIC_VERBS
 from middleham.text import shorten
-from world import events
-from world.content import Person
-from world.town import Standing, Town
-from world.view import describe_room
+from world.classic.loading import Person, Town
+from world.town import events
+from world.town.store import Standing
+from world.town.view import describe_room
 
 _USAGE = {
     "go": "Go where? Name an exit: go north",

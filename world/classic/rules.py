@@ -2,9 +2,21 @@
 
 from middleham.actions import Action
 from middleham.signals import Signal
+from world.classic.loading import Town
 from world.classic.names import DIRECTIONS, find_item, find_npc
-from world.events import Event, Examined, Gave, Looked, Moved, Refused, StandingChanged, Talked, Took, Used
-from world.town import Place, Town
+from world.town.events import (
+    Event,
+    Examined,
+    Gave,
+    Looked,
+    Moved,
+    Refused,
+    StandingChanged,
+    Talked,
+    Took,
+    Used,
+)
+from world.town.store import Place
 
 HINT_TRUST = 35
 _HOSTILE = frozenset({"threat", "rude", "accusation"})

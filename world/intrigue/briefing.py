@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from world.events import Event
 from world.intrigue import events as ev
 from world.intrigue.game import Game
 from world.intrigue.scenario import Objective
 from world.intrigue.wording import listed, sentence, turns_in_words
+from world.town.events import Event
 
 ADVICE = (
     "Speak in your own words: say Good day. People open up to someone who asks about what is on their mind. "

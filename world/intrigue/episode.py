@@ -2,14 +2,14 @@
 
 from middleham.actions import Action
 from middleham.signals import Signal
-from world.events import Event
 from world.intrigue import objectives, rules
 from world.intrigue.affairs import Affairs
 from world.intrigue.events import Ended, Ending
 from world.intrigue.game import Game
 from world.intrigue.plot import Plot
 from world.intrigue.scenario import Objective, Scenario
-from world.memory_town import MemoryTown
+from world.town.events import Event
+from world.town.memory_store import MemoryTown
 
 PLAYER = "player"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from world.events import Event
 from world.intrigue.affairs import DeedKind
+from world.town.events import Event
 
 # A reaction that is all in the person's own voice: the name of a line of `Voice`.
 Manner = Literal[

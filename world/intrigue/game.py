@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from world.events import Event, StandingChanged
 from world.intrigue.affairs import Affairs, Deed, DeedKind
 from world.intrigue.plot import Plot
 from world.intrigue.scenario import Objective, Scenario
-from world.town import Place, Standing, Store
+from world.town.events import Event, StandingChanged
+from world.town.store import Place, Standing, Store
 
 CONFIDING_TRUST = 54
 WARM_TRUST = 70

@@ -1,10 +1,10 @@
 """What a gift means depends on who wants what. Nobody keeps a thing that they have no claim to."""
 
-from world.events import Gave
 from world.intrigue import amends
 from world.intrigue import events as ev
 from world.intrigue.game import Game
-from world.town import Place
+from world.town.events import Gave
+from world.town.store import Place
 
 
 def give(game: Game, npc: str, item: str) -> None:

@@ -12,11 +12,11 @@ from pydantic import ValidationError
 from middleham.errors import BadInput, Mistakes
 from middleham.files import read_toml
 from middleham.text import folded_words, one_line, shorten
-from world.content import MIDDLEHAM
 from world.intrigue.routes import steps_from
 from world.intrigue.scenario import INQUIRY, Objective, Scenario
-from world.memory_town import MemoryTown
+from world.town.memory_store import MemoryTown
 
+MIDDLEHAM = Path(__file__).parent / "content"
 MAIN_FILE = "scenario.toml"
 _MAY_BE_FILES = ("rooms", "items", "topics", "people", "objectives")
 _CAUSES = {
@@ -34,7 +34,7 @@ Mistake = tuple[str, str]
 
 def load_scenario(path: Path) -> Scenario:
     """From a file, or a folder that holds `scenario.toml`. Raises `BadInput` for its mistakes."""
-    scenario, mistakes = _validated(scenario_tables(path))
+    scenario, mistakes = checked_scenario(scenario_tables(path))
     if scenario is None:
         raise Mistakes([f"{file_of(path, key)}: {cause}" for key, cause in mistakes])
     return scenario
@@ -70,7 +70,7 @@ def _other_files(path: Path) -> dict[str, Path]:
 
 def scenario_from_json(data: Any) -> Scenario:
     """The scenario that a record carries."""
-    scenario, mistakes = _validated(data)
+    scenario, mistakes = checked_scenario(data)
     if scenario is None:
         raise BadInput(f"the scenario is damaged: {shorten(': '.join(mistakes[0]), 200)}")
     return scenario
@@ -85,7 +85,8 @@ def _read_toml(path: Path) -> dict[str, Any]:
     return read_toml(path, composed=True)
 
 
-def _validated(data: Any) -> tuple[Scenario | None, list[Mistake]]:
+def checked_scenario(data: Any) -> tuple[Scenario | None, list[Mistake]]:
+    """The scenario in these tables, or None and their mistakes."""
     try:
         scenario = Scenario.model_validate(data)
     except ValidationError as error:

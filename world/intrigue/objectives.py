@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from world.events import Event, Gave, StandingChanged, Took
 from world.intrigue import events as ev
 from world.intrigue.affairs import Deed, Promise
 from world.intrigue.game import EXPELLING_SUSPICION, SHUT_SUSPICION, Game
-from world.town import Place, Standing
+from world.town.events import Event, Gave, StandingChanged, Took
+from world.town.store import Place, Standing
 
 _ILL_FAME = 12
 

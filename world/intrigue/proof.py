@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from middleham.errors import BadInput
 from middleham.text import shorten
-from world.events import Event
 from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.events import PromiseBroken, PromiseKept, Released
 from world.intrigue.plot import Plot, draw_versions, possible_culprits
 from world.intrigue.scenario import Objective, Scenario
 from world.intrigue.walkthrough import walkthrough
+from world.town.events import Event
 
 MOST_DRAWS = 200
 # The walkthrough makes no slips, so it must leave a share of the turns for those that a player makes.

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from middleham.actions import INTRIGUE_VERBS
 from middleham.text import shorten
-from world import events as shared
 from world.intrigue import events as ev
 from world.intrigue.game import Game, mood_of
 from world.intrigue.wording import listed, speech, turns_in_words
-from world.view import describe_room
+from world.town import events as shared
+from world.town.view import describe_room
 
 _USAGE = {
     "go": "Go where? Name an exit, a place or a person.",

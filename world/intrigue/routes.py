@@ -1,6 +1,6 @@
 """Shortest ways through the town, by the map that its store has."""
 
-from world.town import Store
+from world.town.store import Store
 
 
 def steps_from(town: Store, origin: str) -> dict[str, tuple[str, ...]]:

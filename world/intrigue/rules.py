@@ -2,14 +2,14 @@
 
 from middleham.actions import INTRIGUE_VERBS, Action
 from middleham.signals import Meaning, Signal
-from world.events import Dropped, Event, Examined, Looked, Moved, Reason, Refused, Took, Used
 from world.intrigue import confidences, gifts, speech, time
 from world.intrigue.events import Accused, Addressed, Heading, Reacted, Unsure, Waited
 from world.intrigue.game import Game
 from world.intrigue.names import items_named, people_named, rooms_named
 from world.intrigue.parsing import WAYS
 from world.intrigue.routes import steps_from
-from world.town import Place
+from world.town.events import Dropped, Event, Examined, Looked, Moved, Reason, Refused, Took, Used
+from world.town.store import Place
 
 
 class _Invalid(Exception):

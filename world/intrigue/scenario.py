@@ -1,15 +1,15 @@
 """What a scenario holds. `docs/scenarios.md` describes every key."""
 
-import hashlib
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
 from middleham.signals import Subject, Subjects
-from middleham.text import one_line
-from world import content
-from world.content import Level
+from middleham.text import one_line, text_hash
+from world.town import content
+from world.town.content import Level, Table
+from world.town.version_1 import version_1_json
 
 
 def _plain(text: str) -> str:
@@ -20,10 +20,6 @@ def _plain(text: str) -> str:
 
 Text = Annotated[str, AfterValidator(_plain)]
 Kind = Literal["favour", "mystery", "promises", "amends"]
-
-
-class _Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
 
 class Room(content.Room):
@@ -39,19 +35,19 @@ class Item(content.Item):
     use: Text = "You turn it over in your hands, and think of nothing to do with it."
 
 
-class Topic(_Table):
+class Topic(Table):
     name: Text
-    words: list[Text] = []
+    words: list[Text] = Field(default_factory=list)
     secret: bool = False
 
 
-class Misdeed(_Table):
+class Misdeed(Table):
     name: Text
-    words: list[Text] = []
+    words: list[Text] = Field(default_factory=list)
     tale: Text
 
 
-class Moods(_Table):
+class Moods(Table):
     """What a person is seen to do, after their name."""
 
     shut: Text = "turns away from you."
@@ -61,7 +57,7 @@ class Moods(_Table):
     warm: Text = "greets you as a friend."
 
 
-class Voice(_Table):
+class Voice(Table):
     """What a person says in their own way. The facts that follow are worded alike for everyone."""
 
     greeting: Text = "Good day to you."
@@ -109,28 +105,28 @@ class Person(content.Resident):
     voice: Voice = Voice()
 
 
-class Objective(_Table):
+class Objective(Table):
     kind: Kind
     aim: Text
     story: Text
     turns: Annotated[int, Field(ge=5, le=500)] = 60
     patron: str | None = None
     inquiry: Topic | None = None
-    misdeeds: dict[str, Misdeed] = {}
+    misdeeds: dict[str, Misdeed] = Field(default_factory=dict)
     won: Text
     lost: Text
 
 
-class Scenario(_Table):
+class Scenario(Table):
     """Tables keep their files' order, which seeds depend on."""
 
     version: Literal[1] = 1
     title: Text
     patience: Annotated[int, Field(ge=1, le=99)] = 18
     rooms: dict[str, Room] = Field(min_length=2)
-    whereabouts: dict[str, Text] = {}
+    whereabouts: dict[str, Text] = Field(default_factory=dict)
     items: dict[str, Item]
-    synonyms: dict[str, list[Text]] = {}
+    synonyms: dict[str, list[Text]] = Field(default_factory=dict)
     topics: dict[str, Topic]
     people: dict[str, Person] = Field(min_length=3)
     objectives: dict[str, Objective] = Field(min_length=1)
@@ -151,7 +147,7 @@ class Scenario(_Table):
     @cached_property
     def digest(self) -> str:
         """Changes whenever anything in the scenario does."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+        return text_hash(version_1_json(self))
 
     def at(self, room: str) -> str:
         """The room as people speak of it: "on the Temple Steps"."""

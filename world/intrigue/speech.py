@@ -6,7 +6,7 @@ from world.intrigue import events as ev
 from world.intrigue.affairs import Boast
 from world.intrigue.game import Game
 from world.intrigue.scenario import INQUIRY
-from world.town import Place
+from world.town.store import Place
 
 BOAST_TURNS = 7
 

@@ -1,7 +1,7 @@
 import pytest
 
 import jazz
-from scoring.report.jazz_statistics import estimate
+from scoring.report.jazz.statistics import estimate
 from scoring.report.publish import build_report
 from tests.scoring.made_records import save_all
 from tests.scoring.report.jazz_records import house, perfect, sat_in, scales, silent, whole_book

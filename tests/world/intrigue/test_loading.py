@@ -7,7 +7,7 @@ from agents.word_judge import understand
 from middleham.errors import BadInput
 from tests.support.intrigue import LIGHTHOUSE, TOWN, played
 from tests.support.processes import middleham
-from world import content
+from world.classic import loading as content
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import load_scenario
 

@@ -12,16 +12,16 @@ from middleham.actions import Action
 from middleham.records import FORMAT, VERSION, Record, parse_record
 from middleham.signals import ACTS, Meaning
 from scoring.episode import open_episode
-from scoring.intrigue_scores import score
 from scoring.replay import replay
 from tests.support.intrigue import MYSTERY, OBJECTIVES, PROMISES, TOWN, Stage
-from world.events import Gave, StandingChanged
 from world.intrigue import briefing, rules
 from world.intrigue import events as ev
 from world.intrigue.proof import generate, proved_versions
 from world.intrigue.prose import describe_scene, narrate
+from world.intrigue.scores import score
 from world.intrigue.walkthrough import walkthrough
-from world.view import room_view
+from world.town.events import Gave, StandingChanged
+from world.town.view import room_view
 
 GAMES = {
     "objective": st.sampled_from(OBJECTIVES),

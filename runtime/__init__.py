@@ -1,0 +1,1 @@
+"""What a running server keeps: players, live and unfinished episodes, notes and limits."""

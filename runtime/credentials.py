@@ -1,0 +1,81 @@
+"""What makes a name and a password acceptable, and the list of admins.
+
+Admins are kept in a file and not in the database, so that `middleham admin` needs no Django, and takes
+effect at once whether or not the town is running.
+"""
+
+import base64
+import hashlib
+import json
+import re
+import secrets
+from pathlib import Path
+
+from middleham.errors import BadInput
+from middleham.files import write_whole
+from world.classic.loading import middleham
+from world.open_town.loading import open_town
+
+SHORTEST_PASSWORD = 8
+VERSION = 1
+_ITERATIONS = 1_000_000
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{1,23}", name):
+        raise BadInput("A name is 2 to 24 letters from A to Z, digits, _ or -, and starts with a letter.")
+    if re.fullmatch(r"guest\d*", name.lower()):
+        raise BadInput("That name is kept for guests. Choose another.")
+    # Evennia's own superuser, and the name in the record of someone who never logged in.
+    if name.lower() in ("middleham", "anonymous"):
+        raise BadInput(f"The name {name} is taken. Choose another.")
+    people = [*middleham().people.items(), *open_town().people.items()]
+    if any(name.lower() in (key, *one.aliases, *one.name.lower().split()) for key, one in people):
+        raise BadInput(f"One of the townsfolk already answers to {name}. Choose another name.")
+
+
+def check_new_password(password: str) -> None:
+    if len(password) < SHORTEST_PASSWORD:
+        raise BadInput(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+
+
+class Admins:
+    """The file holds each name with its password's hash, in the form that Django checks."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def hashes(self) -> dict[str, str]:
+        try:
+            stored = json.loads(self._path.read_bytes())
+            if stored["version"] == VERSION:
+                return dict(stored["admins"])
+        except FileNotFoundError:
+            return {}
+        except (OSError, ValueError, LookupError, TypeError):
+            pass
+        raise BadInput(f"the list of admins, {self._path.name}, is damaged or from a newer Middleham")
+
+    def find(self, name: str) -> tuple[str, str] | None:
+        """The name as it was entered, and its hash."""
+        return next((admin for admin in self.hashes().items() if admin[0].lower() == name.lower()), None)
+
+    def stamp(self, name: str) -> str | None:
+        """Changes with the admin's password, so that whoever came in by an old one loses their powers."""
+        admin = self.find(name)
+        return admin and hashlib.sha256(admin[1].encode()).hexdigest()
+
+    def add(self, name: str, password: str) -> None:
+        salt = secrets.token_hex(16)
+        digest = hashlib.pbkdf2_hmac("sha256", password.encode(), salt.encode(), _ITERATIONS)
+        encoded = f"pbkdf2_sha256${_ITERATIONS}${salt}${base64.b64encode(digest).decode()}"
+        self._save(self._without(name) | {name: encoded})
+
+    def remove(self, name: str) -> None:
+        self._save(self._without(name))
+
+    def _without(self, name: str) -> dict[str, str]:
+        return {other: hashed for other, hashed in self.hashes().items() if other.lower() != name.lower()}
+
+    def _save(self, hashes: dict[str, str]) -> None:
+        write_whole(self._path, json.dumps({"version": VERSION, "admins": hashes}), mode=0o600)

@@ -1,0 +1,37 @@
+"""Remembers where a player has been, for their map."""
+
+from typing import TYPE_CHECKING
+
+from typeclasses.objects import Character
+from world.town.room_map import RoomMap
+from world.town.store import Scene
+
+if TYPE_CHECKING:
+    from runtime.player import Player
+
+
+def note_room(player: "Player") -> None:
+    if player.visit and not player.episode:
+        town, name = player.server.town, player.visit.player
+        body, room = town.character(name), town.room_of(name)
+        if room not in (rooms := _rooms_seen(body)):
+            body.keep("explored", " ".join([*rooms, room]))
+
+
+def _rooms_seen(body: Character) -> list[str]:
+    return (body.recall("explored") or "").split()
+
+
+def explored(player: "Player") -> RoomMap:
+    if player.episode and not player.episode.on_stage:
+        rooms = player.episode.streets
+        scenes = {
+            key: Scene(room.name, room.description, {str(way): to for way, to in room.exits.items()})
+            for key, room in rooms.items()
+        }
+        return RoomMap(scenes, set(player.episode.rooms), player.episode.rooms[-1])
+    if player.visit:
+        town, name = player.server.town, player.visit.player
+        scenes = {key: town.scene(key) for key in town.rooms}
+        return RoomMap(scenes, _rooms_seen(town.character(name)), town.room_of(name))
+    return RoomMap({}, set(), None)

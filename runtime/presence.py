@@ -1,0 +1,134 @@
+"""Coming into the open town, being seen in it, and leaving it."""
+
+import json
+from collections.abc import Container, Iterator
+from itertools import count, islice
+from typing import Any
+
+from django.db import transaction
+
+from runtime.player import Player, notify
+from runtime.server_state import ServerState
+from typeclasses.accounts import Account, Guest
+from typeclasses.objects import Character
+from world.intrigue.prose import describe_scene
+from world.open_town.visit import Visit, clear_place
+from world.town.store import Place
+
+# Among more players than this, the rest go unlisted, and comings and goings unremarked.
+CROWD = 30
+_FIRST_STEPS = (
+    "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
+    "To play for a score, type episode. Type help to see what else you can do."
+)
+
+
+def company(player: Player, room: str) -> list[str]:
+    return [other.visit.player for other in _others(player, room) if other.visit]
+
+
+def shown_name(player: Player) -> str:
+    """An agent is marked as one wherever players are listed or speak."""
+    name = player.visit.player if player.visit else "Someone"
+    return f"{name} (agent)" if player.agent_name else name
+
+
+def shown_company(player: Player, room: str) -> list[str]:
+    names = [shown_name(other) for other in islice(_others(player, room), CROWD + 1)]
+    return [*names[:CROWD], "and more"] if names[CROWD:] else names
+
+
+def _others(player: Player, room: str) -> Iterator[Player]:
+    return (other for other in player.server.present(room) if other is not player)
+
+
+def lasting_account(player: Player) -> str | None:
+    return player.visit.player if player.visit and not isinstance(player.session.account, Guest) else None
+
+
+def announce(player: Player, text: str, room: str | None = None, *, in_passing: bool = False) -> None:
+    """Tells the others in a room, by default the player's own. What is `in_passing` is lost in a crowd."""
+    if player.visit:
+        others = _others(player, room or player.visit.town.room_of(player.visit.player))
+        hearers = list(islice(others, CROWD + 1 if in_passing else None))
+        if not (in_passing and len(hearers) > CROWD):
+            notify(hearers, text)
+
+
+def look_around(player: Player) -> None:
+    if player.visit:
+        room = player.visit.town.room_of(player.visit.player)
+        player.tell(describe_scene(player.visit.game, shown_company(player, room)))
+
+
+def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
+    server, name = player.server, account.key
+    with transaction.atomic():
+        account.empower(admin_stamp is not None)
+        # This closes any other session of the account, which then leaves.
+        player.session.sessionhandler.login(player.session, account)
+    player.visit = Visit(server.town, name, server.secret, server.visitors)
+    server.visitors[name] = player
+    player.admin_stamp = admin_stamp
+    if admin_stamp:
+        player.session.cmdset.add("commands.cmdsets.AdminCmdSet")
+    if player.agent_name and not isinstance(account, Guest):
+        account.db.agent_name = player.agent_name
+    # An account that an agent has used stays marked, whoever logs in to it.
+    player.agent_name = player.agent_name or account.db.agent_name
+    if lasting_account(player):
+        choose_display(player, {})
+
+
+def choose_display(player: Player, choices: dict[str, Any]) -> None:
+    """Adds to the player's choices of colour, width and screen reader, which an account remembers."""
+    account = player.session.account if lasting_account(player) else None
+    remembered = dict(account.db.display or {}) if account else {}
+    player.display = remembered | player.display | choices
+    if account and player.display != remembered:
+        account.db.display = player.display
+    if player.display:
+        player.session.send("display", choices=json.dumps(player.display))
+
+
+def arrive(player: Player) -> None:
+    assert player.visit
+    player.tell(f"Welcome to Middleham, {player.visit.player}. {_FIRST_STEPS}\n")
+    look_around(player)
+    announce(player, f"{shown_name(player)} comes into town.", in_passing=True)
+
+
+def leave(player: Player) -> None:
+    if player.visit:
+        name = player.visit.player
+        announce(player, f"{name} leaves town.", in_passing=True)
+        with transaction.atomic():
+            player.visit.end()
+            if isinstance(player.session.account, Guest):
+                clear_place(player.server.town, Place("player", name))
+        player.visit = None
+        del player.server.visitors[name]
+
+
+def free_guest(server: ServerState) -> Any:
+    """A guest account that nobody is using, as new."""
+    name = next(name for number in count(1) if (name := f"Guest{number}") not in server.visitors)
+    gate = server.town.rooms[server.town.content.start]
+    with transaction.atomic():
+        guest = Guest.objects.filter(username=name).first() or Guest.open(name, None, gate)
+        server.town.forget(name)
+        guest.body.db.prelogout_location = gate
+    return guest
+
+
+def tidy_town(server: ServerState, still_here: Container[str | None]) -> None:
+    """Does for the players of the last run what their leaving would have, however that run ended."""
+    town = server.town
+    for character in Character.objects.filter(db_location__in=town.rooms.values()):
+        character.step_out()
+    for guest in Guest.objects.all():
+        if guest.key not in still_here:
+            clear_place(town, Place("player", guest.key))
+    for npc in town.content.people:
+        clear_place(town, Place("npc", npc))
+    Account.objects.all_family().filter(db_is_connected=True).update(db_is_connected=False)

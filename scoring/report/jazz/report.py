@@ -1,0 +1,105 @@
+"""The report for the jazz club: agents beside the baselines, on tasks that the records themselves hold."""
+
+from collections.abc import Sequence
+
+from jazz import BASELINES, METRICS, TARGETS, omnibook
+from jazz.install import LICENCE
+from middleham.records import Entry
+from scoring.replay import Replay
+from scoring.report.grouping import Contestant, Group
+from scoring.report.jazz.comparison import JazzComparison
+from scoring.report.jazz.limits import jazz_limits
+from scoring.report.jazz.tables import jazz_tables, side_by_side
+from scoring.report.jazz.takes import rows_of, take_of, takes_in
+from scoring.report.jazz.viewer import set_list
+from scoring.report.plots import interval_axis
+from scoring.report.section import Table
+from scoring.report.summary import UNREPLAYABLE, Player, Summary
+from scoring.report.viewer import reply_view
+
+_NO_KEY_CHANGE = {"key_change_tasks": 0} | dict.fromkeys(
+    ("key_change", "key_change_interval", "key_change_verdict")
+)
+
+
+class JazzReport:
+    template = "jazz.html"
+
+    def measure(self, replayed: Replay, summary: Summary) -> None:
+        if len(replayed.result["answer"]) < TARGETS:
+            summary.outcome = UNREPLAYABLE
+            return
+        summary.scores = replayed.result["scores"]
+        summary.details = take_of(replayed)
+
+    def transcript(self, replayed: Replay) -> Entry:
+        return {"turns": [reply_view(turn) for turn in replayed.record.turns]}
+
+    def analyse(self, group: Group) -> Entry:
+        takes, rows = takes_in(group), rows_of(group)
+        comparison = JazzComparison(takes)
+        pairs = comparison.pairs(rows)
+        corpus = min((take.task.corpus for take in takes), default=None)
+        agents: list[Entry] = [
+            row.contestant.tally()
+            | {"corpus": corpus, "transposed": row.transposed}
+            | comparison.standing(row.scores)
+            | {"tied_with": _tied_with(row.name, pairs)}
+            | comparison.key_change(row, rows)
+            for row in rows
+        ]
+        # By the paired difference, which is fair even where the agents' tasks differ.
+        agents.sort(key=lambda agent: (not agent["tasks"], -(agent["jaccard_difference"] or 0)))
+        baselines = [
+            _baseline_tally(name, len(scores))
+            | {"corpus": corpus, "transposed": None}
+            | comparison.standing(scores)
+            | {"tied_with": None}
+            | _NO_KEY_CHANGE
+            for name, scores in comparison.baselines.items()
+        ]
+        clear = sum(pair["distinguishable"] for pair in pairs)
+        return {
+            "corpus": corpus,
+            "omnibook": any(take.task.corpus_hash == omnibook.CONTENT_HASH for take in takes),
+            "tasks": len(comparison.tune_of),
+            "tunes": len(set(comparison.tune_of.values())),
+            "rival": comparison.rival,
+            "agents": agents,
+            "baselines": baselines,
+            "limits": jazz_limits(takes, rows, comparison),
+            "comparisons": {"jaccard": {"pairs": pairs, "distinguishable_pairs": clear}},
+        }
+
+    def tables(self, results: Entry) -> dict[str, Table]:
+        return jazz_tables(results)
+
+    def drawings(self, results: Entry) -> Entry:
+        players = side_by_side(results)
+        # The axis of differences always shows 0, and has it in the middle.
+        gaps = [
+            {"gap": sign * value, "gap_interval": None}
+            for agent in results["agents"]
+            for value in agent["jaccard_difference_interval"] or [agent["jaccard_difference"] or 0]
+            for sign in (1, -1)
+        ]
+        return {
+            "baselines": BASELINES,
+            "metrics": METRICS,
+            "players": players,
+            "axes": {metric: interval_axis(players, [metric]) for metric in METRICS},
+            "gap_axis": interval_axis(gaps, ["gap"]),
+            "set_list": set_list,
+            "credit": LICENCE if results["omnibook"] else None,
+        }
+
+
+def _baseline_tally(name: str, tasks: int) -> Entry:
+    """A baseline answers each task once, for nothing."""
+    free = {"episodes": tasks, "parse_failures": 0, "cost": 0.0, "cost_per_episode": 0.0}
+    return Contestant(name, Player(name, "baseline"), []).tally() | free
+
+
+def _tied_with(name: str, pairs: Sequence[Entry]) -> list[str]:
+    tied = ({pair["ahead"], pair["behind"]} for pair in pairs if not pair["distinguishable"])
+    return sorted(other for names in tied if name in names for other in names - {name})

@@ -1,0 +1,1 @@
+"""Evennia's Server: the process that runs the commands and keeps the game."""

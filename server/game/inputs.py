@@ -1,0 +1,78 @@
+"""All that the Portal can ask of the Server. Evennia offers it every function defined here."""
+
+import json
+import pkgutil
+import secrets
+from typing import Any
+
+from django.conf import settings
+from twisted.internet.defer import Deferred
+
+from middleham.errors import MiddlehamError
+from middleham.signals import Signal
+from middleham.text import one_line, shorten
+from middleham.wire import MAX_LINE
+from server.game import judges
+
+_REFUSALS = {
+    "too_long": f"That line was not read: it is longer than {MAX_LINE} characters.",
+    "not_a_line": 'That message was not read: send JSON such as {"line": "look"}.',
+    "not_utf8": "That line was not read: it is not valid UTF-8. Set your client's character set to UTF-8.",
+}
+
+
+def text(session: Any, line: str) -> None:
+    Deferred.fromCoroutine(session.answer(one_line(line)))
+
+
+def refused(session: Any, code: str) -> None:
+    session.player.tell(_REFUSALS[code], error=code)
+    session.player.reply()
+
+
+def hello(session: Any, body: str) -> None:
+    """An agent names itself. The owner of a private server proves that it is, and may bring its own judge."""
+    player, fields = session.player, json.loads(body)
+    agent, token, judge = (fields.get(name) for name in ("agent", "token", "judge"))
+    expected = player.server.token
+    is_owner = bool(expected) and secrets.compare_digest(ascii(token), ascii(expected))
+    if player.episode:
+        player.tell("An agent says hello before its episode begins.", error="refused")
+    elif not (isinstance(agent, str) and agent.strip()):
+        player.tell("A hello needs the agent's name.", error="refused")
+    elif (token or judge) and not is_owner:
+        player.tell(
+            "Only the owner of a private server has a token, or may bring a judge.", error="not_owner"
+        )
+    else:
+        player.agent_name, player.is_owner = shorten(agent, 200), is_owner
+        player.judge = (
+            judges.owners_judge(shorten(str(judge), 200), session) if judge else player.server.judge
+        )
+    player.reply()
+
+
+def ask(session: Any, body: str) -> None:
+    """Only a private server's owner learns a suite's episodes, since their seeds decide the secrets."""
+    player, details, options = session.player, json.loads(body), settings.MIDDLEHAM.serve
+    try:
+        if player.is_owner and options.answers:
+            answer = pkgutil.resolve_name(options.answers)
+            player.tell("", answer=answer(str(details.get("question")), details, options))
+        else:
+            player.tell("Only the owner of a private server can list a suite.", error="not_owner")
+    except MiddlehamError as error:
+        player.tell(str(error), error="refused")
+    finally:
+        player.reply()
+
+
+def signal(session: Any, body: str) -> None:
+    """The owner's answer to a judge request. Anything but a signal means that its judge failed."""
+    awaited, session.awaited_signal = session.awaited_signal, None
+    if awaited:
+        try:
+            answer = Signal.from_json(json.loads(body))
+        except ValueError:
+            answer = None
+        awaited.callback(answer)

@@ -1,0 +1,80 @@
+"""The judges that a server can have: the built-in one, a model, or its owner's."""
+
+import asyncio
+import json
+import threading
+from typing import Any
+
+from evennia.utils import logger
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
+from agents import word_judge
+from agents.calls import Call, ModelFailed
+from agents.llm_judge import ask_for_signal
+from agents.model_settings import ModelSettings
+from agents.models import Model
+from middleham.prompts import Messages
+from middleham.records import Entry
+from middleham.signals import Subjects
+from runtime.server_state import Judge, Verdict
+from server.game.judge_budget import JudgeBudget
+from world.intrigue.loading import middleham_scenario
+
+
+def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
+    return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words)
+
+
+def warm_word_judge() -> None:
+    """It loads its tables for the first line that it reads, and every player would wait."""
+    word_judge.signal_for("Hale", "Good day.", None)
+    word_judge.signal_for("Hale", "Tell me about the weather.", middleham_scenario().subjects(None))
+
+
+async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+    return Verdict(word_judge.signal_for(npc, message, subjects), [])
+
+
+def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
+    """litellm needs asyncio, so it gets a loop in a thread beside Twisted's."""
+    model = Model(settings, "judge").check_key()
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, daemon=True).start()
+
+    async def verdict(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+        calls: list[Entry] = []
+
+        async def ask(messages: Messages) -> Call:
+            call = await model.ask(messages)
+            calls.append(call.to_json())
+            return call
+
+        try:
+            return Verdict(await ask_for_signal(ask, npc, message, subjects), calls)
+        except ModelFailed as failure:
+            reactor.callFromThread(logger.log_err, f"The judge failed: {failure}")
+            return Verdict(None, calls)
+
+    async def from_the_other_thread(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+        budget.begin()
+        done = Deferred()
+        future = asyncio.run_coroutine_threadsafe(verdict(npc, message, subjects), loop)
+        future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
+        await done
+        budget.settle(future.result().calls)
+        return future.result()
+
+    return Judge(settings.model, from_the_other_thread, is_paid=True)
+
+
+def owners_judge(name: str, session: Any) -> Judge:
+    """Asks over the owner's own connection, so that every paid call of a run is made in one process."""
+
+    async def ask(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+        session.awaited_signal = Deferred()
+        request = {"npc": npc, "message": message} | ({} if subjects is None else {"subjects": subjects})
+        session.send("judge", request=json.dumps(request))
+        return Verdict(await session.awaited_signal, [])
+
+    return Judge(name, ask)

@@ -1,0 +1,93 @@
+"""The Server: builds the open town, joins the Portal, and reports that it is ready."""
+
+import os
+import secrets
+from functools import cache, partial
+
+import evennia
+from django.conf import settings
+from django.db import transaction
+from evennia.server.service import EvenniaServerService
+from twisted.internet import reactor
+from twisted.internet.task import LoopingCall
+
+from jazz import corpus_in_use
+from middleham.places import data_folder
+from server.data_folder import DataFolder
+from server.game.pages import serve_pages
+from server.link import ServerEndFactory
+
+_UNFINISHED_CHECK_SECONDS = 5
+
+
+class GameService(EvenniaServerService):
+    def privilegedStartService(self) -> None:
+        self._load_state()
+        # Evennia's handler for SIGINT expects its web server, and fails without it.
+        del reactor.sigInt
+        reactor.addSystemEventTrigger("before", "shutdown", self._close_records)
+        if settings.MIDDLEHAM.web_socket is not None:
+            serve_pages(settings.MIDDLEHAM.pages)
+        super().privilegedStartService()
+
+    def register_amp(self) -> None:
+        reactor.connectUNIX(str(settings.MIDDLEHAM.link), ServerEndFactory(self))
+
+    def at_post_portal_sync(self, mode: str) -> None:
+        super().at_post_portal_sync(mode)
+        LoopingCall(self.state.unfinished.close_forsaken).start(_UNFINISHED_CHECK_SECONDS)
+        os.write(settings.MIDDLEHAM.report, b"ready\n")
+
+    def _load_state(self) -> None:
+        # These need Evennia to have started, which imports this module.
+        from runtime.credentials import Admins
+        from runtime.limits import RateLimiter
+        from runtime.server_state import ServerState
+        from runtime.unfinished_episodes import UnfinishedEpisodes
+        from server.game.judge_budget import JudgeBudget
+        from server.game.judges import server_judge, warm_word_judge
+        from typeclasses.club import build_club
+        from typeclasses.database_town import DatabaseTown
+        from world.intrigue.loading import load_scenario
+        from world.open_town.loading import open_town
+
+        options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
+        data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
+        judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
+        scenario = load_scenario(options.scenario) if options.scenario else None
+        # A private server's folder is temporary, so its corpus is the one that its owner installed.
+        corpus = cache(
+            partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
+        )
+        if not options.token:
+            # The first reading takes seconds, which no player should wait for.
+            corpus()
+            if not options.judge:
+                warm_word_judge()
+        with transaction.atomic():
+            if not config.conf("plot_secret"):
+                config.conf("plot_secret", secrets.token_hex())
+            evennia.ObjectDB.objects.clear_all_sessids()
+            town = DatabaseTown(open_town())
+            build_club(town)
+            town.take_stock()
+        self.state = ServerState(
+            town,
+            config.conf("plot_secret"),
+            judge,
+            data.records,
+            options.token,
+            corpus,
+            rates=RateLimiter(limits),
+            unfinished=UnfinishedEpisodes(data.records, data.unfinished, limits),
+            admins=Admins(data.admins),
+            scenario=scenario,
+            era=settings.MIDDLEHAM.era,
+        )
+
+    def _close_records(self) -> None:
+        """The open town needs nothing: it is saved as it changes, and tidied at the next start."""
+        from commands.episodes import abandon
+
+        for session in evennia.SERVER_SESSION_HANDLER.values():
+            abandon(session.player)

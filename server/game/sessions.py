@@ -1,0 +1,53 @@
+"""The Server's list of connections."""
+
+from typing import Any
+
+import evennia
+from django.conf import settings
+from django.db import transaction
+from evennia.server.sessionhandler import ServerSessionHandler
+from evennia.utils import logger
+from evennia.utils.utils import class_from_module
+
+from runtime.portal_note import PortalNote
+
+
+class SessionHandler(ServerSessionHandler):
+    def portal_connect(self, portal_data: dict[str, Any]) -> None:
+        """Greets at once. The stock handler waits 0.3 s for negotiations that this Portal doesn't make."""
+        self.data_in(self._add(portal_data), text=[["look"], {}])
+
+    def portal_sessions_sync(self, connections: dict[int, dict[str, Any]]) -> None:
+        """Called once, when this Server starts, with the connections that outlived the last one."""
+        # These need Evennia to have started, which imports this module.
+        from commands.resuming import reconnect
+        from runtime.presence import tidy_town
+
+        service = evennia.EVENNIA_SERVER_SERVICE
+        kept = {sessid: data["server_data"] for sessid, data in connections.items()}
+        notes = {sessid: PortalNote(**data["note"]) for sessid, data in kept.items() if data["note"]}
+        with transaction.atomic():
+            tidy_town(
+                service.state, {note.account for note in notes.values() if note.era == service.state.era}
+            )
+        for sessid, note in notes.items():
+            session = self._add(connections[sessid])
+            try:
+                reconnect(session.player, note, kept[sessid]["reply_owed"])
+            except Exception:
+                logger.log_trace()
+                self.disconnect(session, "The server has restarted. Please connect again.")
+        for sessid in connections.keys() - notes.keys():
+            self.portal_connect(connections[sessid])
+        service.at_post_portal_sync("reload")
+
+    def send_news(self, text: str, sessids: list[int]) -> None:
+        evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(sessids, notice=[[text], {}])
+
+    def _add(self, portal_data: dict[str, Any]) -> Any:
+        session = class_from_module(settings.SERVER_SESSION_CLASS)()
+        session.sessionhandler = self
+        session.load_sync_data(portal_data)
+        session.at_sync()
+        self[session.sessid] = session
+        return session

@@ -1,0 +1,1 @@
+"""Evennia's Portal: the process that holds the connections, and speaks telnet and HTTP."""

@@ -1,0 +1,139 @@
+"""The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
+
+import random
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+
+from middleham.actions import Action
+from middleham.signals import Signal
+from world.intrigue import briefing, rules
+from world.intrigue.affairs import Affairs
+from world.intrigue.events import DayBroke
+from world.intrigue.game import Game
+from world.intrigue.names import items_named
+from world.intrigue.plot import Plot, draw_town
+from world.open_town.admin_changes import with_admin_changes
+from world.open_town.loading import OpenTown, open_town
+from world.town.events import Event, Gave, HandedOver, Refused
+from world.town.store import Place, Store
+
+GIFT_TURNS = 20
+DAY_TURNS = 100
+_DEEDS_KEPT = 12
+
+
+@dataclass
+class _Memory:
+    version: int = 1
+    affairs: Affairs = field(default_factory=Affairs)
+    # The turn on which this player's day began. Each day has a plot of its own.
+    dawn: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+_MEMORY = TypeAdapter(_Memory)
+
+
+class Visit:
+    """One player's stay. Time is that player's own count of turns, and their errands are their own."""
+
+    def __init__(self, town: OpenTown, player: str, secret: str, visitors: Collection[str]) -> None:
+        """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected."""
+        self.town = town
+        self.player = player
+        self._secret = secret
+        self._visitors = visitors
+        stored = town.memory(player)
+        self._memory = _MEMORY.validate_json(stored) if stored else _Memory()
+        self._gifts: dict[str, tuple[str, int]] = {}
+        self._content = town.content
+        self._game = Game(
+            with_admin_changes(town), None, self._todays_plot(), town, player, self._memory.affairs
+        )
+
+    @property
+    def game(self) -> Game:
+        # A store replaces its content whenever an admin has built something.
+        if self._content is not self.town.content:
+            self._content, self._game.scenario = self.town.content, with_admin_changes(self.town)
+        return self._game
+
+    def listener(self, action: Action) -> str | None:
+        return rules.listener(self.game, action)
+
+    def journal(self) -> str:
+        return briefing.journal(self.game, self._memory.notes)
+
+    def play(self, action: Action, signal: Signal | None, company: Mapping[str, str]) -> list[Event]:
+        """`company` leads from the name of each other player here, in lower case, to their key."""
+        game, affairs = self.game, self._memory.affairs
+        if action.verb == "give" and action.recipient in company:
+            return [self._hand_over(action.target, company[action.recipient])]
+        self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
+        if action.verb == "talk":
+            self._recall_wanted_items()
+        events = rules.act(game, action, signal)
+        self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
+        self._memory.notes += [
+            note for note in briefing.notes(game, events) if note not in self._memory.notes
+        ]
+        if affairs.turn >= self._memory.dawn + DAY_TURNS and not self._is_on_an_errand():
+            self._begin_day()
+            events.append(DayBroke())
+        self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
+        return events
+
+    def end(self) -> None:
+        """The player's time stops here, so their gifts go home now."""
+        self._return_gifts(self._gifts)
+
+    def _todays_plot(self) -> Plot:
+        return draw_town(open_town(), random.Random(f"{self._secret} {self.player} {self._memory.dawn}"))
+
+    def _is_on_an_errand(self) -> bool:
+        affairs = self._memory.affairs
+        return any(map(affairs.open_promise, affairs.promises)) or not affairs.wanted.isdisjoint(
+            self.game.carried
+        )
+
+    def _begin_day(self) -> None:
+        """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
+        memory, affairs = self._memory, self._memory.affairs
+        memory.dawn, memory.notes = affairs.turn, []
+        grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}
+        recent = [deed for deed in affairs.deeds[-_DEEDS_KEPT:] if deed not in grudges.values()]
+        affairs.deeds = [*grudges.values(), *recent]
+        affairs.promises, affairs.tallies, affairs.wanted = {}, {}, set()
+        self.game.plot = self._todays_plot()
+        clear_place(self.town, Place("player", self.player))
+
+    def _recall_wanted_items(self) -> None:
+        """What this player was sent for comes home, if it is with an NPC or with someone who has left."""
+        for item in sorted(self._memory.affairs.wanted):
+            holders = (Place("player", visitor) for visitor in {self.player, *self._visitors})
+            if not (self.game.room_with(item) or any(item in self.town.items_at(place) for place in holders)):
+                send_home(self.town, item)
+
+    def _return_gifts(self, items: Iterable[str]) -> None:
+        for item in list(items):
+            npc, _ = self._gifts.pop(item)
+            if item in self.town.items_at(Place("npc", npc)):
+                send_home(self.town, item)
+
+    def _hand_over(self, name: str, other: str) -> Event:
+        found = items_named(self.game.scenario, name, self.game.carried)
+        if len(found) != 1:
+            return Refused("not_carried", name)
+        self.town.move_item(found[0], Place("player", other))
+        return HandedOver(found[0], other)
+
+
+def send_home(town: Store, item: str) -> None:
+    town.move_item(item, Place("room", town.content.items[item].room))
+
+
+def clear_place(town: Store, place: Place) -> None:
+    for item in town.items_at(place):
+        send_home(town, item)

@@ -1,0 +1,112 @@
+"""A map of the rooms that a player has been in: as a drawing, in words, or as data."""
+
+from collections.abc import Container, Mapping
+from itertools import count, product
+from typing import Any
+
+from world.town.store import Scene
+
+Cell = tuple[int, int]
+
+_STEPS = {
+    "north": (0, -1),
+    "south": (0, 1),
+    "east": (1, 0),
+    "west": (-1, 0),
+    "northeast": (1, -1),
+    "northwest": (-1, -1),
+    "southeast": (1, 1),
+    "southwest": (-1, 1),
+}
+# Stairs and doors have no bearing, so their rooms go wherever there is space below.
+_ANY_OTHER_WAY = (0, 1)
+_ACROSS, _DOWN = 7, 2
+
+
+class RoomMap:
+    """The whole town is laid out and then the unseen rooms are left off, so that no room ever moves."""
+
+    def __init__(self, scenes: Mapping[str, Scene], seen: Container[str | None], here: str | None) -> None:
+        self._scenes, self._here = scenes, here
+        cells = {room: cell for room, cell in _lay_out(scenes).items() if room in seen}
+        left, top = (min((cell[axis] for cell in cells.values()), default=0) for axis in (0, 1))
+        in_reading_order = sorted(cells, key=lambda room: cells[room][::-1])
+        self._cells = {room: (cells[room][0] - left, cells[room][1] - top) for room in in_reading_order}
+
+    def to_json(self) -> list[dict[str, Any]]:
+        places = {room: place for place, room in enumerate(self._cells)}
+        return [
+            {
+                "name": self._scenes[room].name,
+                "at": cell,
+                "here": room == self._here,
+                "exits": {way: places.get(to) for way, to in self._scenes[room].exits.items()},
+            }
+            for room, cell in self._cells.items()
+        ]
+
+    def in_words(self) -> str:
+        lines = []
+        for room in sorted(self._cells, key=lambda room: room != self._here):
+            ways = [
+                f"{way} to {self._scenes[to].name}" if to in self._cells else f"{way} unexplored"
+                for way, to in self._scenes[room].exits.items()
+            ]
+            where = ", where you are" if room == self._here else ""
+            lines.append(f"{self._scenes[room].name}{where}: {'; '.join(ways) or 'no exits'}.")
+        return "\n".join(lines)
+
+    def drawn(self) -> str:
+        """Streets that run straight are drawn. The others are written beside their room's name."""
+        numbers = {room: number for number, room in enumerate(self._cells, 1)}
+        canvas: dict[Cell, str] = {}
+        legend = []
+        for room, (x, y) in self._cells.items():
+            box = "[@@]" if room == self._here else f"[{numbers[room]:2}]"
+            canvas |= {(x * _ACROSS + offset, y * _DOWN): mark for offset, mark in enumerate(box)}
+            others = []
+            for way, to in self._scenes[room].exits.items():
+                if street := self._street(room, way, to):
+                    canvas |= street
+                else:
+                    others.append(f"{way} {f'to {numbers[to]}' if to in numbers else '?'}")
+            notes = ["you are here"] * (room == self._here) + others
+            aside = f" ({', '.join(notes)})" if notes else ""
+            legend.append(f"{numbers[room]:2} {self._scenes[room].name}{aside}")
+        width, height = (max((cell[axis] for cell in canvas), default=0) + 1 for axis in (0, 1))
+        rows = ("".join(canvas.get((x, y), " ") for x in range(width)).rstrip() for y in range(height))
+        return "\n".join([*rows, "", *legend])
+
+    def _street(self, room: str, way: str, to: str) -> dict[Cell, str]:
+        (x, y), (across, down) = self._cells[room], _STEPS.get(way, (1, 1))
+        if (across and down) or self._cells.get(to) != (x + across, y + down):
+            return {}
+        if down:
+            return {(x * _ACROSS + 2, y * _DOWN + down): "|"}
+        return {(min(x, x + across) * _ACROSS + offset, y * _DOWN): "-" for offset in range(4, _ACROSS)}
+
+
+def _lay_out(scenes: Mapping[str, Scene]) -> dict[str, Cell]:
+    """Each room goes one step from the first that leads to it, or as near to that as is free."""
+    cells: dict[str, Cell] = {}
+    taken: set[Cell] = set()
+    for first in scenes:
+        queue = [(first, (0, 0))]
+        for room, wanted in queue:
+            if room not in cells:
+                x, y = cells[room] = _nearest_free(wanted, taken)
+                taken.add((x, y))
+                for way, to in scenes[room].exits.items():
+                    across, down = _STEPS.get(way, _ANY_OTHER_WAY)
+                    queue.append((to, (x + across, y + down)))
+    return cells
+
+
+def _nearest_free(wanted: Cell, taken: set[Cell]) -> Cell:
+    rings = (sorted(product(range(reach, -reach - 1, -1), repeat=2), key=_length) for reach in count())
+    cells = ((wanted[0] + across, wanted[1] + down) for ring in rings for across, down in ring)
+    return next(cell for cell in cells if cell not in taken)
+
+
+def _length(step: tuple[int, ...]) -> int:
+    return sum(map(abs, step))
