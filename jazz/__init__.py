@@ -9,7 +9,16 @@ from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
 from jazz.chart import chord_scale_answer, render_chart
 from jazz.corpus import Corpus, corpus_in_use, house_book, load_corpus
 from jazz.errors import AnswerError, CorpusError, InstallError, JazzError
-from jazz.metrics import METRICS, Scores, mean_scores, score_chords, score_set, score_task
+from jazz.metrics import (
+    METRICS,
+    RELEASED_METRICS,
+    Scores,
+    mean_scores,
+    released_scores,
+    score_chords,
+    score_set,
+    score_task,
+)
 from jazz.pitch import HORNS, Horn, Key, PitchSet, parse_horn
 from jazz.results import render_result
 from jazz.set_classes import forte_label, interval_vector
@@ -21,6 +30,7 @@ __all__ = [
     "BASELINES",
     "HORNS",
     "METRICS",
+    "RELEASED_METRICS",
     "SHOWN",
     "TARGETS",
     "TOO_SMALL",
@@ -45,6 +55,7 @@ __all__ = [
     "mean_scores",
     "parse_answer",
     "parse_horn",
+    "released_scores",
     "render_chart",
     "render_result",
     "score_chords",

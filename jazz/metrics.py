@@ -19,7 +19,7 @@ class Metric(NamedTuple):
     meaning: str
 
 
-METRICS = {
+RELEASED_METRICS = {
     "jaccard": Metric("Overlap", True, "notes you both played, out of all that either of you played"),
     "interval_distance": Metric("Intervals", False, "how far apart the two mixes of intervals are"),
     "complexity_error": Metric("Density", False, "the gap in how many pairs of notes there are"),
@@ -28,6 +28,13 @@ METRICS = {
     "exact_match": Metric("Exact", True, "share of chords with just the same notes"),
     "phi": Metric("Phi", True, "agreement on what to play and what to leave out; all twelve notes get 0"),
 }
+"""Those of the `jazz` rule set, which never changes."""
+
+METRICS = dict(RELEASED_METRICS)
+
+
+def released_scores(scores: Scores) -> Scores:
+    return {name: scores[name] for name in RELEASED_METRICS}
 
 
 def dissonance(pcs: PitchSet) -> float:
