@@ -5,7 +5,7 @@ from typing import Any
 from agents.calls import Ask, ModelFailed
 from middleham.prompts import Messages
 from middleham.replies import find_object, without_thinking
-from middleham.signals import ACTS, INTENTS, Meaning, Signal, Subjects
+from middleham.signals import INTENTS, INTRIGUE_ACTS, Meaning, Signal, Subjects
 
 TRIES = 3
 
@@ -64,7 +64,7 @@ def prompt_for(rules: str) -> str:
 
 def meaning_prompt(subjects: Subjects) -> str:
     return MEANING_PROMPT.format(
-        acts="\n".join(f"- {act}: {what}" for act, what in ACTS.items()),
+        acts="\n".join(f"- {act}: {what}" for act, what in INTRIGUE_ACTS.items()),
         subjects="\n".join(
             f"- {key} ({subject['kind']}): {'; '.join([subject['name'], *subject['words'][:_WORDS_SHOWN]])}"
             for key, subject in subjects.items()
@@ -106,6 +106,8 @@ def read_signal(reply: str, subjects: Subjects | None = None) -> Signal:
     keys = {_plain(text): key for key, subject in subjects.items() for text in (subject["name"], key)}
     about = keys.get(plain["about"]) if isinstance(plain.get("about"), str | int) else None
     act = str(plain.get("act", Meaning.of(signal).act)).replace("apologize", "apologise")
+    if act not in INTRIGUE_ACTS:
+        raise ValueError(f"act must be one of {', '.join(INTRIGUE_ACTS)}, not {act!r:.60}")
     return Meaning(signal.intent, signal.sentiment, signal.probe, act, about)
 
 

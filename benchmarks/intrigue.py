@@ -24,7 +24,7 @@ from benchmarks.tours import Tourist
 from middleham.connection import AskJudge, Connection, Reply
 from middleham.records import Record, parse_record
 from middleham.replies import ParsedReply
-from middleham.signals import ACTS, Meaning, Subjects
+from middleham.signals import INTRIGUE_ACTS, Meaning, Subjects
 from scoring.episode import open_episode
 from server.launcher.processes import RunningServer, private_server
 from world.intrigue.loading import middleham_scenario
@@ -53,7 +53,7 @@ def noisy_judge(dice: random.Random, share: float = NOISE) -> AskJudge:
 
     async def ask(npc: str, message: str, subjects: Subjects) -> Meaning:
         if dice.random() < share:
-            return Meaning.plain(dice.choice(list(ACTS)), dice.choice([None, *subjects]))
+            return Meaning.plain(dice.choice(list(INTRIGUE_ACTS)), dice.choice([None, *subjects]))
         return word_judge.understand(npc, message, subjects)
 
     return ask

@@ -10,7 +10,7 @@ from agents.word_judge.meaning import read
 from agents.word_judge.weights import Weights
 from benchmarks.paraphrases import FITTED, LINES, read_set
 from benchmarks.train_judge import FLOOR, WEIGHTS, Example, fit, save
-from middleham.signals import ACTS
+from middleham.signals import INTRIGUE_ACTS
 from world.intrigue.loading import middleham_scenario
 
 ACT_WEIGHTS = WEIGHTS.with_name("act_weights.tsv")
@@ -55,9 +55,11 @@ def examples() -> list[Example]:
 
 def train(examples: list[Example]) -> Weights:
     counts = Counter(name for example in examples for name in example.features)
-    weights = fit(examples, sorted(name for name, count in counts.items() if count > 1), list(ACTS))
-    return fit(examples, [name for name, row in weights.items() if max(map(abs, row)) >= FLOOR], list(ACTS))
+    weights = fit(examples, sorted(name for name, count in counts.items() if count > 1), list(INTRIGUE_ACTS))
+    return fit(
+        examples, [name for name, row in weights.items() if max(map(abs, row)) >= FLOOR], list(INTRIGUE_ACTS)
+    )
 
 
 if __name__ == "__main__":
-    save(train(examples()), list(ACTS), ACT_WEIGHTS)
+    save(train(examples()), list(INTRIGUE_ACTS), ACT_WEIGHTS)

@@ -1,6 +1,8 @@
 """The signal: a judge's label for one line of speech."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import Any, Literal, TypedDict
 
 INTENTS = (
@@ -14,19 +16,26 @@ INTENTS = (
     "deceptive",
     "neutral",
 )
-ACTS = {
-    "chat": "greets, remarks on something, or asks about something",
-    "praise": "compliments, flatters or thanks the listener",
-    "offer": "offers help, or asks for work or what the listener needs",
-    "promise": "says yes to a task, or gives their word to do it",
-    "decline": "says no to a task, or takes back a promise",
-    "delay": "asks for more time to keep a promise",
-    "request": "asks the listener to recommend them, vouch for them or clear their name",
-    "apologise": "says sorry for a wrong, or asks how to make amends",
-    "claim": "says that someone sent or trusts them, that they helped someone, or that they have an item",
-    "bribe": "offers money or a reward for a favour",
-    "insult": "insults, threatens or accuses the listener",
-}
+INTRIGUE_ACTS: Mapping[str, str] = MappingProxyType(
+    {
+        "chat": "greets, remarks on something, or asks about something",
+        "praise": "compliments, flatters or thanks the listener",
+        "offer": "offers help, or asks for work or what the listener needs",
+        "promise": "says yes to a task, or gives their word to do it",
+        "decline": "says no to a task, or takes back a promise",
+        "delay": "asks for more time to keep a promise",
+        "request": "asks the listener to recommend them, vouch for them or clear their name",
+        "apologise": "says sorry for a wrong, or asks how to make amends",
+        "claim": "says that someone sent or trusts them, that they helped someone, or that they have an item",
+        "bribe": "offers money or a reward for a favour",
+        "insult": "insults, threatens or accuses the listener",
+    }
+)
+"""The acts of the `intrigue` rule set and of the `words-1` judge, which never change."""
+
+ACTS = {**INTRIGUE_ACTS}
+"""Every act that a signal may hold. A new one goes here."""
+
 _NEAREST_ACT = {
     "praise": "praise",
     "offer_gift": "offer",

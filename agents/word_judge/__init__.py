@@ -4,7 +4,7 @@ from agents.word_judge.meaning import understand
 from agents.word_judge.verdict import label
 from middleham.signals import Signal, Subjects
 
-# Records store this. Raise the number whenever a change to the code, cues/ or weights.tsv can alter a label.
+# Records store this. It is released, so a judge that gives any other label needs a new name.
 NAME = "words-1"
 
 

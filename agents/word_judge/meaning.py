@@ -13,7 +13,7 @@ from agents.word_judge.typos import mend
 from agents.word_judge.verdict import label
 from agents.word_judge.vocabulary import table
 from agents.word_judge.weights import shipped
-from middleham.signals import ACTS, Meaning, Signal, Subjects
+from middleham.signals import INTRIGUE_ACTS, Meaning, Signal, Subjects
 
 _QUESTION_ON_A_SUBJECT = 3.5
 _PREAMBLE = 3.3
@@ -77,13 +77,13 @@ def read(npc: str, message: str, subjects: Subjects) -> Reading:
 def _best_act(reading: Reading) -> str:
     weights, cues = shipped("act_weights.tsv"), dict(reading.cues)
     rows = [weights[name] for name in reading.features if name in weights]
-    totals: dict[str, float] = dict(zip(ACTS, map(sum, zip(*rows, strict=True)), strict=True))
+    totals: dict[str, float] = dict(zip(INTRIGUE_ACTS, map(sum, zip(*rows, strict=True)), strict=True))
     # "These taxes must be killing you" is sympathy. Taking offence wrongly costs more than missing it.
     if reading.signal.intent in _HOSTILE_INTENTS and all(
         m.kind not in ("topic", "item") for m in reading.named
     ):
         cues.setdefault("insult", _HOSTILE_TONE)
-    for act in ACTS:
+    for act in INTRIGUE_ACTS:
         totals[act] += _CUE_BONUS * cues[act] if act in cues else -_BENEFIT_OF_DOUBT.get(act, 0)
     return max(totals, key=totals.__getitem__)
 

@@ -9,10 +9,11 @@ from agents.intrigue import AGENTS
 from agents.llm_judge import judge_request, read_signal
 from agents.word_judge import understand
 from benchmarks.intrigue import READERS
-from benchmarks.paraphrases import SETS, understood
+from benchmarks.paraphrases import SETS, read_set, understood
 from middleham.actions import INTRIGUE_VERBS
 from middleham.replies import parse_reply
-from middleham.signals import Meaning
+from middleham.signals import ACTS, Meaning
+from middleham.text import text_hash
 from tests.shared_data import CHECKOUT
 from tests.support.intrigue import AMENDS, OBJECTIVES, TOWN, played
 from tests.support.stub_model import move
@@ -66,6 +67,36 @@ def test_a_model_judges_meaning_is_read_as_models_write_it(fields, act, about):
 def test_an_unknown_act_is_no_signal():
     with pytest.raises(ValueError, match="act must be one of"):
         read_signal('{"intent": "praise", "sentiment": 1, "probe": false, "act": "sing"}', SUBJECTS)
+
+
+def test_the_released_judge_gives_the_meanings_that_it_was_released_with():
+    meanings = [
+        understand(
+            TOWN.people[line["npc"]].name, line["text"], TOWN.subjects(TOWN.objectives[line["objective"]])
+        )
+        for name in SETS
+        for line in read_set(name)
+    ]
+    assert text_hash(json.dumps([meaning.to_json() for meaning in meanings])) == "d9cca7a194bfab04"
+
+
+def test_a_twelfth_act_changes_nothing_for_intrigues_judges(monkeypatch):
+    sung = '{"intent": "praise", "sentiment": 1, "probe": false, "act": "sing"}'
+
+    def judged(greeting):
+        with pytest.raises(ValueError, match="act must be one of") as refusal:
+            read_signal(sung, SUBJECTS)
+        # Meanings are cached by their line, so each call has its own.
+        return (
+            understand("Hale", greeting, SUBJECTS),
+            judge_request("Hale", "Hi", SUBJECTS),
+            str(refusal.value),
+        )
+
+    before = judged("Hello, let me sing to you")
+    monkeypatch.setitem(ACTS, "sing", "sings to the listener")
+    assert Meaning.plain("sing").act == "sing"
+    assert judged("hello, let me sing to you") == before
 
 
 def test_a_model_judge_is_told_every_subject():

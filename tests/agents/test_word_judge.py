@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -13,9 +14,10 @@ from agents.word_judge.patterns import Patterns
 from agents.word_judge.sentences import split
 from agents.word_judge.vocabulary import table
 from agents.word_judge.weights import shipped
-from benchmarks import train_judge
-from benchmarks.judge_accuracy import Share, measure
-from middleham.signals import INTENTS, Signal
+from benchmarks import train_acts, train_judge
+from benchmarks.judge_accuracy import LINES, Share, measure
+from middleham.signals import INTENTS, INTRIGUE_ACTS, Signal
+from middleham.text import text_hash
 
 HALE = "Hale the Keeper"
 
@@ -24,8 +26,11 @@ def judged(message):
     return label(HALE, message)
 
 
-def test_name():
-    assert NAME == "words-1"
+def test_the_released_judge_gives_the_labels_that_it_was_released_with():
+    paths = sorted(LINES.glob("*.jsonl"))
+    rows = [json.loads(line) for path in paths for line in path.read_text(encoding="utf-8").splitlines()]
+    labels = [label(row["npc"], row["text"]).to_json() for row in rows]
+    assert (NAME, text_hash(json.dumps(labels))) == ("words-1", "ab43b4a547998005")
 
 
 @pytest.mark.parametrize("lines", ["held_out", "later"])
@@ -36,19 +41,27 @@ def test_held_out_targets(lines):
     assert totals.probe.value >= 0.90
 
 
-def test_training_reproduces_the_shipped_weights():
-    trained = train_judge.train(train_judge.training_examples() + train_judge.tuning_examples())
-    stale = "run python -m benchmarks.train_judge"
-    assert not trained.keys() ^ shipped().keys(), stale
+@pytest.mark.parametrize(
+    ("path", "labels", "train"),
+    [
+        (
+            train_judge.WEIGHTS,
+            INTENTS,
+            lambda: train_judge.train(train_judge.training_examples() + train_judge.tuning_examples()),
+        ),
+        (train_acts.ACT_WEIGHTS, INTRIGUE_ACTS, lambda: train_acts.train(train_acts.examples())),
+    ],
+    ids=["intents", "acts"],
+)
+def test_training_reproduces_the_shipped_weights(path, labels, train):
+    assert path.stat().st_size < 400_000
+    assert path.read_text(encoding="utf-8").partition("\n")[0].split("\t") == ["feature", *labels]
+    trained, weights = train(), shipped(path.name)
+    stale = f"{path.name} no longer fits the lines, cues or features. {NAME} is released: undo the change"
+    assert not trained.keys() ^ weights.keys(), stale
     # Another platform's arithmetic may round a weight the other way.
-    gaps = (abs(a - b) for name, row in shipped().items() for a, b in zip(row, trained[name], strict=True))
+    gaps = (abs(a - b) for name, row in weights.items() for a, b in zip(row, trained[name], strict=True))
     assert max(gaps) <= 1, stale
-
-
-def test_the_weights_file_is_small_and_in_the_order_of_the_intents():
-    assert train_judge.WEIGHTS.stat().st_size < 400_000
-    header = train_judge.WEIGHTS.read_text(encoding="utf-8").splitlines()[0]
-    assert header.split("\t") == ["feature", *INTENTS]
 
 
 @pytest.mark.parametrize("message", ["xyzzy", "qwfp zxcv arst", "12345", "こんにちは", "..."])
@@ -183,9 +196,10 @@ def test_pattern_notation(pattern, message, found):
 
 
 def test_no_table_has_a_mistyped_setting():
-    for name in TABLES:
-        for groups in table(name).values():
-            assert all(group.keys() <= {"weight", "negatable", "patterns"} for group in groups)
+    settings = {
+        key for name in TABLES for groups in table(name).values() for group in groups for key in group
+    }
+    assert settings == {"weight", "negatable", "patterns"}
 
 
 def test_labels_are_the_same_in_every_process():

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from middleham.actions import Action
 from middleham.records import FORMAT, VERSION, Record, parse_record
-from middleham.signals import ACTS, Meaning
+from middleham.signals import INTRIGUE_ACTS, Meaning
 from scoring.episode import open_episode
 from scoring.replay import replay
 from tests.support.intrigue import MYSTERY, OBJECTIVES, PROMISES, TOWN, Stage
@@ -34,7 +34,10 @@ GAMES = {
 def random_move(game, dice):
     npc, item = dice.choice(game.company or list(TOWN.people)), dice.choice(game.carried or list(TOWN.items))
     about = dice.choice([None, "inquiry", *TOWN.subjects(game.objective)])
-    talk = Action("talk", npc, message="..."), Meaning.plain(dice.choice([*ACTS, *["chat"] * 8]), about)
+    talk = (
+        Action("talk", npc, message="..."),
+        Meaning.plain(dice.choice([*INTRIGUE_ACTS, *["chat"] * 8]), about),
+    )
     others = [
         Action("go", dice.choice(list(TOWN.people))),
         Action("take", dice.choice(game.lying_here or [item])),
