@@ -21,6 +21,10 @@ from tests.shared_data import CHECKOUT
 from tests.support.processes import alive, middleham, start, wait_until
 
 CLASSIC, JAZZ = "episode start gain_watch_trust", "episode start next_notes"
+# Starts a child that lasts as long as its file `pid`, and waits until the child has written it.
+LEAVE_A_CHILD = (
+    "sh -c 'echo $$ > pid; while [ -e pid ]; do sleep 1; done' & until [ -s pid ]; do sleep 0.01; done"
+)
 
 
 def write(folder, source, name="bot.py"):
@@ -139,7 +143,7 @@ def test_a_failure_is_an_error_and_no_score(play, tmp_path, monkeypatch, capsys,
     [("wait", 2, 'sent no {"line": ...} in 2 s. Its last output: look'), ("exit 3", 60, "status 3")],
 )
 def test_a_hung_or_dead_program_leaves_no_children(play, tmp_path, ending, timeout, cause):
-    record = play(shell(f"sleep 300 & echo $! > pid; echo look; {ending}"), timeout=timeout)
+    record = play(shell(f"{LEAVE_A_CHILD}; echo look; {ending}"), timeout=timeout)
     assert cause in record.end["error"]
     wait_until(lambda: not ((child := noted_process(tmp_path)) and alive(child)))
 
@@ -168,7 +172,7 @@ def test_an_agent_that_cannot_run_is_refused_at_once(tmp_path, monkeypatch, agen
 
 
 def test_the_trial_import_leaves_nothing_running(tmp_path):
-    write(tmp_path, "import os\nos.system('sleep 300 & echo $! > pid')\nact = repr")
+    write(tmp_path, f"import os\nos.system({LEAVE_A_CHILD!r})\nact = repr")
     Program.named("bot.py:act", 600, tmp_path).checked()
     wait_until(lambda: not ((child := noted_process(tmp_path)) and alive(child)))
 
@@ -189,6 +193,7 @@ def test_the_agent_command_plays_one_and_its_death_ends_a_hung_one(town, tmp_pat
     assert read_record(tmp_path / "one.jsonl").header["agent"]["program"] == "examples/own_agent.py:Greeter"
     command = start(*common, "--agent", shell(f"echo $$ > {tmp_path}/pid; exec sleep 300"))
     hung = noted_process(tmp_path)
+    assert alive(hung)
     command.kill()
     command.communicate()
     wait_until(lambda: not alive(hung))

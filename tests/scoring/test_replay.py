@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from middleham.errors import BadInput
@@ -146,13 +146,42 @@ JSON = st.recursive(
 )
 
 
-@given(st.sampled_from([0, 4, 51]), st.data(), JSON)
-def test_a_damaged_field_never_crashes_a_replay(index, data, value):
-    entries = [json.loads(line) for line in WHOLE.splitlines()]
-    fields = [*entries[index], "player", "api_error_turns", "parse_failure", "calls"]
-    entries[index][data.draw(st.sampled_from(fields))] = value
+ENTRIES = [json.loads(line) for line in WHOLE.splitlines()]
+HEADER, TURN, END = 0, 4, 51
+
+
+def verdict(index, field, value):
+    """What a replay says once one field of the record has this value."""
+    entries = [entry | {field: value} if at == index else entry for at, entry in enumerate(ENTRIES)]
     try:
         told = transcript(replay(parse_record("\n".join(map(json.dumps, entries)), "file")))
     except BadInput:
-        return
-    assert "MISMATCH" in told or "matches" in told
+        return "refused"
+    last = told.rpartition("\n")[2]
+    return "matches" if last == "The replay matches the recording." else last.partition(":")[0]
+
+
+@given(st.sampled_from([HEADER, TURN, END]), st.data(), JSON)
+def test_a_damaged_field_never_crashes_a_replay_and_an_unchanged_one_matches(index, data, value):
+    field = data.draw(
+        st.sampled_from([*ENTRIES[index], "player", "api_error_turns", "parse_failure", "calls"])
+    )
+    assert verdict(index, field, value) in ("refused", "MISMATCH", "matches")
+    if field in ENTRIES[index]:
+        assert verdict(index, field, ENTRIES[index][field]) == "matches"
+
+
+CHECKED = [
+    (HEADER, "objective"),
+    *((TURN, field) for field in ("turn", "action", "signal", "valid", "room", "standing")),
+    *((END, field) for field in ("outcome", "success", "turns", "npcs", "counters", "scores")),
+]
+
+
+@given(st.sampled_from(CHECKED), JSON)
+def test_a_changed_move_or_result_never_matches(place, value):
+    index, field = place
+    # An empty table claims nothing, and nor does a null for a key that the replay lacks.
+    assume(value != ENTRIES[index][field])
+    assume(not isinstance(value, dict) or any(each is not None for each in value.values()))
+    assert verdict(index, field, value) in ("refused", "MISMATCH")
