@@ -12,7 +12,7 @@ from benchmarks.judge_accuracy import Share
 from world.intrigue.loading import middleham_scenario
 
 LINES = Path(__file__).resolve().parent.parent / "tests" / "agents" / "paraphrases"
-# `docs/intrigue.md` says how each was written, and how it scored when it was new.
+# Only `fourth` is a fair test: the model is fitted to these, and `held_out` may have been seen while tuning.
 FITTED = ("tuning", "second", "third")
 SETS = (*FITTED, "held_out", "fourth")
 
