@@ -9,21 +9,14 @@ from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
 from jazz.chart import chord_scale_answer, render_chart
 from jazz.corpus import Corpus, corpus_in_use, house_book, load_corpus
 from jazz.errors import AnswerError, CorpusError, InstallError, JazzError
-from jazz.metrics import (
-    METRICS,
-    RELEASED_METRICS,
-    Scores,
-    mean_scores,
-    released_scores,
-    score_chords,
-    score_set,
-    score_task,
-)
+from jazz.metrics import METRICS, RELEASED_METRICS, Scores, mean_scores, released_scores, score_set
 from jazz.pitch import HORNS, Horn, Key, PitchSet, parse_horn
 from jazz.results import render_result
 from jazz.set_classes import forte_label, interval_vector
 from jazz.spelling import chord_symbol, spell, spell_notes
-from jazz.tasks import SHOWN, TARGETS, Task
+from jazz.task_format import SHOWN, TARGETS
+from jazz.task_scores import score_chords, score_task
+from jazz.tasks import Task
 
 __all__ = [
     "ANSWER_HELP",

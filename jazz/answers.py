@@ -8,7 +8,8 @@ from jazz.chords import parse_chord
 from jazz.errors import AnswerError, JazzError, quoted
 from jazz.pitch import HORNS, NOTE_NAME, Horn, PitchSet, ascii_signs, pitch_set, semitones_above_c
 from jazz.spelling import spell_notes
-from jazz.tasks import TARGETS, Task
+from jazz.task_format import TARGETS
+from jazz.tasks import Task
 
 ANSWER_HELP = """\
 Type the notes for one chord, or for several with | between the chords:

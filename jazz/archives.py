@@ -8,9 +8,10 @@ import zipfile
 import zlib
 
 from jazz import files
-from jazz.errors import CorpusError, UnsafeError, plain
+from jazz.errors import CorpusError, UnsafeError
 from jazz.files import File
 from jazz.xml_tree import parse_xml
+from middleham.text import plain
 
 _CONTAINER = "META-INF/container.xml"
 _DAMAGE = (
@@ -68,7 +69,7 @@ class Archive:
         """The one score of an .mxl file."""
         names = [name for name in self._names if name.lower().endswith(files.MUSICXML_SUFFIXES)]
         if _CONTAINER in self._members:
-            root = parse_xml(files.decode(self._read(_CONTAINER))).find(".//rootfile")
+            root = parse_xml(files.score_text(self._read(_CONTAINER))).find(".//rootfile")
             if root is not None and root.get("full-path") in self._members:
                 names = [root.attrib["full-path"]]
         if not names:

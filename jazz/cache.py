@@ -7,10 +7,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jazz import metrics
 from jazz.baselines import BaselineScores
-from jazz.files import File, write_whole
+from jazz.files import File
 from jazz.pitch import parse_key
 from jazz.tunes import Segment, Skipped, Tune
+from middleham.files import write_whole
 
 VERSION = 1
 """Raise it with any change to how files are read, tasks are cut or baselines are scored."""
@@ -29,6 +31,9 @@ class Entry(NamedTuple):
 
 def entry_path(folder: Path, files: Sequence[File]) -> Path:
     digest = hashlib.sha256()
+    if added := [name for name in metrics.METRICS if name not in metrics.RELEASED_METRICS]:
+        # These may still change, so entries are kept apart for each edit of their file.
+        digest.update(json.dumps(added).encode() + Path(metrics.__file__).read_bytes())
     for file in files:
         digest.update(json.dumps([file.name, file.problem, len(file.data)]).encode())
         digest.update(file.data)
@@ -53,6 +58,7 @@ def write_entry(path: Path, entry: Entry) -> None:
     body = json.dumps(data, separators=(",", ":")).encode()
     # A full or read-only disk costs time on the next load, and nothing else.
     with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_whole(path, _header(body) + b"\n" + body)
 
 

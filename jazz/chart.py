@@ -3,12 +3,14 @@
 import re
 
 from jazz.chords import parse_chord
-from jazz.errors import JazzError, plain, strip_escapes
-from jazz.layout import heading, wrapped
+from jazz.errors import JazzError
+from jazz.layout import fitted_lines, heading
 from jazz.pitch import HORNS, Horn, Key, parse_key
 from jazz.spelling import chord_symbol, spell_notes
-from jazz.tasks import TARGETS, Task
+from jazz.task_format import TARGETS
+from jazz.tasks import Task
 from jazz.tunes import Segment
+from middleham.text import plain, strip_escapes
 
 _KEY = re.compile(r"^Key: +([A-G][b#]? m(?:aj|in)or)", re.MULTILINE)
 _TO_COME = re.compile(r"^ *[1-4]\.(?: +[0-9.e+]+){3} +(\S+) +\? *\r?$", re.MULTILINE)
@@ -22,11 +24,11 @@ def render_chart(task: Task, horn: Horn = "C", *, show_title: bool = False) -> s
     lines = [
         *heading(task, horn, show_title),
         "",
-        *wrapped(f"What {plain(task.soloist)} played over each chord, from its root up:"),
+        *fitted_lines(f"What {plain(task.soloist)} played over each chord, from its root up:"),
         f"      Bar  Beat  Length  {'Chord':{width}}  Notes",
     ]
     for segment in written.shown:
-        lines += wrapped(spell_notes(segment.pcs, key, segment.chord), _columns("", segment, key, width))
+        lines += fitted_lines(spell_notes(segment.pcs, key, segment.chord), _columns("", segment, key, width))
     lines += ["", "The four chords to come. Which notes were played over each?"]
     for number, segment in enumerate(written.targets, start=1):
         lines.append(_columns(f"{number}.", segment, key, width) + "?")

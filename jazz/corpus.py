@@ -8,11 +8,13 @@ from typing import Literal
 
 from jazz import cache, omnibook
 from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
-from jazz.errors import CorpusError, JazzError, plain
+from jazz.errors import CorpusError, JazzError
 from jazz.files import LARGEST_ARCHIVE, File, describe, read_file, read_folder, typed_path
 from jazz.metrics import mean_scores
-from jazz.tasks import SHOWN, TARGETS, Task, task_id, windows
+from jazz.task_format import SHOWN, TARGETS
+from jazz.tasks import Task, task_id, windows
 from jazz.tunes import Skipped, Tune, content_hash
+from middleham.text import plain
 
 HOUSE_BOOK = Path(__file__).parent / "house_book"
 _MOST_NAMED = 20

@@ -1,11 +1,7 @@
 """What can go wrong, with messages that are safe to print as they are."""
 
-import re
-import unicodedata
-
 from middleham.errors import BadInput
-
-_ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
+from middleham.text import plain
 
 
 class JazzError(BadInput, ValueError):
@@ -26,17 +22,6 @@ class InstallError(JazzError):
 
 class AnswerError(JazzError):
     """A typed answer has a slip. The message is the hint."""
-
-
-def strip_escapes(text: str) -> str:
-    return _ESCAPE_SEQUENCE.sub("", text)
-
-
-def plain(text: str, limit: int = 120) -> str:
-    """Outside text as one short line, without the control codes that a terminal would obey."""
-    spaced = " ".join(strip_escapes(text).split())
-    line = "".join(char for char in spaced if not unicodedata.category(char).startswith("C"))
-    return line if len(line) <= limit else line[: limit - 3] + "..."
 
 
 def quoted(text: str) -> str:

@@ -1,13 +1,16 @@
-"""Finds and reads the files of a corpus, within limits, and writes files whole or not at all."""
+"""Finds and reads the files of a corpus, within limits."""
 
-import codecs
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from jazz.errors import CorpusError, UnsafeError, plain
+from jazz.errors import CorpusError, UnsafeError
+from jazz.xml_tree import declared_encodings
+from middleham.decoding import WINDOWS, decode
+from middleham.errors import BadInput
+from middleham.text import plain
 
 MEGABYTE = 1_000_000
 LARGEST_SCORE = 20 * MEGABYTE
@@ -109,33 +112,9 @@ def _file(path: Path, name: str) -> File:
         return File(name, problem=str(error))
 
 
-def decode(data: bytes) -> str:
-    """Text as editors save it: by its byte-order mark or XML declaration, else UTF-8, else Windows's."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return data.decode("utf-32", "replace")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    # UTF-8 goes first since editors that convert to it leave the old declaration in place.
-    declared = re.match(rb"\s*<\?xml[^>]{0,80}encoding=[\"']([\w-]{1,30})", data)
-    for encoding in ("utf-8-sig", *([declared[1].decode()] if declared else [])):
-        try:
-            return data.decode(encoding)
-        except (LookupError, UnicodeError):
-            continue
-    return data.decode("cp1252", "replace")
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """A reader, or a crash, finds the old file or the new one and never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
+def score_text(data: bytes) -> str:
+    """The text of a score. A character that can't be read, as in a title, doesn't cost the music."""
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        return decode(data, [WINDOWS, *declared_encodings(data)], "replace")
+    except BadInput as error:
+        raise CorpusError(str(error)) from None

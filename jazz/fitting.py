@@ -10,7 +10,8 @@ from jazz.expectation import Lottery
 from jazz.metrics import Scores, mean_scores, score_set
 from jazz.pitch import Key, PitchSet, pitch_set
 from jazz.set_classes import interval_vector
-from jazz.tasks import SHOWN, task_id, windows
+from jazz.task_format import SHOWN
+from jazz.tasks import task_id, windows
 from jazz.tunes import Segment, Tune
 
 _Vector = tuple[int, ...]
@@ -61,6 +62,7 @@ class _Fit:
 
     def __init__(self, counts: _Counts, group: str) -> None:
         self._counts, self._group = counts, group
+        self._degrees: dict[int, tuple[Lottery, PitchSet]] = {}
         self._successors: dict[_Vector, dict[_Vector, float]] = {}
         self._voicings: dict[tuple[int, _Vector], PitchSet] = {}
         self._rankings: dict[tuple[int, str], tuple[list[int], int]] = {}
@@ -70,17 +72,24 @@ class _Fit:
         state = {interval_vector(window[SHOWN - 1].pcs): 1.0}
         for target in window[SHOWN:]:
             degree, root = _degree(target, key), target.chord.root
-            played = self._counts.sets.without(self._group, degree, _ANYWHERE)
+            played, commonest = self._on_degree(degree)
             state = self._step(state)
             chain = {self._voicing(degree, vector): chance for vector, chance in state.items()}
             ranking, best_size = self._ranking(degree, target.chord.kind)
             yield {
-                "random": Lottery(played).expected_scores(target.pcs),
-                "most-frequent": score_set(_commonest(played), target.pcs),
+                "random": played.expected_scores(target.pcs),
+                "most-frequent": score_set(commonest, target.pcs),
                 "markov": Lottery(chain).expected_scores(target.pcs),
                 "likeliest-five": score_set(pitch_set(ranking[:5], root), target.pcs),
                 "likeliest": score_set(pitch_set(ranking[:best_size], root), target.pcs),
             }
+
+    def _on_degree(self, degree: int) -> tuple[Lottery, PitchSet]:
+        """The sets that are played on this degree, and the commonest of them."""
+        if degree not in self._degrees:
+            played = self._counts.sets.without(self._group, degree, _ANYWHERE)
+            self._degrees[degree] = Lottery(played), _commonest(played)
+        return self._degrees[degree]
 
     def _step(self, state: dict[_Vector, float]) -> dict[_Vector, float]:
         following: defaultdict[_Vector, float] = defaultdict(float)
@@ -107,8 +116,9 @@ class _Fit:
                 self._counts.above_root.without(self._group, *contexts, fewest=FEWEST_TO_LEARN_FROM)
             )
             ranking = pool.commonest_notes()
+            candidates = (pitch_set(ranking[:size]) for size in range(1, 13))
             # Rounded, so that a tie goes to the smaller set whatever order the sums were made in.
-            means = [round(pool.expected_scores(pitch_set(ranking[:n]))["jaccard"], 12) for n in range(1, 13)]
+            means = [round(pool.expected_scores(pcs, ["jaccard"])["jaccard"], 12) for pcs in candidates]
             self._rankings[degree, kind] = ranking, means.index(max(means)) + 1
         return self._rankings[degree, kind]
 

@@ -11,17 +11,10 @@ from urllib.request import Request, urlopen
 from jazz import omnibook
 from jazz.archives import Allowance, Archive, is_archive
 from jazz.corpus import Corpus, cache_folder, corpus_in_use, listed, load_entry, omnibook_path
-from jazz.errors import CorpusError, InstallError, plain
-from jazz.files import (
-    LARGEST_ARCHIVE,
-    MEGABYTE,
-    File,
-    describe,
-    read_file,
-    read_folder,
-    typed_path,
-    write_whole,
-)
+from jazz.errors import CorpusError, InstallError
+from jazz.files import LARGEST_ARCHIVE, MEGABYTE, File, describe, read_file, read_folder, typed_path
+from middleham.files import write_whole
+from middleham.text import plain
 
 OMNIBOOK_URL = "https://homepages.loria.fr/evincent/omnibook/omnibook_xml.zip"
 
@@ -119,6 +112,7 @@ def _install(files: Sequence[File], data_dir: Path) -> Corpus:
             f"For other solos, use `--corpus PATH`.{listed(entry.skipped)}"
         )
     try:
+        target.parent.mkdir(parents=True, exist_ok=True)
         write_whole(target, packed)
     except OSError as error:
         raise InstallError(f"Could not write {target}: {describe(error)}.") from error

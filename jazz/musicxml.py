@@ -11,11 +11,12 @@ from fractions import Fraction
 from itertools import accumulate, zip_longest
 from xml.etree.ElementTree import Element
 
-from jazz.errors import CorpusError, plain, quoted
+from jazz.errors import CorpusError, quoted
 from jazz.parts import Part
 from jazz.pitch import Key
 from jazz.tunes import Change, Segment, Sound, Tune, cut_segments
 from jazz.xml_tree import parse_xml, text_of
+from middleham.text import plain
 
 MOST_BARS = 10_000
 _PLACEHOLDER_TITLES = ("", "title", "untitled", "untitled score", "music21 fragment")

@@ -4,9 +4,10 @@ import re
 from fractions import Fraction
 
 from jazz.chords import NO_CHORD, parse_chord
-from jazz.errors import CorpusError, JazzError, plain, quoted
+from jazz.errors import CorpusError, JazzError, quoted
 from jazz.pitch import NOTE_NAME, ascii_signs, parse_key, semitones_above_c
 from jazz.tunes import MIDI_RANGE, Change, Sound, Tune, cut_segments
+from middleham.text import plain
 
 _FIELDS = ("title", "key", "time", "credit")
 _EIGHTH = Fraction(1, 2)

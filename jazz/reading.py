@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from jazz.archives import Allowance, Archive, is_archive
-from jazz.errors import CorpusError, UnsafeError, plain
-from jazz.files import LARGEST_SCORE, MUSICXML_SUFFIXES, File, decode, suffix_problem, too_large
+from jazz.errors import CorpusError, UnsafeError
+from jazz.files import LARGEST_SCORE, MUSICXML_SUFFIXES, File, score_text, suffix_problem, too_large
 from jazz.musicxml import read_musicxml
 from jazz.notation import read_notation
 from jazz.omnibook import corrected
 from jazz.tunes import Skipped, Tune, group_of
+from middleham.text import plain
 
 
 def _is_collection(file: File) -> bool:
@@ -49,7 +50,11 @@ def _read_tune(file: File, allowance: Allowance) -> Tune:
         raise CorpusError(file.problem)
     if len(file.data) > LARGEST_SCORE:
         raise too_large("it", LARGEST_SCORE)
-    text = decode(Archive(file.data, allowance).score() if is_archive(file.data) else file.data)
+    data = Archive(file.data, allowance).score() if is_archive(file.data) else file.data
+    try:
+        text = score_text(data)
+    except CorpusError as error:
+        raise CorpusError(suffix_problem(file.name) or str(error)) from None
     path = PurePosixPath(file.name)
     stem = plain(path.stem)
     title = stem.replace("_", " ")

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
-from jazz.errors import plain
-from jazz.layout import capitalised, heading, wrapped
-from jazz.metrics import METRICS, Scores, score_task
+from jazz.layout import capitalised, fitted_lines, heading
+from jazz.metrics import RELEASED_METRICS, Scores
 from jazz.pitch import HORNS, Horn, PitchSet, pitch_set
 from jazz.spelling import chord_symbol, spell
-from jazz.tasks import TARGETS, Task
+from jazz.task_format import TARGETS
+from jazz.task_scores import score_task
+from jazz.tasks import Task
+from middleham.text import plain
 
 _NAME_WIDTH = max(map(len, BASELINES))
 
@@ -53,9 +55,9 @@ def _notes(task: Task, answer: Sequence[PitchSet], horn: Horn) -> list[str]:
 
 def _metrics(scores: Scores) -> list[str]:
     lines = ["Your scores, as means over the four chords:"]
-    for name, metric in METRICS.items():
+    for name, metric in RELEASED_METRICS.items():
         best = 1 if metric.higher_is_better else 0
-        lines += wrapped(
+        lines += fitted_lines(
             f"{metric.meaning} ({name}; best is {best})", f"  {metric.label:10}{scores[name]:6.2f}  "
         )
     return lines
@@ -64,17 +66,17 @@ def _metrics(scores: Scores) -> list[str]:
 def _baselines(scores: Scores, baselines: BaselineScores) -> list[str]:
     # The player goes last among equals: matching a baseline is not beating it.
     rows = sorted([*baselines.items(), ("YOU", scores)], key=lambda row: -round(row[1]["jaccard"], 9))
-    widths = {name: max(len(metric.label), 5) for name, metric in METRICS.items()}
-    labels = "  ".join(f"{metric.label:>{widths[name]}}" for name, metric in METRICS.items())
+    widths = {name: max(len(metric.label), 5) for name, metric in RELEASED_METRICS.items()}
+    labels = "  ".join(f"{metric.label:>{widths[name]}}" for name, metric in RELEASED_METRICS.items())
     lines = ["How the baselines did on these chords:", f"  {'':{_NAME_WIDTH}}  {labels}"]
     for player, values in rows:
-        cells = "  ".join(f"{values[name]:{widths[name]}.2f}" for name in METRICS)
+        cells = "  ".join(f"{values[name]:{widths[name]}.2f}" for name in RELEASED_METRICS)
         lines.append(f"  {player:{_NAME_WIDTH}}  {cells}")
     rival = "likeliest" if "likeliest" in baselines else "chord-scale"
     if rival in baselines:
         lead = round(scores["jaccard"] - baselines[rival]["jaccard"], 2)
         verdict = f"{abs(lead):.2f} {'ahead of' if lead > 0 else 'behind'}" if lead else "level with"
-        lines += wrapped(f"On overlap you are {verdict} {rival}, which plays {BASELINES[rival]}.")
+        lines += fitted_lines(f"On overlap you are {verdict} {rival}, which plays {BASELINES[rival]}.")
     if len(baselines) < len(BASELINES):
-        lines += wrapped(TOO_SMALL)
+        lines += fitted_lines(TOO_SMALL)
     return lines

@@ -6,10 +6,11 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 
 from jazz.baselines import BASELINES, BaselineScores
 from jazz.chords import standard_quality
-from jazz.errors import JazzError, plain
-from jazz.metrics import METRICS
-from jazz.tasks import FORMAT_VERSION, SHOWN, TARGETS
+from jazz.errors import JazzError
+from jazz.metrics import RELEASED_METRICS
+from jazz.task_format import FORMAT_VERSION, SHOWN, TARGETS
 from jazz.tunes import FEWEST_PITCH_CLASSES
+from middleham.text import plain
 
 _T = TypeVar("_T")
 
@@ -87,6 +88,6 @@ def checked_baselines(data: object) -> BaselineScores:
     """A task's baseline scores, read back from JSON. Raises JazzError if they are malformed."""
     scores = _validated(_SCORES, data, "baselines' scores")
     for name, metrics in scores.items():
-        if name not in BASELINES or set(metrics) != set(METRICS):
+        if name not in BASELINES or set(metrics) != set(RELEASED_METRICS):
             raise JazzError(f"The baselines' scores can't be read ({plain(name, 30)}: unknown or partial).")
     return scores

@@ -4,11 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from jazz.pitch import Key, PitchSet, parse_key
+from jazz.task_format import FORMAT_VERSION, SHOWN, TARGETS
 from jazz.tunes import Segment, Tune, content_hash
-
-SHOWN = 8
-TARGETS = 4
-FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """XML from strangers: no entities are expanded, and nothing that it names is fetched."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -9,6 +10,17 @@ from xml.parsers import expat
 from jazz.errors import CorpusError, UnsafeError, quoted
 
 MOST_TAGS = 2_000_000
+_LONGEST_DECLARATION = 200
+
+
+def declared_encodings(data: bytes) -> list[str]:
+    """The encoding that the file's XML declaration names, if it has one that does."""
+    names: list[str | None] = []
+    parser = expat.ParserCreate("ISO-8859-1")
+    parser.XmlDeclHandler = lambda _version, name, _standalone: names.append(name)
+    with suppress(expat.ExpatError):
+        parser.Parse(data.lstrip()[:_LONGEST_DECLARATION])
+    return [name for name in names if name]
 
 
 def parse_xml(text: str) -> Element:

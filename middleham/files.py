@@ -1,14 +1,14 @@
 """Reads text as editors save it, and writes files whole or not at all."""
 
-import codecs
 import os
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
+from middleham.decoding import decode
 from middleham.errors import BadInput
 
 # Python's TOML reader takes time and memory in the square of the number of a dotted key's parts.
@@ -16,20 +16,18 @@ _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
 _ENDLESS_KEY = re.compile(rf"(?:^[ \t\[]*+|[{{,][ \t]*+)(?:{_KEY_PART}[ \t]*+\.[ \t]*+){{200}}", re.MULTILINE)
 
 
-def read_text(path: Path) -> str:
-    """The file's text, from UTF-8, or from UTF-16 where a byte-order mark says so."""
+def read_text(path: Path, code_pages: Collection[str] = ()) -> str:
+    """The file's text, as `decode` reads it, with any line end as a line feed."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise BadInput(f"{path}: can't be read ({error.strerror})") from None
     except ValueError:
         raise BadInput(f"{str(path)!r}: no file can have this name") from None
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise BadInput(f"{path}: line {line} is not UTF-8 text") from None
+        text = decode(data, code_pages)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -50,13 +48,14 @@ def read_toml(path: Path, *, composed: bool = False) -> dict[str, Any]:
     raise BadInput(f"{path}: not valid TOML: {cause}")
 
 
-def write_whole(path: Path, text: str | Iterable[str], mode: int = 0o666) -> None:
+def write_whole(path: Path, text: str | bytes | Iterable[str], mode: int = 0o666) -> None:
     """Replaces the file in one step, so that a crash leaves the old one or the new one."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
     try:
-        draft.touch(mode)
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            file.writelines([text] if isinstance(text, str) else text)
+        draft.touch(mode, exist_ok=False)
+        with draft.open("wb") as file:
+            for part in [text] if isinstance(text, str | bytes) else text:
+                file.write(part if isinstance(part, bytes) else part.encode())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

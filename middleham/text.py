@@ -8,6 +8,7 @@ import unicodedata
 # Control codes, direction overrides and lone surrogates. Tabs and line ends are handled apart.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _BREAKS = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")
+_ESCAPE_SEQUENCE = re.compile(r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Listed, since `\\W` would also split words at the vowel signs of Indian scripts.
 _WORD_BREAKS = re.compile(r"[!-/:-@\[-`{-~¡¿«»\u2010-\u2027\u3001-\u3011]")
@@ -34,6 +35,17 @@ def shorten(text: str, limit: int) -> str:
     """One line of at most `limit` characters, for quoting in a message."""
     line = one_line(text[: limit + 1])
     return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def strip_escapes(text: str) -> str:
+    """The text without a terminal's colour and cursor sequences."""
+    return _ESCAPE_SEQUENCE.sub("", text)
+
+
+def plain(text: str, limit: int = 120) -> str:
+    """As `shorten`, but control codes and invisible marks are left out, and each run of spaces is one."""
+    spaced = " ".join(strip_escapes(text).split())
+    return shorten("".join(char for char in spaced if unicodedata.category(char)[0] != "C"), limit)
 
 
 def folded_words(text: str) -> list[str]:

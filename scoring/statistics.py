@@ -7,7 +7,7 @@ not independent, so cells are what gets resampled and tested.
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,11 @@ RESAMPLES = 10_000
 FALSE_DISCOVERY_RATE = 0.05
 TIERS = ("Top", "Mid", "Floor")
 _SEED = 20260302
+_SIGN_SEED = 19200829
 _BATCH = 250
 # Means that are equal but for floating-point error must tie.
 _PLACES = 9
+_ROUNDING = 1e-7
 
 Array = NDArray[np.float64]
 # One agent's scores: those of each cell, with cells in an order that all the agents compared share.
@@ -79,6 +81,18 @@ def intervals(resampled: Array) -> list[tuple[float, float]]:
     """The 95% percentile interval of each column."""
     bounds = np.percentile(resampled, [2.5, 97.5], axis=0).round(_PLACES)
     return [(float(low), float(high)) for low, high in bounds.T]
+
+
+def sign_flip_p(sums: Array) -> list[float]:
+    """For each column, how often its total is as far from 0 when each cell (a row) may change sign."""
+    if 2 ** len(sums) <= RESAMPLES:
+        signs = np.array(list(product((1.0, -1.0), repeat=len(sums))))
+    else:
+        signs = np.random.default_rng(_SIGN_SEED).choice((1.0, -1.0), (RESAMPLES, len(sums)))
+        # What was observed counts as a draw, so p is never 0.
+        signs[0] = 1
+    as_far = np.abs(signs @ sums) >= np.abs(sums.sum(axis=0)) - _ROUNDING
+    return [float(share) for share in as_far.mean(axis=0)]
 
 
 def rank_shifts(before: Array, after: Array) -> list[Shift]:

@@ -6,10 +6,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from middleham.decoding import WINDOWS
 from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.text import shorten
@@ -44,12 +44,7 @@ Row = dict[str, str]
 
 def table_text(path: Path) -> str:
     """The file's text, also from the encoding in which Excel on Windows saves a plain CSV."""
-    try:
-        return read_text(path)
-    except BadInput:
-        with suppress(OSError, UnicodeDecodeError):
-            return path.read_text(encoding="cp1252")
-        raise
+    return read_text(path, [WINDOWS])
 
 
 def read_score_table(text: str, path: Path) -> list[Summary]:

@@ -39,7 +39,7 @@ def test_a_warm_load_is_the_same_and_imports_nothing_heavy(omnibook, omnibook_zi
     script = (
         "import sys, pathlib, jazz; corpus = jazz.load_corpus(sys.argv[1], pathlib.Path(sys.argv[2]));"
         "task = corpus.tasks[0]; jazz.render_result(task, [(0, 4, 7)], corpus.baseline_scores(task));"
-        "assert not {'music21', 'numpy', 'pydantic'} & set(sys.modules)"
+        "assert not {'chardet', 'music21', 'numpy', 'pydantic'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, omnibook_zip, omnibook_cache], cwd=CHECKOUT, check=True)
 
@@ -71,10 +71,33 @@ def test_a_zip_a_folder_and_any_file_format_give_the_same_corpus(tmp_path):
     assert len(load_corpus(tmp_path / "other/deep/X.MXL").tasks) == 2
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings(tmp_path, encoding):
     write(tmp_path, {"a.xml": solo(1, title="Café").encode(encoding)})
     assert load_corpus(tmp_path).tunes[0].title == "Café"
+
+
+@pytest.mark.parametrize(
+    ("title", "declared", "saved"),
+    [
+        ("Łódź", "ISO-8859-2", "iso8859-2"),
+        ("枯葉、秋", "Shift_JIS", "shift_jis"),
+        ("Café", "ISO-8859-1", "utf-8"),
+        ("Café", "UTF-8", "cp1252"),
+        ("Café", "ANSI", "cp1252"),
+        ("Cafe", "UTF-16", "utf-8"),
+        ("Cafe!", "UTF-16", "utf-8"),
+    ],
+)
+def test_a_declared_encoding_counts_unless_it_is_wrong(tmp_path, title, declared, saved):
+    score = solo(1, title=title)
+    text = f'<?xml version="1.0" encoding="{declared}"?>{score[score.index("<score-") :]}'
+    assert load_corpus(write(tmp_path, {"a.xml": text.encode(saved)})).tunes[0].title == title
+
+
+def test_a_file_that_is_not_text_is_named(tmp_path):
+    corpus = load_corpus(write(tmp_path, {"a.xml": solo(1), "b.solo": bytes(range(256))}))
+    assert [str(each) for each in corpus.skipped] == ["b.solo: it is not text"]
 
 
 def test_unusable_files_are_named_and_the_rest_load(tmp_path):

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from jazz import BASELINES, METRICS
+from jazz import BASELINES, RELEASED_METRICS, released_scores
 from jazz.fitting import score_baselines
 from tests.shared_data import CHECKOUT
 
@@ -19,15 +19,16 @@ FIGURES = {
 
 @pytest.mark.parametrize("name", BASELINES)
 def test_the_omnibook_figures(omnibook, name):
-    expected = dict(zip(METRICS, FIGURES[name], strict=True))
-    assert omnibook.baseline_means()[name] == pytest.approx(expected, abs=0.0005)
+    expected = dict(zip(RELEASED_METRICS, FIGURES[name], strict=True))
+    assert released_scores(omnibook.baseline_means()[name]) == pytest.approx(expected, abs=0.0005)
 
 
 @pytest.mark.parametrize("corpus", ["omnibook", "house"])
 def test_the_docs_give_the_current_figures(request, corpus):
     page = (CHECKOUT / "docs" / "jazz-metrics.md").read_text(encoding="utf-8")
     for name, scores in request.getfixturevalue(corpus).baseline_means().items():
-        assert f"| `{name}` | {' | '.join(f'{value:.4f}' for value in scores.values())} |" in page
+        cells = " | ".join(f"{value:.4f}" for value in released_scores(scores).values())
+        assert f"| `{name}` | {cells} |" in page
 
 
 def test_no_baseline_learns_from_another_take_of_the_tune(house, blues):

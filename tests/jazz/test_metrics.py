@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from music21.chord import Chord
 from music21.note import Note
 
-from jazz import METRICS, JazzError, forte_label, interval_vector, score_set, score_task
+from jazz import METRICS, JazzError, forte_label, interval_vector, released_scores, score_set, score_task
 from jazz.expectation import Lottery
 from jazz.pitch import pitch_set
 
@@ -30,7 +30,7 @@ def test_vectors_and_labels_agree_with_music21_for_all_4096_sets():
 
 
 def test_a_worked_example():
-    assert score_set([0, 4, 7], [0, 4, 7, 10]) == pytest.approx(
+    assert released_scores(score_set([0, 4, 7], [0, 4, 7, 10])) == pytest.approx(
         {
             "jaccard": 0.75,
             "interval_distance": sqrt(3),
@@ -70,6 +70,10 @@ def test_expected_scores_are_the_weighted_mean_of_single_ones(weights, target):
         for name in METRICS
     }
     assert Lottery(weights).expected_scores(target) == pytest.approx(mean)
+
+
+def test_two_empty_sets_overlap_wholly():
+    assert (score_set([], [])["jaccard"], score_set([], [0])["jaccard"]) == (1, 0)
 
 
 def test_missing_chords_are_scored_as_empty(blues):

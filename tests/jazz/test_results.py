@@ -1,4 +1,4 @@
-from jazz import BASELINES, METRICS, chord_scale_answer, parse_answer, render_chart, render_result
+from jazz import BASELINES, RELEASED_METRICS, chord_scale_answer, parse_answer, render_chart, render_result
 
 
 def test_notes_line_up_in_written_pitch(house, blues):
@@ -13,7 +13,7 @@ def test_notes_line_up_in_written_pitch(house, blues):
         in text
     )
     assert text.count("You                rest") == 2
-    assert all(name in text for name in [*METRICS, *BASELINES, "model-composed"])
+    assert all(name in text for name in [*RELEASED_METRICS, *BASELINES, "model-composed"])
     assert "behind likeliest" in text
     assert "Parker" not in text
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from jazz import JazzError, Task
+from jazz import JazzError, Task, released_scores
 from jazz.pitch import pitch_set
 from jazz.stored import checked_baselines
 
@@ -15,7 +15,8 @@ def through_json(data):
 def test_tasks_and_their_scores_survive_json(request, corpus):
     corpus = request.getfixturevalue(corpus)
     for index, original in enumerate(corpus.tasks):
-        task, scores = original.transposed(index), corpus.baseline_scores(original)
+        task = original.transposed(index)
+        scores = {name: released_scores(each) for name, each in corpus.baseline_scores(original).items()}
         restored = Task.from_json(through_json(task.to_json()))
         assert (restored, hash(restored)) == (task, hash(task))
         assert checked_baselines(through_json(scores)) == scores

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from scipy.stats import false_discovery_control
 
-from jazz import BASELINES, METRICS, Scores
+from jazz import BASELINES, RELEASED_METRICS, Scores
 from middleham.records import Entry
 from scoring.report.jazz.statistics import Estimate, difference, estimate
 from scoring.report.jazz.takes import Row, Take
@@ -31,8 +31,10 @@ class JazzComparison:
     def standing(self, scores: Mapping[str, Scores]) -> Entry:
         """Each metric's mean and its difference from the rival, with intervals."""
         rival = self.baselines[self.rival] if self.rival else {}
-        series = {metric: {task: found[metric] for task, found in scores.items()} for metric in METRICS}
-        gaps = {f"{metric}_difference": difference(scores, rival, metric) for metric in METRICS}
+        series = {
+            metric: {task: found[metric] for task, found in scores.items()} for metric in RELEASED_METRICS
+        }
+        gaps = {f"{metric}_difference": difference(scores, rival, metric) for metric in RELEASED_METRICS}
         found = estimate({**series, **gaps}, self.tune_of)
         fields: Entry = {"tasks": len(scores), "tunes": found["jaccard"].tunes}
         for name in (*series, *gaps):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jazz import BASELINES, METRICS, TARGETS, omnibook
+from jazz import BASELINES, RELEASED_METRICS, TARGETS, omnibook
 from jazz.install import LICENCE
 from middleham.records import Entry
 from scoring.replay import Replay
@@ -85,9 +85,9 @@ class JazzReport:
         ]
         return {
             "baselines": BASELINES,
-            "metrics": METRICS,
+            "metrics": RELEASED_METRICS,
             "players": players,
-            "axes": {metric: interval_axis(players, [metric]) for metric in METRICS},
+            "axes": {metric: interval_axis(players, [metric]) for metric in RELEASED_METRICS},
             "gap_axis": interval_axis(gaps, ["gap"]),
             "set_list": set_list,
             "credit": LICENCE if results["omnibook"] else None,

@@ -4,20 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import TypeVar
 
 import numpy as np
 
 from jazz import Scores
 from scoring import statistics
-from scoring.statistics import RESAMPLES, Array
 
 # Five tunes that all point one way do so by chance once in 16 times, so no test of them reaches 0.05.
 FEWEST_TUNES = 6
 SIGNIFICANCE = 0.05
-_SEED = 19200829
-_ROUNDING = 1e-7
 
 _Key = TypeVar("_Key")
 # A value for each task, by its id.
@@ -65,21 +61,9 @@ def estimate(series: Mapping[_Key, Series], tune_of: Mapping[str, str]) -> dict[
         cells = [[[series[key][task] for task in tune] for tune in tunes.values()] for key in keys]
         bounds = statistics.intervals(statistics.resample(cells)) if len(tunes) > 1 else [None] * len(keys)
         sums = np.array([[math.fsum(cell) for cell in column] for column in cells]).T
-        chances = _sign_flip_p(sums) if len(tunes) >= FEWEST_TUNES else [None] * len(keys)
+        chances = statistics.sign_flip_p(sums) if len(tunes) >= FEWEST_TUNES else [None] * len(keys)
         for key, interval, p in zip(keys, bounds, chances, strict=True):
             # Adding 0.0 turns a rounded -0.0 into 0.0.
             middle = statistics.mean(series[key].values()) + 0.0
             found[key] = Estimate(middle, interval, p, len(tasks), len(tunes))
     return found
-
-
-def _sign_flip_p(sums: Array) -> list[float]:
-    """For each column, how often its total is as far from 0 when each tune (a row) may change sign."""
-    if 2 ** len(sums) <= RESAMPLES:
-        signs = np.array(list(product((1.0, -1.0), repeat=len(sums))))
-    else:
-        signs = np.random.default_rng(_SEED).choice((1.0, -1.0), (RESAMPLES, len(sums)))
-        # What was observed counts as a draw, so p is never 0.
-        signs[0] = 1
-    as_far = np.abs(signs @ sums) >= np.abs(sums.sum(axis=0)) - _ROUNDING
-    return [float(share) for share in as_far.mean(axis=0)]

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from jazz import BASELINES, METRICS
+from jazz import BASELINES, RELEASED_METRICS
 from middleham.records import Entry
 from scoring.report.jazz.statistics import FEWEST_TUNES
 from scoring.report.section import Table
@@ -109,7 +109,9 @@ def _metrics(players: list[Entry], title: str, metrics: tuple[str, ...], form: s
         columns += [metric.replace("_", " ").capitalize(), "95%"]
         for row, player in zip(rows, players, strict=True):
             row += [figure(player[metric], form), span(player[f"{metric}_interval"], form)]
-    meanings = [f"{metric.replace('_', ' ').capitalize()}: {METRICS[metric].meaning}." for metric in metrics]
+    meanings = [
+        f"{metric.replace('_', ' ').capitalize()}: {RELEASED_METRICS[metric].meaning}." for metric in metrics
+    ]
     return Table(title, columns, rows, [" ".join(meanings)])
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jazz import METRICS, BaselineScores, Scores, Task
+from jazz import RELEASED_METRICS, BaselineScores, Scores, Task
 from scoring.replay import Replay
 from scoring.report.grouping import Contestant, Group
 from scoring.report.summary import Summary
@@ -81,6 +81,6 @@ def _task_means(episodes: Sequence[Summary]) -> dict[str, Scores]:
     for episode in episodes:
         repeats[episode.details.task.id].append(episode.scores)
     return {
-        task: {metric: mean([scores[metric] for scores in found]) for metric in METRICS}
+        task: {metric: mean([scores[metric] for scores in found]) for metric in RELEASED_METRICS}
         for task, found in repeats.items()
     }

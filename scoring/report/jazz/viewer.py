@@ -1,6 +1,6 @@
 """The data that `static/jazz.js` draws: each task once, with everyone's answers to it."""
 
-from jazz import METRICS, Key, Scores, Task, chord_symbol, spell
+from jazz import RELEASED_METRICS, Key, Scores, Task, chord_symbol, spell
 from jazz.layout import capitalised
 from jazz.tunes import Segment
 from middleham.records import Entry
@@ -36,7 +36,7 @@ def set_list(group: Group) -> Entry:
             view["answers"].append(answer | {"id": episode.identity, "scores": _rounded(episode.scores)})
     return {
         "players": [row.name for row in rows],
-        "metrics": [name.replace("_", " ").capitalize() for name in METRICS],
+        "metrics": [name.replace("_", " ").capitalize() for name in RELEASED_METRICS],
         "tasks": sorted(tasks.values(), key=lambda view: (view["title"], view["bars"])),
     }
 
@@ -76,4 +76,4 @@ def _chord(segment: Segment, key: Key) -> Entry:
 
 
 def _rounded(scores: Scores) -> list[float]:
-    return [round(scores[metric], 3) for metric in METRICS]
+    return [round(scores[metric], 3) for metric in RELEASED_METRICS]

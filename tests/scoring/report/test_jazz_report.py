@@ -21,7 +21,7 @@ def test_agents_stand_beside_every_baseline_with_their_difference_from_likeliest
     agents, baselines = by_name(report["agents"]), by_name(report["baselines"])
     assert (report["tasks"], list(baselines)) == (33, list(jazz.BASELINES))
     assert baselines["likeliest"].keys() == agents["bird"].keys()
-    for metric in jazz.METRICS:
+    for metric in jazz.RELEASED_METRICS:
         assert agents["scales"][metric] == pytest.approx(baselines["chord-scale"][metric])
         low, high = agents["scales"][f"{metric}_interval"]
         assert low <= agents["scales"][metric] <= high
