@@ -20,6 +20,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_xdist_auto_num_workers(config):
+    """No workers for one file, which can't be shared out, or for `-s`, whose output they would swallow."""
+    paths = {argument.partition("::")[0] for argument in config.args}
+    if config.getoption("capture") == "no" or (len(paths) == 1 and paths.pop().endswith(".py")):
+        return 0
+    # xdist would count the cores of the whole machine, also where this process may use only some.
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_home(tmp_path_factory):
     """No test touches the user's town, spends the user's keys, or goes through a proxy."""
