@@ -1,0 +1,1 @@
+"""What the first release made, and the tests that hold the project to it."""
