@@ -147,9 +147,9 @@ def _intrigue(witnesses):
     yield from _words("intrigue-words-alone", start, (), 60, ())
     # Each is said to Hale, whatever the last one did.
     words = _split(WORDS)
-    for at in range(0, len(words), 30):
-        lines = [line for word in words[at : at + 30] for line in ("go hale", word)]
-        yield f"intrigue-words-heard-{at // 30 + 1}", (start, ["n", *lines], ())
+    for at in range(0, len(words), 20):
+        lines = [line for word in words[at : at + 20] for line in ("go hale", word)]
+        yield f"intrigue-words-heard-{at // 20 + 1}", (start, ["n", *lines], ())
 
 
 def _lighthouse():
