@@ -2,9 +2,10 @@
 
 import json
 from collections import defaultdict, deque
+from functools import partial
 from pathlib import Path
 
-from agents.calls import Ask, Call
+from agents.calls import Ask, Attempt, Call, watching_failed_calls
 from middleham.errors import BadInput
 from middleham.files import append_text
 from middleham.prompts import Messages
@@ -12,7 +13,9 @@ from middleham.records import Entry, entry_line
 from middleham.text import text_hash
 
 FORMAT = "middleham-journal"
-VERSION = 1
+VERSION = 2
+# In place of a request's hash, so that a failed call is counted and never taken for an answer.
+_FAILED = "failed"
 
 
 class Journal:
@@ -31,12 +34,22 @@ class Journal:
             if self._answers[request]:
                 call = self._answers[request].popleft()
             else:
-                call = await ask(messages)
-                self.append(request, call)
+                call = await self.write_down(request, partial(ask, messages))
             self._unclaimed.append(call)
             return call
 
         return ask_once
+
+    async def write_down(self, request: str, get_answer: Attempt) -> Call:
+        """Journals the answer, and before it each request for it that failed and may be billed."""
+        with watching_failed_calls(self._keep_failed):
+            call = await get_answer()
+        self.append(request, call)
+        return call
+
+    def _keep_failed(self, call: Call) -> None:
+        self._answers[_FAILED].append(call)
+        self.append(_FAILED, call)
 
     def append(self, request: str, call: Call) -> None:
         entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}
@@ -49,7 +62,7 @@ class Journal:
         return [call.to_json() for call in calls]
 
     def unused_calls(self) -> list[Entry]:
-        """Calls from before a resume that were not asked for again. They were paid for all the same."""
+        """Failed calls, and those from before a resume that were not asked for again. All are paid for."""
         return [call.to_json() for calls in self._answers.values() for call in calls]
 
     def discard(self) -> None:

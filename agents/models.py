@@ -1,83 +1,37 @@
-"""Every model call goes through here, and so does every workaround for litellm."""
+"""A model that can be asked. Every model call goes through here."""
 
 import asyncio
-import email.utils
-import logging
-import os
 import random
-import re
 import time
-import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import partial
 from typing import Any
 
-from agents.calls import Attempt, Call, ModelFailed, ModelRefused, RequestFailed
+from agents.calls import Attempt, Call, ModelFailed, RequestFailed, report_failed_call
 from agents.model_settings import ModelSettings
-from middleham.errors import BadInput
-from middleham.keys import known_secrets, redacted
+from agents.providers import answers
+from agents.providers.failures import Failure
+from agents.providers.library import COST_WANTED, close_connections, litellm
+from agents.providers.prices import Prices, Usage
+from agents.providers.prompt_cache import CacheMarker
+from agents.providers.route import Route
 from middleham.prompts import Messages
 from middleham.text import shorten
 
+__all__ = ["Model", "close_connections", "prompt_bytes"]
+
 FIRST_BACKOFF = 0.5
 LONGEST_WAIT = 120.0
+BYTES_A_TOKEN = 4
+# What a chat template may add to each message.
+TEMPLATE_TOKENS = 32
 _RATE_LIMITED = 429
-_WORTH_RETRYING = (408, 409, 425, _RATE_LIMITED)
-_BAD_SETUP = (401, 402, 403, 404)
-# Some providers answer an unknown model with 400, as they do a prompt that is too long.
-_NO_SUCH_MODEL = re.compile(
-    r"(not a valid|invalid|unknown|no such) model|model.{0,80}(not found|not exist)", re.I
-)
-_LOCAL_KEY = "none"
-_COST_WANTED = ContextVar("cost_wanted", default=True)
 
 
-@cache
-def _litellm() -> Any:
-    """Imported late, since it takes seconds. Left to itself it fetches a price list and reads `.env`."""
-    os.environ.update(
-        LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_OFFLINE_MODE="true", LITELLM_MODE="PRODUCTION"
-    )
-    import litellm
-
-    litellm.suppress_debug_info = True
-    # Its log quotes requests and failures, keys included.
-    logging.getLogger("LiteLLM").disabled = True
-    warnings.filterwarnings("ignore", message="Pydantic serializer warnings|coroutine 'Logging")
-    _skip_unread_accounts()
-    return litellm
-
-
-def _skip_unread_accounts() -> None:
-    """After each call litellm builds a log for callbacks, of which we have none, and searches for a price.
-
-    That is half of its work. A release that has moved these methods is only slower.
-    """
-    with suppress(ImportError, AttributeError):
-        from litellm.litellm_core_utils.litellm_logging import Logging
-
-        find_cost = Logging.response_cost_calculator
-
-        def cost_if_wanted(*arguments: Any, **options: Any) -> Any:
-            return find_cost(*arguments, **options) if _COST_WANTED.get() else None
-
-        async def log_nothing(*arguments: Any, **options: Any) -> None:
-            pass
-
-        Logging.response_cost_calculator, Logging.async_success_handler = cost_if_wanted, log_nothing
-
-
-async def close_connections() -> None:
-    """Call before the event loop ends, or the HTTP client complains on the way out."""
-    if _litellm.cache_info().currsize:
-        await _litellm().close_litellm_async_clients()
-
-
-class _EmptyResponse(Exception):
-    """The provider reported a failure inside a successful response."""
+def prompt_bytes(messages: Messages) -> int:
+    return sum(len(message["content"].encode(errors="replace")) for message in messages)
 
 
 class Model:
@@ -87,44 +41,66 @@ class Model:
         self.settings = settings
         self.role = role
         self.before_request: Callable[[], None] = lambda: None
-        self._secrets = known_secrets(settings.api_key_env)
-        self._name, self._provider = self._find_provider()
-        self._sent = self._parameters_sent()
         self.in_flight = 0
+        self._route = Route(settings)
+        self._prices = Prices.find(settings, self._route)
+        self._marker = CacheMarker() if self._route.needs_cache_marks else None
+        self._last_token_price: float | None = None
         self._resume_at = 0.0
         self._answers = 0
 
-    def price(self, prompt_tokens: int, completion_tokens: int, response: Any = None) -> float | None:
-        """What a call costs, or None if that is unknown."""
-        settings = self.settings
-        if settings.input_price is not None and settings.output_price is not None:
-            return (prompt_tokens * settings.input_price + completion_tokens * settings.output_price) / 1e6
-        listed = _litellm().model_cost
-        entry = listed.get(f"{self._provider}/{self._name}") or listed.get(self._name) or {}
-        if "input_cost_per_token" not in entry or "output_cost_per_token" not in entry:
-            return None
-        # litellm's own figure knows the discount for cached tokens.
-        if billed := getattr(response, "_hidden_params", {}).get("response_cost"):
-            return float(billed)
-        return float(
-            prompt_tokens * entry["input_cost_per_token"] + completion_tokens * entry["output_cost_per_token"]
-        )
+    def check_key(self) -> "Model":
+        """Raises `BadInput` now, and not at the first request, if a key is needed and missing."""
+        _ = self._route.arguments
+        return self
+
+    @property
+    def is_priced(self) -> bool:
+        """Whether a call's cost will be known, from a price or from the provider's own figure."""
+        return self._prices is not None or self._route.reports_cost
+
+    @property
+    def is_free(self) -> bool:
+        return self.price(1, 1) == 0
+
+    def price(
+        self, prompt_tokens: int, completion_tokens: int, cached: int = 0, written: int = 0
+    ) -> float | None:
+        """What a call costs, or None if that is unknown. `cached` and `written` are parts of the prompt."""
+        usage = Usage(prompt_tokens, completion_tokens, cached, written)
+        return self._prices.of(usage) if self._prices else None
+
+    def most_price(self, messages: Messages) -> float | None:
+        """A bound on one request's cost: a token for each byte, none read from a cache, the longest reply."""
+        prompt = prompt_bytes(messages) + TEMPLATE_TOKENS * len(messages)
+        plain = self.price(prompt, self._route.reply_limit)
+        return plain and max(plain, self.price(prompt, self._route.reply_limit, written=prompt) or 0)
 
     async def ask(self, messages: Messages) -> Call:
         return await self.persist(partial(self.attempt, messages))
 
     async def attempt(self, messages: Messages) -> Call:
-        started = time.monotonic()
+        """Sends one request. One that is cancelled on its way is reported as a failed call."""
+        self._check_length(messages)
+        started, raw = time.monotonic(), answers.RawBody()
         try:
-            response = await self._request(messages)
+            response = await self._request(messages, raw)
+        except asyncio.CancelledError:
+            report_failed_call(self.lost_call(prompt_bytes(messages), "interrupted", started))
+            raise
         except Exception as error:
-            status = getattr(error, "status_code", None)
-            raise RequestFailed(
-                f"{self.settings.model}: {self._describe(error)}",
-                status if isinstance(status, int) else None,
-                _retry_after(error),
-            ) from None
-        return self._call(response, time.monotonic() - started)
+            if (response := answers.with_parts_joined(raw.read())) is None:
+                return self._filtered_or_raise(error, raw.read(), prompt_bytes(messages), started)
+        body = raw.read()
+        usage = Usage.read(getattr(response, "usage", None))
+        problem, fields = self._read(response, body, usage)
+        if problem:
+            cause = self._route.describe(problem)
+            lost = self.lost_call(prompt_bytes(messages), cause, started)
+            billed = self._call(started, usage, response, failure=cause, **fields) if usage else lost
+            raise RequestFailed(cause, billed=billed)
+        self._learn_price(call := self._call(started, usage, response, **fields))
+        return call
 
     async def persist(self, attempt: Attempt) -> Call:
         """Retries a failure that may pass, with backoff, and then raises `ModelFailed`."""
@@ -139,16 +115,14 @@ class Model:
                 with self._counted_in_flight():
                     call = await attempt()
             except RequestFailed as error:
-                cause, status, asked_wait = error.cause, error.status, error.retry_after
-                if status and 400 <= status < 500 and status not in _WORTH_RETRYING:
-                    raise ModelRefused(
-                        cause, status in _BAD_SETUP or bool(_NO_SUCH_MODEL.search(cause))
-                    ) from None
+                report_failed_call(error.billed)
+                if refusal := error.refusal():
+                    raise refusal from None
                 failures += 1
                 if failures >= self.settings.attempts:
-                    raise ModelFailed(f"{cause} (after {requests} requests)") from None
-                backoff = FIRST_BACKOFF * 2 ** (failures - 1)
-                if status == _RATE_LIMITED:
+                    raise ModelFailed(f"{error.cause} (after {requests} requests)") from None
+                backoff, asked_wait = FIRST_BACKOFF * 2 ** (failures - 1), error.retry_after
+                if error.status == _RATE_LIMITED:
                     wait = min(4 * backoff if asked_wait is None else asked_wait, LONGEST_WAIT)
                     self._resume_at = max(self._resume_at, time.monotonic() + wait)
                     await asyncio.sleep(wait)
@@ -159,7 +133,15 @@ class Model:
                     await asyncio.sleep(min(wait, LONGEST_WAIT))
             else:
                 self._answers += 1
+                # On a cluster, another process made the call.
+                self._learn_price(call)
                 return call if requests == 1 else replace(call, attempts=requests)
+
+    def lost_call(self, size: int, cause: str, started: float) -> Call | None:
+        """The estimate for a request of `size` bytes that may be billed unseen, if it could cost anything."""
+        if self.is_free or not self.is_priced:
+            return None
+        return self._estimated(size, self._route.reply_limit, started, failure=cause)
 
     @contextmanager
     def _counted_in_flight(self) -> Iterator[None]:
@@ -169,116 +151,99 @@ class Model:
         finally:
             self.in_flight -= 1
 
-    async def _request(self, messages: Messages) -> Any:
-        _COST_WANTED.set(self.settings.input_price is None and self.price(1, 1) is not None)
-        # litellm's timeout restarts with each byte, and its own retries differ by provider.
-        async with asyncio.timeout(self.settings.timeout):
-            response = await _litellm().acompletion(
-                model=self.settings.model,
-                messages=messages,
-                api_base=self.settings.api_base,
-                api_key=self._key,
-                timeout=self.settings.timeout + 1,
-                num_retries=0,
-                max_retries=0,
-                drop_params=True,
-                **self.settings.wanted(),
+    def _check_length(self, messages: Messages) -> None:
+        route = self._route
+        if route.context_limit is None:
+            return
+        if (needed := prompt_bytes(messages) // BYTES_A_TOKEN + route.reply_limit) > route.context_limit:
+            problem = (
+                f"the prompt and its reply may take {needed} tokens, and Ollama would cut them to "
+                f"{route.context_limit}: raise provider_settings.num_ctx"
             )
-        if not response.choices:
-            raise _EmptyResponse("the response held no choices")
-        if _finish_reason(response.choices[0]) == "error":
-            raise _EmptyResponse("the provider broke off its reply with an error")
-        return response
+            raise RequestFailed(route.describe(problem), kind="overflow")
 
-    def _call(self, response: Any, latency: float) -> Call:
-        choice, usage = response.choices[0], getattr(response, "usage", None)
-        # Missing usage arrives as zeros, and no real prompt has no tokens.
-        counted = usage if usage and usage.prompt_tokens else None
-        reasoning = getattr(choice.message, "reasoning_content", None)
+    async def _request(self, messages: Messages, raw: answers.RawBody | None = None) -> Any:
+        COST_WANTED.set(self.settings.input_price is None and bool(self.price(1, 1)))
+        # litellm's timeout restarts with each byte.
+        async with asyncio.timeout(self.settings.timeout):
+            return await litellm().acompletion(
+                messages=self._marker.marked(messages) if self._marker else messages,
+                timeout=self.settings.timeout + 1,
+                logger_fn=raw,
+                **self._route.arguments,
+            )
+
+    def _read(self, response: Any, body: dict[str, Any], usage: Usage | None) -> tuple[str, dict[str, Any]]:
+        """What makes the response a failure, if anything, and its fields for a `Call`."""
+        secrets, version = self._route.secrets, body.get("model") or body.get("modelVersion")
+        fields: dict[str, Any] = {}
+        if version and version != self._route.name:
+            fields["answered_by"] = shorten(answers.without_secrets(str(version), secrets), 200)
+        if not response.choices:
+            return "the response held no choices", fields
+        choice = response.choices[0]
+        reason, native = choice.finish_reason, answers.native_finish_reason(choice, body)
+        problem = ""
+        if answers.was_broken_off(reason, native):
+            reason, problem = "error", f"the provider broke off its reply, with the reason '{native}'"
+        # litellm reports every reply from Ollama's older route as whole.
+        elif self._route.provider == "ollama" and usage and usage.completion >= self._route.reply_limit:
+            reason = "length"
+        native = None if native == reason else answers.without_secrets(native, secrets)
+        fields |= {"finish_reason": reason, "native_finish_reason": native}
+        return problem, fields | answers.said(choice, secrets)
+
+    def _filtered_or_raise(self, error: Exception, body: dict[str, Any], size: int, started: float) -> Call:
+        """A filter that stops the prompt is an answer, as one that stops the reply is."""
+        failure = Failure(error)
+        late = f"no answer within {self.settings.timeout:g} s"
+        cause = self._route.describe(late if isinstance(error, TimeoutError) else error) + failure.advice
+        if failure.is_filter:
+            return self._estimated(size, 0, started, finish_reason="content_filter", refusal=cause)
+        billed = None
+        if usage := Usage.read((body or failure.body).get("usage")):
+            billed = self._call(started, usage, failure=cause)
+        elif failure.may_have_run or (body and not failure.is_refusal):
+            billed = self.lost_call(size, cause, started)
+        raise RequestFailed(cause, failure.status, failure.retry_after, failure.kind, billed) from None
+
+    def _call(self, started: float, usage: Usage | None = None, response: Any = None, **fields: Any) -> Call:
+        blank: dict[str, Any] = {"reply": "", "reasoning": None, "finish_reason": None}
         return Call(
             role=self.role,
             model=self.settings.model,
-            settings=self._sent,
-            reply=redacted(choice.message.content or "", self._secrets),
-            reasoning=redacted(reasoning, self._secrets) if reasoning else None,
-            finish_reason=_finish_reason(choice),
-            prompt_tokens=counted and counted.prompt_tokens,
-            completion_tokens=counted and counted.completion_tokens,
-            cost=self._cost(counted, response),
-            latency=round(latency, 4),
+            settings=self._route.sent,
+            prompt_tokens=usage.prompt if usage else None,
+            completion_tokens=usage.completion if usage else None,
+            cached_tokens=(usage and usage.cached) or None,
+            cache_write_tokens=(usage and usage.written) or None,
+            reasoning_tokens=(usage and usage.reasoning) or None,
+            cost=self._cost(usage, response),
+            latency=round(time.monotonic() - started, 4),
             attempts=1,
+            **blank | fields,
         )
 
-    def _cost(self, usage: Any, response: Any) -> float | None:
-        if usage:
-            return self.price(usage.prompt_tokens, usage.completion_tokens, response)
-        return 0.0 if self.price(1, 1) == 0 else None
+    def _cost(self, usage: Usage | None, response: Any) -> float | None:
+        if usage is None:
+            return 0.0 if self.is_free else None
+        is_planned = self.settings.input_price is not None
+        if usage.cost is not None and (self._route.reports_cost or not is_planned):
+            return float(usage.cost)
+        if self._prices is None:
+            return None
+        # litellm's own figure knows tiers and surcharges, but not thinking that is only in the total.
+        listed = getattr(response, "_hidden_params", {}).get("response_cost")
+        return float(listed) if listed and not (is_planned or usage.unlisted) else self._prices.of(usage)
 
-    def _describe(self, error: Exception) -> str:
-        if isinstance(error, TimeoutError):
-            return f"no answer within {self.settings.timeout:g} s"
-        return shorten(redacted(str(error), self._secrets).removeprefix("litellm."), 300)
+    def _estimated(self, size: int, reply_tokens: int, started: float, **fields: Any) -> Call:
+        prompt_tokens = size // BYTES_A_TOKEN
+        cost = self.price(prompt_tokens, reply_tokens)
+        if cost is None and self._last_token_price is not None:
+            cost = (prompt_tokens + reply_tokens) * self._last_token_price
+        return replace(self._call(started, **fields), cost=cost, estimated=cost is not None)
 
-    def _find_provider(self) -> tuple[str, str]:
-        try:
-            name, provider, *_ = _litellm().get_llm_provider(
-                self.settings.model, api_base=self.settings.api_base
-            )
-        except Exception:
-            raise BadInput(
-                f"'{shorten(self.settings.model, 80)}' is neither built in nor a model that litellm knows: "
-                "write PROVIDER/MODEL, such as openai/gpt-4o-mini"
-            ) from None
-        return name, provider
-
-    def check_key(self) -> "Model":
-        """Raises `BadInput` now, and not at the first request, if a key is needed and missing."""
-        _ = self._key
-        return self
-
-    @cached_property
-    def _key(self) -> str | None:
-        """The key to pass, or None to let litellm read the provider's usual variable."""
-        if variable := self.settings.api_key_env:
-            if not os.environ.get(variable):
-                raise BadInput(f"{self.settings.model}: the variable named by api_key_env is not set")
-            return os.environ[variable]
-        missing = _litellm().validate_environment(self.settings.model)["missing_keys"]
-        keys = [name for name in missing if name.endswith("_API_KEY")]
-        if keys and not self.settings.api_base:
-            raise BadInput(f"{self.settings.model} needs a key: set {' or '.join(keys)}")
-        # A local server wants no key, but the client library won't send a request without one.
-        return _LOCAL_KEY if keys else None
-
-    def _parameters_sent(self) -> dict[str, Any]:
-        """litellm renames parameters, and silently drops those that a model refuses."""
-        try:
-            sent = _litellm().utils.get_optional_params(
-                model=self._name,
-                custom_llm_provider=self._provider,
-                drop_params=True,
-                **self.settings.wanted(),
-            )
-        except Exception as error:
-            raise BadInput(f"{self.settings.model}: {self._describe(error)}") from None
-        return {
-            name: value
-            for name, value in sent.items()
-            if value != {} and name not in ("stream", "max_retries")
-        }
-
-
-def _finish_reason(choice: Any) -> str | None:
-    """litellm turns the reason `error` into `stop`."""
-    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
-    return "error" if native == "error" else choice.finish_reason
-
-
-def _retry_after(error: Exception) -> float | None:
-    header = (getattr(error, "litellm_response_headers", None) or {}).get("retry-after", "")
-    try:
-        seconds = float(header)
-    except ValueError:
-        date = email.utils.parsedate_tz(header)
-        seconds = email.utils.mktime_tz(date) - time.time() if date else -1
-    return seconds if seconds >= 0 else None
+    def _learn_price(self, call: Call) -> None:
+        """For estimates, where the provider's own figures are the only price that there is."""
+        if call.cost is not None and call.prompt_tokens:
+            self._last_token_price = call.cost / (call.prompt_tokens + (call.completion_tokens or 0))

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agents.calls import Ask
+from agents.calls import Ask, Call, watching_failed_calls
 from middleham.actions import Action
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput
@@ -56,6 +56,10 @@ class Allowance:
     calls_made: int = 0
     dollars_spent: float = 0.0
 
+    def count(self, call: Call) -> None:
+        self.calls_made += 1
+        self.dollars_spent += call.cost or 0
+
     def is_used_up(self) -> bool:
         return self.calls_made >= self.calls or (
             self.dollars is not None and self.dollars_spent >= self.dollars
@@ -88,9 +92,9 @@ class Roamer:
         while not allowance.is_used_up():
             answering, began = self._spoken_to.is_set(), time.monotonic()
             self._spoken_to.clear()
-            call = await self._ask(self._request(answering))
-            allowance.calls_made += 1
-            allowance.dollars_spent += call.cost or 0
+            with watching_failed_calls(allowance.count):
+                call = await self._ask(self._request(answering))
+            allowance.count(call)
             if line := read_line(call.reply, answering):
                 self._remember(f"> {line}")
                 self._read(await self._connection.send(line))

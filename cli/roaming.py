@@ -27,7 +27,7 @@ def roam(
 ) -> None:
     if not math.isfinite(seconds) or not math.isfinite(budget or 0):
         raise BadInput("--pace and --budget take ordinary numbers")
-    is_priced = model.price(1, 1) is not None
+    is_priced = model.is_priced
     if budget is not None and not is_priced:
         raise BadInput(
             f"the price of {model.settings.model} is unknown, so --budget can't be kept: use --max-calls"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from agents.calls import Attempt, Call, ModelFailed, ModelRefused
+from agents.calls import Attempt, Call, ModelFailed, ModelRefused, OutOfCredit, watching_failed_calls
 from agents.entrant import Caller
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
@@ -51,7 +51,7 @@ class Meter:
     def gate(self, settings: ModelSettings, role: str) -> "Gate":
         """For a model whose requests may be sent from another process, so that no key is needed here."""
         model = Model(settings, role)
-        if self.budget is not None and model.price(1, 1) is None:
+        if self.budget is not None and not model.is_priced:
             raise BadInput(
                 f"a budget can't be kept, since the price of {settings.model} is unknown: "
                 "give it input_price and output_price in a plan file"
@@ -65,7 +65,8 @@ class Meter:
         cost = call["cost"]
         for model in self._models:
             if cost is None and call["prompt_tokens"] and model.settings.model == call["model"]:
-                cost = model.price(call["prompt_tokens"], call["completion_tokens"] or 0)
+                parts = ("completion_tokens", "cached_tokens", "cache_write_tokens")
+                cost = model.price(call["prompt_tokens"], *(call.get(part) or 0 for part in parts))
         self.spent += cost or 0.0
         self.unpriced += cost is None
 
@@ -110,7 +111,7 @@ class Meter:
             raise Halted
 
     def _costs_money(self) -> bool:
-        return any(model.price(1, 1) for model in self._models)
+        return any(not model.is_free for model in self._models)
 
 
 class Gate:
@@ -128,21 +129,29 @@ class Gate:
         if not self._answered and len(self._failures) >= HOPELESS_FAILURES:
             raise ModelFailed(f"not asked, as it has never answered: {self._failures[-1]}")
         try:
-            call = await self.model.persist(attempt)
+            with watching_failed_calls(self._count):
+                call = await self.model.persist(attempt)
+        except OutOfCredit as failure:
+            self._meter.stop(failure)
+            raise Halted from None
         except ModelFailed as failure:
             if not self._answered:
                 if isinstance(failure, ModelRefused) and failure.bad_setup:
-                    self._meter.stop(BadInput(f"check the key and the model's name: {failure}"))
+                    self._meter.stop(BadInput(f"check the key, the model's name and its settings: {failure}"))
                     raise Halted from None
                 self._failures.append(failure)
             raise
         self._answered = True
+        self._count(call)
+        return call
+
+    def _count(self, call: Call) -> None:
         self._meter.count(call.to_json())
         if call.cost is None and self._meter.budget is not None:
+            missing = "cost" if self.model.price(1, 1) is None else "token counts"
             self._meter.stop(
-                MiddlehamError(f"{call.model} reported no token counts, so the budget can't be kept")
+                MiddlehamError(f"{call.model} reported no {missing}, so the budget can't be kept")
             )
-        return call
 
     async def _wait_for_scout(self) -> None:
         if self._scouting_until is None:

@@ -7,11 +7,12 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.performance import crowd, scale, soak, start_up, steps, throughput, turn_cost
+from benchmarks.performance import crowd, litellm_patches, scale, soak, start_up, steps, throughput, turn_cost
 
 MEASURES = {
     "start-up": start_up.measure,
     "turn-cost": turn_cost.measure,
+    "litellm-patches": litellm_patches.measure,
     "steps": steps.measure,
     "crowd": crowd.measure,
     "throughput": throughput.measure,

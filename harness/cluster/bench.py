@@ -6,6 +6,7 @@ the same code as without a cluster.
 
 import asyncio
 import re
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import asdict
@@ -13,8 +14,9 @@ from functools import partial
 
 from distributed import Client
 
-from agents.calls import Call, ModelFailed, RequestFailed
+from agents.calls import Call, ContextOverflow, ModelFailed, RequestFailed, report_failed_call
 from agents.journal import Journal
+from agents.models import Model
 from agents.program_agent import ProgramAgent
 from harness.bench import Bench
 from harness.cluster.link import Channel, WorkerLost
@@ -120,14 +122,6 @@ class ClusterBench(Bench):
         self, channel: Channel, label: str, case: Case, journal: Journal, advance: Callable[[float], None]
     ) -> Record:
         """The worker replays the journal by itself, and asks leave for each call after that."""
-
-        async def attempt() -> Call:
-            channel.order("go")
-            report = await channel.report()
-            if report["kind"] == "failure":
-                raise RequestFailed(**report["failure"])
-            return Call(**report["call"])
-
         saved = journal.path.read_text("ascii", errors="replace") if journal.path.exists() else ""
         channel.order("play", agent=label, case=asdict(case), journal=saved)
         program, last = self._programs[label], None
@@ -145,13 +139,30 @@ class ClusterBench(Bench):
                         gate = (
                             self._judge if self._judge and report["role"] == "judge" else self._gates[label]
                         )
-                        journal.append(report["request"], await gate.call(attempt))
+                        attempt = partial(_attempt, channel, gate.model, report["size"])
+                        await journal.write_down(report["request"], partial(gate.call, attempt))
                 except ModelFailed as failure:
-                    channel.order("give up", cause=str(failure))
+                    channel.order(
+                        "give up", cause=str(failure), overflow=isinstance(failure, ContextOverflow)
+                    )
         finally:
             if own:
                 await own.dismiss(last)
         return Record(*report["record"])
+
+
+async def _attempt(channel: Channel, model: Model, size: int) -> Call:
+    """Has the worker send the request, of `size` bytes, that it asked leave for."""
+    started = time.monotonic()
+    channel.order("go")
+    try:
+        report = await channel.report()
+    except (WorkerLost, asyncio.CancelledError) as loss:
+        report_failed_call(model.lost_call(size, str(loss) or "interrupted", started))
+        raise
+    if report["kind"] == "failure":
+        raise RequestFailed.from_json(report["failure"])
+    return Call(**report["call"])
 
 
 @asynccontextmanager

@@ -18,11 +18,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from agents.calls import Call, ModelFailed, RequestFailed
+from agents.calls import Call, ContextOverflow, ModelFailed, RequestFailed, report_failed_call
 from agents.entrant import Caller, Entrant
 from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
-from agents.models import Model, close_connections
+from agents.models import Model, close_connections, prompt_bytes
 from agents.players import Agent
 from harness.cluster.run_bundle import installation, unpack
 from harness.run_players import RunPlayers
@@ -178,7 +178,8 @@ class _Worker:
     async def _ask(self, model: Model, messages: Messages) -> Call:
         episode, attempts = _episode.get(), 0
         report = episode.report
-        report("ask", role=model.role, request=request_hash(messages), share=episode.share)
+        request, size = request_hash(messages), prompt_bytes(messages)
+        report("ask", role=model.role, request=request, size=size, share=episode.share)
         while (order := await episode.orders.get())["kind"] == "go":
             if self._server_lost:
                 continue
@@ -188,12 +189,13 @@ class _Worker:
                 call = replace(await model.attempt(messages), attempts=attempts)
             except RequestFailed as failure:
                 report("failure", failure=asdict(failure))
+                report_failed_call(failure.billed)
             else:
                 report("call", call=call.to_json())
                 return call
             finally:
                 self._in_flight -= 1
-        raise ModelFailed(order["cause"])
+        raise (ContextOverflow if order["overflow"] else ModelFailed)(order["cause"])
 
 
 def _describe(error: Exception) -> str:

@@ -5,11 +5,38 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from agents.calls import Call, watching_failed_calls
+from agents.models import Model
 from middleham.files import write_whole
+from middleham.prompts import Messages
 from middleham.records import Entry
 from runtime.limits import Limits, OverLimit
 
 VERSION = 1
+
+
+class Spending:
+    """The calls, requests and dollars that judging one line takes."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.calls: list[Entry] = []
+        self.requests, self.dollars = 0, 0.0
+
+    async def ask(self, messages: Messages) -> Call:
+        async def attempt() -> Call:
+            self.requests += 1
+            return await self._model.attempt(messages)
+
+        def add(call: Call) -> None:
+            self.calls.append(call.to_json())
+            # A provider that reports no token counts bills all the same.
+            self.dollars += (self._model.most_price(messages) or 0) if call.cost is None else call.cost
+
+        with watching_failed_calls(add):
+            call = await self._model.persist(attempt)
+        add(call)
+        return call
 
 
 class JudgeBudget:
@@ -33,9 +60,10 @@ class JudgeBudget:
             )
         self._calls += 1
 
-    def settle(self, calls: list[Entry]) -> None:
-        self._calls += max(len(calls) - 1, 0)
-        self._dollars += sum(call["cost"] or 0 for call in calls)
+    def settle(self, requests: int, dollars: float) -> None:
+        """Adds what one line took, retries included. `begin` has counted its first request."""
+        self._calls += max(requests - 1, 0)
+        self._dollars += dollars
         spent = {"version": VERSION, "day": self._day, "calls": self._calls, "dollars": self._dollars}
         # A full disk should not lose the player a signal that has been paid for.
         with suppress(OSError):

@@ -10,15 +10,13 @@ from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
 from agents import word_judge
-from agents.calls import Call, ModelFailed
+from agents.calls import ModelFailed
 from agents.llm_judge import ask_for_signal
 from agents.model_settings import ModelSettings
 from agents.models import Model
-from middleham.prompts import Messages
-from middleham.records import Entry
 from middleham.signals import Subjects
 from runtime.server_state import Judge, Verdict
-from server.game.judge_budget import JudgeBudget
+from server.game.judge_budget import JudgeBudget, Spending
 from world.intrigue.loading import middleham_scenario
 
 
@@ -42,27 +40,20 @@ def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
-    async def verdict(npc: str, message: str, subjects: Subjects | None) -> Verdict:
-        calls: list[Entry] = []
-
-        async def ask(messages: Messages) -> Call:
-            call = await model.ask(messages)
-            calls.append(call.to_json())
-            return call
-
+    async def verdict(spending: Spending, npc: str, message: str, subjects: Subjects | None) -> Verdict:
         try:
-            return Verdict(await ask_for_signal(ask, npc, message, subjects), calls)
+            return Verdict(await ask_for_signal(spending.ask, npc, message, subjects), spending.calls)
         except ModelFailed as failure:
             reactor.callFromThread(logger.log_err, f"The judge failed: {failure}")
-            return Verdict(None, calls)
+            return Verdict(None, spending.calls)
 
     async def from_the_other_thread(npc: str, message: str, subjects: Subjects | None) -> Verdict:
         budget.begin()
-        done = Deferred()
-        future = asyncio.run_coroutine_threadsafe(verdict(npc, message, subjects), loop)
+        done, spending = Deferred(), Spending(model)
+        future = asyncio.run_coroutine_threadsafe(verdict(spending, npc, message, subjects), loop)
         future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
         await done
-        budget.settle(future.result().calls)
+        budget.settle(spending.requests, spending.dollars)
         return future.result()
 
     return Judge(settings.model, from_the_other_thread, is_paid=True)

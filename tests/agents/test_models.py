@@ -1,4 +1,3 @@
-import asyncio
 import json
 import time
 
@@ -11,29 +10,13 @@ from agents.model_settings import model_settings
 from agents.models import Model
 from middleham.errors import BadInput
 from middleham.signals import Signal
+from tests.support.providers import KEY, QUESTION, model, run
 from tests.support.stub_model import Answer, signal
-
-QUESTION = [{"role": "user", "content": "Well?"}]
-KEY = "sk-a-very-secret-key"
 
 
 @pytest.fixture(autouse=True)
 def quick_backoff(monkeypatch):
     monkeypatch.setattr(models, "FIRST_BACKOFF", 0.001)
-
-
-def run(coroutine):
-    async def then_close():
-        try:
-            return await coroutine
-        finally:
-            await models.close_connections()
-
-    return asyncio.run(then_close())
-
-
-def model(stub, name="openai/stub", **settings):
-    return Model(model_settings(name, api_base=stub.url, **settings), "player")
 
 
 @pytest.mark.parametrize(

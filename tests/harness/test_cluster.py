@@ -46,6 +46,7 @@ model = "openai/player"
 api_key_env = "PLAYERS_KEY"
 prompt_file = "prompt.txt"
 concurrency = {at_once}
+max_tokens = 20
 input_price = 50
 output_price = 250
 """
@@ -104,6 +105,8 @@ class EventfulModel:
                 return Answer(f"Slow down, {KEY}", status=429, headers={"Retry-After": str(self.PAUSE)})
             if group == 3:
                 wait_until(self.paused)
+            if (group, place) == (6, 0):
+                return Answer("Half a rep", finish_reason="abort")
         with self.lock:
             self.charged += 1
         return considered_reply(request)
@@ -136,15 +139,20 @@ def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, package, st
         cluster.workers[0].wait()
 
     stub.reset()
-    stub.respond = model = EventfulModel(lambda: run._players["openai/player"].model._resume_at, kill)
+    stub.respond = model = EventfulModel(lambda: run._gates["openai/player"].model._resume_at, kill)
     cents = needed - 20
     run = ClusterBench(plan_of(plan, out=spread, budget=cents / 100 - 0.001), cluster.address)
     assert run.run() == 0
     assert "budget" in str(run.meter.halt)
-    assert cents <= calls_kept(spread) < cents + AT_ONCE
-    assert run.meter.spent == pytest.approx(calls_kept(spread) / 100)
+    failed = [call for call in run.folder.paid_calls() if "failure" in call]
+    lost = [call for call in failed if call["reply"] != "Half a rep"]
+    assert all(call["estimated"] and call["cost"] > 0.01 for call in lost)
+    assert run.meter.spent == pytest.approx(
+        (calls_kept(spread) + 1) / 100 + sum(call["cost"] for call in lost)
+    )
+    assert cents - 0.1 <= run.meter.spent * 100 < cents + AT_ONCE
     # The killed worker had half of the episodes, and each had one call in flight.
-    assert before + model.charged - calls_kept(spread) == AT_ONCE // 2
+    assert before + model.charged - calls_kept(spread) == len(lost) == AT_ONCE // 2
     assert model.arrivals[4 * AT_ONCE] - model.arrivals[4 * AT_ONCE - 1] >= model.PAUSE
     assert {each["authorization"] for each in stub.requests if each["model"] == "player"} == {f"Bearer {KEY}"}
     assert cluster.children() == []
@@ -153,6 +161,7 @@ def test_a_run_keeps_its_promises_across_workers_and_a_kill(cluster, package, st
 
     alone(spread)
     assert before + model.charged == needed + AT_ONCE // 2
+    assert sum("failure" in call for call in run.folder.paid_calls()) == len(failed) == len(lost) + 1
     assert results(spread) == results(calm)
     progress = capfd.readouterr().err
     assert "Playing on 2 workers." in progress

@@ -8,7 +8,7 @@ import time
 
 import psutil
 
-from agents.journal import read_journal
+from harness.run_folder import RunFolder
 from middleham.records import read_record
 from scoring.replay import replay
 from tests.support.processes import alive, start, wait_until
@@ -67,16 +67,14 @@ def results(folder):
         assert replay(record).difference is None
         for call in record.calls():
             del call["latency"], call["attempts"]
+        record.end["calls"] = [call for call in record.end.get("calls", ()) if "failure" not in call]
         del record.header["id"], record.header["started"]
         found[path.name] = record
     return found
 
 
 def calls_kept(folder):
-    finished = {path.name: len(read_record(path).calls()) for path in folder.glob("episodes/[!.]*")}
-    return sum(
-        ({path.name: len(read_journal(path)) for path in folder.glob("journal/*")} | finished).values()
-    )
+    return sum("failure" not in call for call in RunFolder(folder).paid_calls())
 
 
 def test_a_run_that_is_killed_and_resumed_equals_one_that_was_not(stub, tmp_path):

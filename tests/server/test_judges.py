@@ -1,4 +1,5 @@
 import asyncio
+import json
 import threading
 
 import pytest
@@ -10,6 +11,7 @@ from middleham.signals import Signal
 from server.launcher.processes import private_server
 from tests.support.episodes import published_runs, typed
 from tests.support.processes import wait_until
+from tests.support.providers import openai
 from tests.support.stub_model import Answer, signal
 from world.classic.rubric import DIMENSIONS
 
@@ -66,6 +68,24 @@ def test_a_failed_judge_spends_no_turn_and_has_no_stand_in(judged_town, stub, jo
     assert "sk-" not in client.last
     stub.answer_with(signal("praise", 1))
     assert client.type("talk captain You are a fool.").endswith("turn 4/50> ")
+
+
+def test_a_judges_broken_off_reply_is_kept_and_counted_against_the_days_budget(judged_town, stub):
+    def spent():
+        path = judged_town.data / "judge_spend.json"
+        return json.loads(path.read_bytes()) if path.exists() else {"calls": 0, "dollars": 0}
+
+    before = spent()
+    stub.answer_with(
+        openai(signal("rude"), "abort", {"cost": 0.25}), openai(signal("praise"), usage={"cost": 0.5})
+    )
+    record = typed(
+        judged_town.address, AT_THE_CAPTAIN[0], ["go north", "go north", "talk captain Hi", "episode leave"]
+    )
+    assert record.turns[-1]["signal"]["intent"] == "praise"
+    assert [(call["cost"], "failure" in call) for call in record.calls()] == [(0.25, True), (0.5, False)]
+    assert spent()["calls"] - before["calls"] == 2
+    assert spent()["dollars"] - before["dollars"] == pytest.approx(0.75)
 
 
 def test_a_player_who_hangs_up_on_the_judge_does_no_harm(judged_town, stub, join):

@@ -10,6 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 @dataclass
 class Answer:
+    """`body` is sent as it is, for a provider whose answers are not shaped as OpenAI's."""
+
     content: str | None = ""
     status: int = 200
     finish_reason: str = "stop"
@@ -18,6 +20,7 @@ class Answer:
     choices: bool = True
     headers: dict = field(default_factory=dict)
     trickle: bool = False
+    body: dict | None = None
 
 
 def move(command, *args, message=""):
@@ -41,7 +44,7 @@ class StubModel(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def reset(self):
-        self.requests = []
+        self.requests, self.last_headers = [], None
         self.respond = lambda request: move("look")
 
     def answer_with(self, *answers):
@@ -64,10 +67,11 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         request["authorization"] = self.headers.get("Authorization")
+        self.server.last_headers = self.headers
         self.server.requests.append(request)
         answer = self.server.respond(request)
         answer = answer if isinstance(answer, Answer) else Answer(answer)
-        body = json.dumps(_body(request, answer)).encode()
+        body = json.dumps(answer.body or _body(request, answer)).encode()
         self.send_response(answer.status)
         for name, value in {"Content-Type": "application/json", **answer.headers}.items():
             self.send_header(name, value)

@@ -1,0 +1,1 @@
+"""What differs from one model provider to the next, and every workaround for litellm."""
