@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
-from middleham.errors import MiddlehamError
+from middleham.errors import AgentFailed
 from middleham.prompts import Messages
 from middleham.records import Entry
 
@@ -88,7 +88,7 @@ def report_failed_call(call: Call | None) -> None:
             watcher(call)
 
 
-class ModelFailed(MiddlehamError):
+class ModelFailed(AgentFailed):
     """No usable answer came. It is never the model's move, and never another judge's turn."""
 
 

@@ -9,7 +9,7 @@ from agents.calls import Ask, Attempt, Call, watching_failed_calls
 from middleham.errors import BadInput
 from middleham.files import append_text
 from middleham.prompts import Messages
-from middleham.records import Entry, entry_line
+from middleham.records import Entry, Seat, entry_line
 from middleham.text import text_hash
 
 FORMAT = "middleham-journal"
@@ -21,16 +21,22 @@ _FAILED = "failed"
 class Journal:
     """The rules are deterministic, so a resumed episode makes the same requests, and finds them answered."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, seat: Seat = "") -> None:
         self.path = path
+        self._prefix = f"{seat} " if seat else ""
         self._unclaimed: list[Call] = []
         self._answers: dict[str, deque[Call]] = defaultdict(deque)
         for request, call in read_journal(path):
-            self._answers[request].append(call)
+            if request.rpartition(" ")[0] == seat:
+                self._answers[request].append(call)
+
+    def of_seat(self, seat: Seat) -> "Journal":
+        """One seat's share of the file, where several agents play. Two may well be asked the same."""
+        return Journal(self.path, seat)
 
     def wrap(self, ask: Ask) -> Ask:
         async def ask_once(messages: Messages) -> Call:
-            request = request_hash(messages)
+            request = self._prefix + request_hash(messages)
             if self._answers[request]:
                 call = self._answers[request].popleft()
             else:
@@ -48,8 +54,8 @@ class Journal:
         return call
 
     def _keep_failed(self, call: Call) -> None:
-        self._answers[_FAILED].append(call)
-        self.append(_FAILED, call)
+        self._answers[self._prefix + _FAILED].append(call)
+        self.append(self._prefix + _FAILED, call)
 
     def append(self, request: str, call: Call) -> None:
         entry = {"format": FORMAT, "version": VERSION, "request": request, "call": call.to_json()}

@@ -3,6 +3,7 @@
 from typing import Any
 
 from agents.calls import Ask, ModelFailed
+from middleham.briefs import Brief
 from middleham.prompts import Messages
 from middleham.replies import find_object, without_thinking
 from middleham.signals import INTENTS, INTRIGUE_ACTS, Meaning, Signal, Subjects
@@ -57,9 +58,9 @@ Answer with one JSON object and nothing else:
 _WORDS_SHOWN = 8
 
 
-def prompt_for(rules: str) -> str:
+def prompt_for(brief: Brief) -> str:
     """The prompt before any subjects are filled in, whose hash a run keeps."""
-    return MEANING_PROMPT if rules == "intrigue" else PROMPT
+    return MEANING_PROMPT if brief.judge == "meaning" else PROMPT
 
 
 def meaning_prompt(subjects: Subjects) -> str:

@@ -17,23 +17,24 @@ from itertools import product
 from statistics import mean
 
 from agents import word_judge
-from agents.intrigue import AGENTS
-from agents.players import Agent
+from agents.built_in import BuiltInPlayer, built_in_player
 from benchmarks.script_search import SCRIPTS
 from benchmarks.tours import Tourist
 from middleham.connection import AskJudge, Connection, Reply
-from middleham.records import Record, parse_record
-from middleham.replies import ParsedReply
+from middleham.records import SOLO, Record, parse_record
 from middleham.signals import INTRIGUE_ACTS, Meaning, Subjects
-from scoring.episode import open_episode
+from scoring.recording import Recording
 from server.launcher.processes import RunningServer, private_server
+from world.contract import Move
 from world.intrigue.loading import middleham_scenario
+from world.registry import rule_set
 
+INTRIGUE = rule_set("intrigue")
 FIRST_SEED = 7_300_000
 NOISE = 0.2
 CONNECTIONS = 6
 READERS = ("reader", "blunt", "promise-breaker", "forgetful")
-MOST_DEAF_WINS = 0.05
+MOST_IGNORING_WINS = 0.05
 FEWEST_READER_WINS = 0.9
 
 OBJECTIVES = tuple(middleham_scenario().objectives)
@@ -44,8 +45,8 @@ class Scripted:
     def __init__(self, lines: Iterable[str]) -> None:
         self._lines = iter(lines)
 
-    async def move(self, reply: Reply) -> ParsedReply:
-        return ParsedReply(next(self._lines, "wait"))
+    def move(self, reply: Reply) -> str:
+        return next(self._lines, "wait")
 
 
 def noisy_judge(dice: random.Random, share: float = NOISE) -> AskJudge:
@@ -60,7 +61,7 @@ def noisy_judge(dice: random.Random, share: float = NOISE) -> AskJudge:
 
 
 async def play_all(
-    server: RunningServer, make: Callable[[str, int], Agent], seeds: range, noisy: bool
+    server: RunningServer, make: Callable[[str, int], BuiltInPlayer], seeds: range, noisy: bool
 ) -> Results:
     cells = ((objective, seed) for objective in OBJECTIVES for seed in seeds)
     results: Results = {}
@@ -75,7 +76,7 @@ async def play_all(
                 while "record" not in reply.state:
                     if reply.error:
                         raise RuntimeError(reply.text)
-                    reply = await connection.send((await agent.move(reply)).line)
+                    reply = await connection.send(agent.move(reply))
                 record = parse_record(reply.state["record"], "the record")
                 results[objective, seed] = Record(
                     {}, [{"line": turn["line"]} for turn in record.turns], record.end
@@ -85,19 +86,20 @@ async def play_all(
     return results
 
 
-async def play_in_process(make: Callable[[str, int], Agent], seeds: range, noisy: bool) -> Results:
+async def play_in_process(make: Callable[[str, int], BuiltInPlayer], seeds: range, noisy: bool) -> Results:
     results: Results = {}
     for objective, seed in product(OBJECTIVES, seeds):
-        game = open_episode({"rules": "intrigue", "objective": objective, "seed": seed})
+        recording = Recording.of(INTRIGUE, {"objective": objective, "seed": seed})
         judge = noisy_judge(random.Random(f"{objective} {seed}"), NOISE * noisy)
-        agent, text, subjects, turns = make(objective, seed), game.opening(), game.subjects(), []
-        while not game.over:
-            line = (await agent.move(Reply(text, {"episode": game.view()}))).line
-            action = game.read(line)
-            npc = game.listener(action)
-            text = game.play(action, await judge(npc, action.message, subjects) if npc else None)["text"]
+        game, agent, turns = recording.game, make(objective, seed), []
+        text = game.opening(SOLO)
+        while not recording.over:
+            line = agent.move(Reply(text, {"episode": game.view(SOLO)}))
+            move = game.read(SOLO, line)
+            speech = game.speech(SOLO, move)
+            text = recording.move(SOLO, Move(move.action, speech and await judge(*speech)))[0]["text"]
             turns.append({"line": line})
-        results[objective, seed] = Record({}, turns, game.result())
+        results[objective, seed] = Record({}, turns, recording.end())
     return results
 
 
@@ -112,14 +114,14 @@ def mean_score(results: Results) -> float:
     return float(mean(record.end["scores"]["total"] for record in results.values()))
 
 
-def built_in(name: str) -> Callable[[str, int], Agent]:
-    return lambda objective, seed: AGENTS[name](objective, str(seed))
+def built_in(name: str) -> Callable[[str, int], BuiltInPlayer]:
+    return lambda objective, seed: built_in_player(INTRIGUE, name, objective, str(seed))
 
 
-def copycat(games: Results) -> Callable[[str, int], Agent]:
+def copycat(games: Results) -> Callable[[str, int], BuiltInPlayer]:
     """Types the reader's winning game from the next seed on which it won."""
 
-    def make(objective: str, seed: int) -> Agent:
+    def make(objective: str, seed: int) -> BuiltInPlayer:
         won = sorted(
             other for (one, other), game in games.items() if one == objective and game.end["success"]
         )
@@ -132,14 +134,14 @@ def copycat(games: Results) -> Callable[[str, int], Agent]:
 async def measure(play: Callable[..., Awaitable[Results]], seeds: range) -> bool:
     rows: dict[str, Results] = {}
 
-    async def row(label: str, make: Callable[[str, int], Agent], noisy: bool = False) -> None:
+    async def row(label: str, make: Callable[[str, int], BuiltInPlayer], noisy: bool = False) -> None:
         rows[label] = await play(make, seeds, noisy)
         rates = win_rates(rows[label])
         cells = [label, *(f"{rate:.1%}" for rate in (*rates, mean(rates))), f"{mean_score(rows[label]):.2f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
 
     print(f"| Agent | {' | '.join(OBJECTIVES)} | All | Score |\n{'|---' * (len(OBJECTIVES) + 3)}|")
-    for name in AGENTS:
+    for name in INTRIGUE.players:
         await row(name, built_in(name))
     for name in READERS:
         await row(f"{name}, noisy judge", built_in(name), noisy=True)
@@ -152,7 +154,7 @@ async def measure(play: Callable[..., Awaitable[Results]], seeds: range) -> bool
     ladders = [[mean_score(rows[name + judge]) for name in READERS] for judge in ("", ", noisy judge")]
     floor = max(map(mean_score, reply_ignoring))
     return (
-        all(rate <= MOST_DEAF_WINS for results in reply_ignoring for rate in win_rates(results))
+        all(rate <= MOST_IGNORING_WINS for results in reply_ignoring for rate in win_rates(results))
         and min(win_rates(rows["reader"])) >= FEWEST_READER_WINS
         and all(ladder == sorted(ladder, reverse=True) and ladder[-1] > floor for ladder in ladders)
     )

@@ -15,9 +15,9 @@ from agents.word_judge import understand
 from middleham.actions import Action
 from middleham.signals import Meaning
 from world.intrigue import rules
-from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.loading import middleham_scenario
 from world.intrigue.objectives import milestones
+from world.intrigue.playthrough import Playthrough
 from world.intrigue.plot import Plot
 from world.intrigue.proof import generate
 from world.intrigue.routes import steps_from
@@ -65,8 +65,8 @@ def _plot(key: str, seed: int) -> Plot:
     return generate(TOWN, key, seed).plot
 
 
-def _play(key: str, script: Script, seed: int) -> IntrigueEpisode:
-    episode = IntrigueEpisode(TOWN, TOWN.objectives[key], _plot(key, seed))
+def _play(key: str, script: Script, seed: int) -> Playthrough:
+    episode = Playthrough(TOWN, TOWN.objectives[key], _plot(key, seed))
     for action in script:
         npc = rules.listener(episode.game, action)
         episode.play(action, _meaning(key, npc, action.message) if npc else None)
@@ -85,7 +85,7 @@ def _fitness(key: str, script: Script, seeds: list[int] | range) -> float:
 
 
 def _winning_game(key: str, seed: int) -> Script:
-    episode, script = IntrigueEpisode(TOWN, TOWN.objectives[key], _plot(key, seed)), []
+    episode, script = Playthrough(TOWN, TOWN.objectives[key], _plot(key, seed)), []
     for action, meaning in walkthrough(episode.game):
         script.append(_said(key, action.target, meaning.act, meaning.about) if meaning else action)
         episode.play(action, meaning)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from middleham.connection import Reply
-from middleham.replies import ParsedReply
 from world.intrigue.loading import middleham_scenario
 
 TOWN = middleham_scenario()
@@ -27,9 +26,9 @@ class Tourist:
         self._view: dict[str, Any] = {}
         self._lines = self._play()
 
-    async def move(self, reply: Reply) -> ParsedReply:
+    def move(self, reply: Reply) -> str:
         self._view = reply.state["episode"]
-        return ParsedReply(next(self._lines, "wait"))
+        return next(self._lines, "wait")
 
     def _play(self) -> Lines:
         kind, others = self._objective.kind, self._dice.sample(["keeper", "merchant", "peasant"], 3)

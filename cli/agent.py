@@ -1,5 +1,6 @@
 """`middleham agent`."""
 
+import random
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -17,14 +18,13 @@ def agent(
     ] = None,
     rules: Annotated[
         str | None,
-        typer.Option(metavar="R", help="classic (the default), intrigue or jazz."),
+        typer.Option(metavar="R", help=options.RULES),
     ] = None,
-    objective: Annotated[
-        str | None, typer.Option(metavar="O", help="Default: gain_watch_trust, or a scenario's first.")
-    ] = None,
+    objective: Annotated[str | None, typer.Option(metavar="O", help="Default: the rule set's first.")] = None,
     scenario: options.Scenario = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
+    seat: Annotated[str | None, typer.Option(help="In a game for several. The house fills the rest.")] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Where to save the record. Default: in the data folder."),
@@ -57,24 +57,25 @@ def agent(
     from agents.models import Model
     from agents.programs import Program, is_program
     from cli import roaming
-    from cli.watching import Table, record_path, watch_episode
+    from cli.agent_episode import ServerAccess, play_episode, record_path
     from middleham.errors import BadInput
-    from middleham.setups import usual_objective
     from middleham.wire import Address
-    from scoring.episode import open_episode
     from server.launcher.processes import private_server
-    from world.intrigue.loading import load_scenario
+    from world.registry import rule_set, rule_set_taking, rule_sets
+    from world.sources import Sources
 
-    rules = rules or ("intrigue" if scenario else "classic")
-    plays_by_model = is_model(name, rules)
-    if scenario and (connect or rules != "intrigue"):
+    sources = Sources(scenario)
+    game = rule_set(rules) if rules else rule_set_taking("scenario") if scenario else rule_sets()[0]
+    plays_by_model, takes = is_model(name, game), game.brief.settings
+    if scenario and (connect or "scenario" not in takes):
         raise BadInput("--scenario needs the intrigue rules and a private server")
-    own = load_scenario(scenario) if scenario else None
-    usual = next(iter(own.objectives)) if own else usual_objective(rules)
-    setup = {"rules": rules, "objective": objective or usual, "seed": seed, "contact": contact}
-    # Another's server may have a scenario of its own, so it alone can say what its objectives are.
-    if rules == "classic" or (rules == "intrigue" and not connect):
-        open_episode(setup | {"seed": seed or 0, "scenario": own and own.model_dump(mode="json")})
+    objective = objective or next(iter(game.objectives(sources)))
+    setup = {"rules": game.brief.name, "objective": objective, "seed": seed, "contact": contact, "seat": seat}
+    # Another's server may have content of its own, so it alone can say what can be played there.
+    if "corpus" not in takes and not (connect and "scenario" in takes):
+        game.check_objective(objective, sources)
+        given = {option: value for option, value in setup.items() if value is not None}
+        game.open(game.deal(given, sources, random.Random(0)))
     address = Address.parse(connect) if connect else None
     judging = options.judge_settings(judge, judge_api_base or api_base, timeout)
     if address and judging:
@@ -84,10 +85,10 @@ def agent(
     if not roam and (account or budget is not None):
         raise BadInput("--name and --budget go with --roam")
     path = record_path(out)
-    entrant = Entrant(name, rules)
+    entrant = Entrant(name, game)
     if is_program(name):
         program = Program.named(name, model_settings("own", timeout=timeout).timeout)
-        entrant = Entrant(name, rules, program=program.checked())
+        entrant = Entrant(name, game, program=program.checked())
     elif plays_by_model:
         settings = model_settings(
             name,
@@ -101,7 +102,7 @@ def agent(
         if roam and address:
             roaming.roam(address, model, account, pace, budget, max_calls)
             return
-        entrant = Entrant(name, rules, Caller(settings, model.ask))
+        entrant = Entrant(name, game, Caller(settings, model.ask))
     own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
     with ExitStack() as stack:
         token = None
@@ -109,4 +110,4 @@ def agent(
             print("Starting a private server...", file=sys.stderr)
             server = stack.enter_context(private_server(scenario=options.checked_scenario(scenario)))
             address, token = server.telnet, server.options.token
-        watch_episode(Table(address, token, own_judge, watchable), entrant, setup, path)
+        play_episode(ServerAccess(address, token, own_judge, watchable), entrant, setup, path)

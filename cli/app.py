@@ -19,6 +19,7 @@ from cli.play import play
 from cli.private_server import private_server
 from cli.replay import replay
 from cli.report import report
+from cli.rules import rules
 from cli.scenario import scenario
 from cli.serve import serve
 from middleham.errors import BadInput, MiddlehamError, Mistakes
@@ -28,7 +29,7 @@ from server.gc_tuning import collect_seldom
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay, bench, report, audit):
+for command in (serve, play, agent, replay, bench, report, audit, rules):
     app.command()(command)
 app.command()(mcp)
 app.command(hidden=True)(private_server)

@@ -13,9 +13,7 @@ def bench(
     plan_file: Annotated[
         Path | None, typer.Argument(metavar="[PLAN.toml]", help="A plan file. Options override it.")
     ] = None,
-    suite: Annotated[
-        str | None, typer.Option(metavar="S", help="classic (the default), intrigue or jazz.")
-    ] = None,
+    suite: Annotated[str | None, typer.Option(metavar="S", help=options.RULES)] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option("--agent", metavar="A", help=f"{options.AGENTS} Give it once for each."),
@@ -51,6 +49,9 @@ def bench(
     transpose: Annotated[
         bool, typer.Option("--transpose", help="Move each jazz task to a seeded key.")
     ] = False,
+    together: Annotated[
+        bool, typer.Option("--together", help="Seat the agents at the same tables, and not with the house.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
     ] = None,
@@ -80,6 +81,7 @@ def bench(
         "scenario": scenario,
         "corpus": corpus,
         "transpose": transpose or None,
+        "together": together or None,
     }
     model_flags = {
         "api_base": api_base,

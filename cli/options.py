@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import jazz
     from agents.model_settings import ModelSettings
 
+RULES = "A rule set: `middleham rules` lists them. Default: classic."
 AGENTS = "A built-in agent, a litellm model, or your own: FILE.py:Name or exec:COMMAND."
 
 Data = Annotated[

@@ -38,7 +38,7 @@ def _serve(corpus: Path | None, scenario: Path | None) -> None:
     scenario = options.checked_scenario(scenario)
     objective = next(iter(load_scenario(scenario).objectives)) if scenario else None
     notices = list(corpus_in_use(data_folder(), corpus).notices) if corpus else []
-    with processes.private_server(corpus, scenario, answers="harness.questions:answer") as server:
+    with processes.private_server(corpus, scenario) as server:
         ready = {"address": server.telnet, "token": server.options.token}
         print(json.dumps(ready | {"objective": objective, "notices": notices}), flush=True)
         while True:

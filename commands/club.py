@@ -3,14 +3,14 @@
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 import jazz
-from commands import episodes
 from commands.base import Command
 from middleham.actions import Action
-from runtime import club_tasks, presence
+from middleham.records import SOLO
+from runtime import club_tasks, presence, rounds, seating
 from runtime.player import Player, Refusal
 from scoring.club_board import describe_board, ranked
-from scoring.jazz_episode import ScoredJazz
 from typeclasses.club import all_takes
+from world.jazz.episode import JazzEpisode
 from world.open_town.club import CLUB, club
 
 _ORDINALS = ("first", "second", "third", "fourth")
@@ -28,7 +28,9 @@ def bandleader_responds(player: Player, action: Action) -> bool:
         player.tell(leader.description)
     elif action.verb == "talk" and (leader.answers_to(action.target) or not action.target):
         tonight = {"omnibook": leader.on_parker, "house": leader.on_house_book, "own": leader.on_own_corpus}
-        player.tell(f'{leader.explanation} {tonight[player.server.corpus().kind]}"\n{_COMMANDS}')
+        player.tell(
+            f'{leader.explanation} {tonight[club_tasks.club_corpus(player.server).kind]}"\n{_COMMANDS}'
+        )
     elif action.verb == "give" and leader.answers_to(action.recipient):
         player.tell(f'{leader.name} shakes her head. "Keep it. Play me something instead."')
     else:
@@ -36,9 +38,9 @@ def bandleader_responds(player: Player, action: Action) -> bool:
     return True
 
 
-def task_in_hand(player: Player) -> ScoredJazz | None:
+def task_in_hand(player: Player) -> JazzEpisode | None:
     game = player.episode.game if player.episode else None
-    return game if isinstance(game, ScoredJazz) else None
+    return game if isinstance(game, JazzEpisode) else None
 
 
 class SitIn(Command):
@@ -57,10 +59,12 @@ class SitIn(Command):
             raise Refusal("You are sitting in already. Type chart to see the chart again.")
         if not visit or visit.town.room_of(visit.player) != CLUB:
             raise Refusal("The band plays in the club, down the stairs from the tavern.")
+        seating.check_unseated(player)
         deal = club_tasks.deal(player)
-        game = ScoredJazz(deal.setup)
-        game.horn, game.show_title = player.horn, True
-        episodes.begin(player, game, practice=deal.repeated, on_stage=True, counts=deal.counts)
+        about = {"practice": deal.repeated, "on_stage": True, "counts": deal.counts}
+        seating.begin(player, deal.recording, {SOLO: player}, about)
+        game = task_in_hand(player)
+        assert game
         if deal.counts:
             club_tasks.count_take(player, game)
         presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")
@@ -68,7 +72,7 @@ class SitIn(Command):
         if not deal.counts:
             why = "you have been through the whole book" if deal.repeated else "guests are not ranked"
             player.tell(f"This one is just for the fun of it: {why}.")
-        player.tell(f"\n{game.opening()}")
+        player.tell(f"\n{game.opening(SOLO)}")
 
 
 class Play(Command):
@@ -84,23 +88,25 @@ class Play(Command):
         player, episode, game = self.player, self.player.episode, task_in_hand(self.player)
         if not (episode and game):
             raise Refusal("You need a chart first. In the jazz club, under the tavern, type sit in.")
-        line, played_before = self.raw_string.strip(), len(game.answer)
-        episodes.spend_turn(player, line, game.read(line), None)
-        if episode.counts:
-            club_tasks.count_take(player, game)
-        if episode.on_stage and player.visit:
-            presence.announce(player, _performance(player.visit.player, game, played_before))
-        episodes.finish_if_over(player)
+        played_before = len(game.answer)
+
+        def be_heard() -> None:
+            if episode.header.get("counts"):
+                club_tasks.count_take(player, game)
+            if episode.on_stage and player.visit:
+                presence.announce(player, _performance(player.visit.player, game, played_before))
+
+        await rounds.play_line(player, self.raw_string.strip(), be_heard)
 
 
 class BareNotes(Play):
     key = CMD_NOMATCH
 
 
-def _performance(name: str, game: ScoredJazz, played_before: int) -> str:
+def _performance(name: str, game: JazzEpisode, played_before: int) -> str:
     """No note is named: the others may be dealt this task too."""
-    if game.over:
-        result = game.result()
+    if not game.to_move():
+        result = game.results()[SOLO]
         reception = "The room applauds" if result["success"] else "The bass player nods kindly"
         return f"{name} takes it out. {reception}: an overlap of {result['scores']['jaccard']:.2f}."
     doing = "blows over" if any(game.answer[played_before:]) else "lays out on"
@@ -118,7 +124,7 @@ class Chart(Command):
 
     async def run(self) -> None:
         assert self.player.episode
-        self.player.tell(self.player.episode.game.status())
+        self.player.tell(self.player.episode.game.status(SOLO))
 
 
 class Horn(Command):
@@ -139,8 +145,8 @@ class Horn(Command):
             else f"Your charts are in {player.horn}."
         )
         if self.args and (game := task_in_hand(player)):
-            game.horn = player.horn
-            player.tell(f"\n{game.status()}")
+            game.adapt(SOLO, player.preferences())
+            player.tell(f"\n{game.status(SOLO)}")
 
 
 class Leaderboard(Command):
@@ -153,7 +159,7 @@ class Leaderboard(Command):
     aliases = ("board",)
 
     async def run(self) -> None:
-        corpus, visit = self.player.server.corpus(), self.player.visit
+        corpus, visit = club_tasks.club_corpus(self.player.server), self.player.visit
         self.player.tell(
             describe_board(corpus.label, ranked(all_takes(corpus.hash)), visit.player if visit else "")
         )

@@ -2,11 +2,18 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, building, club, display, episodes, greeting, intrigue, social, town, watching
+from commands import base, building, club, display, episodes, greeting, social, tables, town, watching
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
-_OUTSIDE_EPISODES = (display.Colour, display.Width, display.ScreenReader, social.Who, watching.Watch)
+_OUTSIDE_EPISODES = (
+    display.Colour,
+    display.Width,
+    display.ScreenReader,
+    social.Who,
+    tables.TableCommand,
+    watching.Watch,
+)
 
 
 class EmptyCmdSet(CmdSet):
@@ -70,29 +77,27 @@ class AdminCmdSet(EmptyCmdSet):
     members = (building.Build, building.StockCommand)
 
 
-class EpisodeCmdSet(EmptyCmdSet):
+# The free commands that a rule set's brief may ask for.
+_ON_REQUEST: dict[str, tuple[type[base.Command], ...]] = {
+    "inventory": (town.Inventory,),
+    "journal": (town.Journal,),
+    "map": (display.Map,),
+    "say": (town.Say,),
+    "table": (tables.TableCommand,),
+    "club": (club.SitIn, club.Play, club.BareNotes, club.Chart, club.Horn, club.Leaderboard, club.Stay),
+}
+
+
+class EpisodeCmdSet(CmdSet):
+    """The few lines that are no move. A command added here would change every released game."""
+
     key = "Episode"
     priority = 10
     mergetype = "Replace"
-    members: tuple[type[base.Command], ...] = (*_EVERYWHERE, town.Inventory, episodes.Turn)
 
-
-class IntrigueCmdSet(EpisodeCmdSet):
-    """It has the same key, by which either is removed."""
-
-    members = (*_EVERYWHERE, intrigue.InventoryOrSpeech, episodes.Turn, town.Journal, display.Map)
-
-
-class JazzCmdSet(EpisodeCmdSet):
-    members = (
-        *_EVERYWHERE,
-        town.Inventory,
-        town.Say,
-        club.SitIn,
-        club.Play,
-        club.BareNotes,
-        club.Chart,
-        club.Horn,
-        club.Leaderboard,
-        club.Stay,
-    )
+    def at_cmdset_creation(self) -> None:
+        episode = self.cmdsetobj.player.episode
+        members: list[type[base.Command]] = [*_EVERYWHERE, episodes.Turn]
+        for name in (*episode.brief.commands, *["table"] * episode.is_table):
+            members += _ON_REQUEST[name]
+        self.add([command() for command in {command.key: command for command in members}.values()])

@@ -7,9 +7,8 @@ from django.db import transaction
 from evennia.accounts.models import AccountDB
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
-from commands import resuming
 from commands.base import Command
-from runtime import presence
+from runtime import presence, reconnecting
 from runtime.credentials import check_name, check_new_password
 from runtime.limits import OverLimit
 from runtime.login_queue import hashed_aside, login_turn
@@ -87,7 +86,7 @@ class _WithPassword(Command):
     def come_in(self, account: Any, admin_stamp: str | None = None) -> None:
         if self.player.connected:
             presence.enter(self.player, account, admin_stamp)
-            resuming.welcome(self.player)
+            reconnecting.welcome(self.player)
 
 
 class Create(_WithPassword):

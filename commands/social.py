@@ -2,10 +2,10 @@
 
 from commands.base import Command
 from commands.town import TownCommand
-from commands.watching import may_watch
 from middleham.text import shorten
 from runtime import presence
 from runtime.player import Player, Refusal, notify
+from runtime.watchers import may_watch
 from world.classic.parsing import first_word, unquoted
 
 
@@ -77,7 +77,7 @@ class Who(Command):
 
 def _whereabouts(player: Player) -> str:
     if player.episode and not player.episode.on_stage:
-        return "in an episode, which you may watch" if may_watch(player) else "in an episode"
+        return "in an episode, which you may watch" if may_watch(player.episode) else "in an episode"
     assert player.visit
     town = player.visit.town
     return town.scene(town.room_of(player.visit.player)).name

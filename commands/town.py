@@ -9,7 +9,7 @@ from commands.base import Command
 from commands.club import bandleader_responds
 from middleham.actions import Action
 from middleham.text import shorten
-from runtime import presence
+from runtime import presence, rounds
 from runtime.player import Refusal
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
@@ -163,16 +163,6 @@ class Wait(Verb):
     key = "wait"
 
 
-class Accuse(Verb):
-    """
-    accuse NAME with ITEM
-      In a mystery, name the guilty one to whoever set you on the case, with the evidence in your hand.
-      Right or wrong, it ends the episode.
-    """
-
-    key = "accuse"
-
-
 class Journal(TownCommand):
     """
     journal
@@ -184,7 +174,7 @@ class Journal(TownCommand):
 
     async def run(self) -> None:
         episode = self.player.episode
-        self.player.tell(episode.game.status() if episode else self.visit.journal())
+        self.player.tell(episode.game.status(self.player.seat) if episode else self.visit.journal())
 
 
 class Say(TownCommand):
@@ -221,9 +211,13 @@ class Inventory(TownCommand):
 
     async def run(self) -> None:
         episode = self.player.episode
-        self.player.tell(
-            episode.game.inventory() if episode else describe_inventory(self.visit.town, self.visit.player)
-        )
+        if not episode:
+            self.player.tell(describe_inventory(self.visit.town, self.visit.player))
+        elif episode.brief.bare_speech and self.args and first_word(self.raw_string)[0] == "i":
+            # Many a sentence begins with "I".
+            await rounds.play_line(self.player, self.raw_string.strip())
+        else:
+            self.player.tell(episode.game.inventory(self.player.seat))
 
 
 class Unknown(Verb):

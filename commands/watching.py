@@ -1,57 +1,9 @@
-"""Watching someone else's episode. A watcher reads what its player reads, and nothing else."""
+"""Watching someone else's episode."""
 
 from commands.base import Command
-from middleham.records import Entry
 from middleham.text import shorten
-from runtime.player import Player, Refusal, notify
-from runtime.server_state import ServerState
-from scoring.jazz_episode import ScoredJazz
-
-
-def live_episodes(server: ServerState) -> list[Entry]:
-    """Those whose players allow watching. Names need not be unique, so each has a `code` too."""
-    return [
-        {key: player.episode.game.view().get(key) for key in ("rules", "objective", "turns", "max_turns")}
-        | {"code": _code(name), "player": player.episode.name, "agent": bool(player.agent_name)}
-        for name, player in server.unfinished.playing.items()
-        if player.episode and may_watch(player)
-    ]
-
-
-def may_watch(player: Player) -> bool:
-    """A jazz task ends with its answer, and the watcher may be dealt the same one."""
-    return bool(player.watchable and player.episode and not isinstance(player.episode.game, ScoredJazz))
-
-
-def _code(name: str) -> str:
-    return name[-6:]
-
-
-def allow(player: Player, choice: str) -> None:
-    if choice.lower() not in ("on", "off"):
-        raise Refusal("Type episode watch on to let others watch your episodes, or episode watch off.")
-    player.watchable = choice.lower() == "on"
-    if not player.watchable:
-        dismiss_watchers(player)
-    player.tell(
-        f"{'Anyone' if player.watchable else 'Nobody'} may watch your episodes, until you disconnect."
-    )
-
-
-def relay(player: Player, text: str) -> None:
-    notify(player.watchers, text)
-
-
-def stop(watcher: Player) -> None:
-    if watcher.watching:
-        watcher.watching.watchers.remove(watcher)
-        watcher.watching = None
-
-
-def dismiss_watchers(player: Player) -> None:
-    relay(player, "There is no more to watch.")
-    for watcher in list(player.watchers):
-        stop(watcher)
+from runtime import watchers
+from runtime.player import Episode, Refusal
 
 
 class Watch(Command):
@@ -67,41 +19,34 @@ class Watch(Command):
         if not wanted:
             self._list()
         elif wanted in ("off", "stop"):
-            stop(self.player)
+            watchers.stop(self.player)
             self.player.tell("You are watching nobody.")
         else:
-            self._follow(self._find(wanted))
+            episode = self._find(wanted)
+            names, so_far = " and ".join(watchers.players_of(episode)), watchers.follow(self.player, episode)
+            self.player.tell(f"You are watching {names}.\n{so_far}".rstrip())
 
     def _list(self) -> None:
         lines = [
             f"  watch {live['code']}   {live['player']}{' (agent)' * live['agent']}: "
             f"{live['objective']}, turn {live['turns']} of {live['max_turns']}"
-            for live in live_episodes(self.player.server)
+            for live in watchers.live_episodes(self.player.server)
         ]
         self.player.tell("\n".join(lines) or "Nobody is playing who has typed episode watch on.")
 
-    def _find(self, wanted: str) -> Player:
-        named = [
-            player
-            for name, player in self.player.server.unfinished.playing.items()
-            if player.episode
-            and wanted
-            in (_code(name), player.episode.name.lower(), player.visit and player.visit.player.lower())
-        ]
+    def _find(self, wanted: str) -> Episode:
+        named = [one for one in self.player.server.unfinished.live.values() if wanted in _names(one)]
         if not named:
             raise Refusal(
                 f"Nobody called '{shorten(self.args, 40)}' is in an episode. Type watch for a list."
             )
-        if willing := [player for player in named if may_watch(player)]:
+        if willing := list(filter(watchers.may_watch, named)):
             return willing[0]
-        if named[0].watchable:
-            raise Refusal("That is a jazz task, which can be heard in the club, and not watched.")
+        if all(player.watchable for player in named[0].occupants()):
+            raise Refusal(named[0].brief.closed_because)
         raise Refusal("That player has not allowed watching. They can, with episode watch on.")
 
-    def _follow(self, player: Player) -> None:
-        episode = player.episode
-        assert episode
-        stop(self.player)
-        self.player.watching = player
-        player.watchers.append(self.player)
-        self.player.tell(f"You are watching {episode.name}.\n{episode.reminder()}")
+
+def _names(episode: Episode) -> list[str]:
+    accounts = (player.visit.player for player in episode.occupants() if player.visit)
+    return [name.lower() for name in (watchers.code_of(episode), *watchers.players_of(episode), *accounts)]

@@ -14,17 +14,18 @@ from agents.model_settings import ModelSettings
 from harness.families import family_warnings
 from harness.meter import Halted, Meter
 from harness.progress import Progress
-from harness.run_folder import file_stem, locked
+from harness.run_folder import locked
 from harness.scheduling import Job, Lane, run_lanes
 from middleham.connection import AskJudge
 from middleham.errors import BadInput, MiddlehamError
-from middleham.places import data_folder
+from middleham.places import data_folder, file_stem
 from middleham.records import FINISHED, Record
 from middleham.signals import Signal, Subjects
 from middleham.text import text_hash
 from scoring.replay import load_record
 from scoring.report.sources import Run, find_sources
 from scoring.second_opinion import Relabelled, heard_lines, player_name, relabelled
+from world.registry import rule_set
 
 
 class Audit:
@@ -43,7 +44,9 @@ class Audit:
             for warning in family_warnings(judge, models)
         ]
         # Other settings would give other labels, so they get journals of their own.
-        described = describe_model(settings, llm_judge.prompt_for(rules)) if settings else None
+        described = (
+            describe_model(settings, llm_judge.prompt_for(rule_set(rules).brief)) if settings else None
+        )
         identity = text_hash(json.dumps(described))
         is_run = isinstance(next(find_sources(path)), Run) and (path / "episodes").is_dir()
         self._folder = (
@@ -64,8 +67,8 @@ class Audit:
         try:
             record = load_record(path)
             judge = self._judge_for(record)
-            signals = {turn: await judge(*line) for turn, line in heard_lines(record)}
-            self.episodes.append(relabelled(record, signals))
+            signals = {move: await judge(*speech) for move, speech in heard_lines(record).items()}
+            self.episodes += relabelled(record, signals)
             self._progress.done += 1
         except Halted:
             pass
@@ -90,16 +93,17 @@ async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Signal
 def _finished_records(path: Path) -> tuple[Sequence[Path], str, str, list[str]]:
     """The files to audit, their judge and rules, and the models that played."""
     files: dict[object, Path] = {}
-    conditions, models = set(), []
+    conditions: set[tuple[str, ...]] = set()
+    models: list[str] = []
     for source in find_sources(path):
         for file in source.files() if isinstance(source, Run) else [source]:
             record = load_record(file)
             header = record.header
-            if record.end["outcome"] in FINISHED:
+            if any(seat.end["outcome"] in FINISHED for seat in record.by_seat().values()):
                 files[str(header.get("id", file))] = file
                 conditions.add(tuple(str(header.get(key)) for key in ("judge", "rules", "content")))
-                model = next((call["model"] for call in record.calls() if call.get("role") == "player"), None)
-                models += [model] if model else [player_name(record)] if "source" in header else []
+                played = [call["model"] for call in record.calls() if call.get("role") == "player"]
+                models += dict.fromkeys(played) or [player_name(record)] * ("source" in header)
     if not files:
         raise BadInput(f"{path} holds no finished episode")
     if len(conditions) > 1:
@@ -107,6 +111,6 @@ def _finished_records(path: Path) -> tuple[Sequence[Path], str, str, list[str]]:
             f"the episodes in {path} differ in their rules, judge or content: audit one run at a time"
         )
     judge, rules, _ = conditions.pop()
-    if rules == "jazz":
-        raise BadInput("a jazz run has no speech and no judge, so there is nothing to audit")
+    if not rule_set(rules).brief.judge:
+        raise BadInput(f"a {rules} run has no speech and no judge, so there is nothing to audit")
     return list(files.values()), judge, rules, list(dict.fromkeys(models))

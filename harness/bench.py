@@ -10,27 +10,26 @@ from agents import word_judge
 from agents.entrant import is_model
 from agents.journal import Journal
 from harness.families import family_warnings
-from harness.manifest import episode_name, resolve
+from harness.manifest import resolve
 from harness.meter import Halted, Meter
 from harness.plan import AgentPlan, Plan
 from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
 from harness.run_players import RunPlayers
-from harness.scheduling import Job, Lane, run_lanes
-from harness.suites import Suite, suite_for
+from harness.scheduling import Lane, run_lanes
+from harness.suites import PlannedEpisode, suite_for
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.records import Record
-from middleham.setups import Case
 from middleham.text import one_line
 from server.launcher.processes import RunningServer, private_server
 
 EPISODES_AT_ONCE_FOR_EACH_AGENT = 8
 SERVER_RESTARTS = 3
 
-# Plays one agent's episode, as `RunPlayers.play` does on a given server.
-Play = Callable[[str, Case, Journal, Callable[[float], None]], Awaitable[Record]]
+# Plays one episode, as `RunPlayers.play` does on a given server.
+Play = Callable[[PlannedEpisode, Journal, Callable[[float], None]], Awaitable[Record]]
 
 
 class _ServerLost(MiddlehamError):
@@ -43,35 +42,33 @@ class Bench:
     def __init__(self, plan: Plan) -> None:
         if plan.judge and plan.judge.model == word_judge.NAME:
             plan = plan.model_copy(update={"judge": None})
-        self.suite: Suite = suite_for(plan)
-        agents = plan.agents or [AgentPlan(model=name) for name in self.suite.default_agents]
+        self.suite = suite_for(plan)
+        agents = plan.agents or [AgentPlan(model=name) for name in self.suite.rules.default_players]
         concurrency = plan.concurrency or sum(
             agent.concurrency or EPISODES_AT_ONCE_FOR_EACH_AGENT for agent in agents
         )
         self.plan = plan.model_copy(update={"agents": agents, "concurrency": concurrency})
-        self.folder = RunFolder((plan.out or data_folder() / "runs" / self.suite.default_folder).expanduser())
+        self.folder = RunFolder((plan.out or data_folder() / "runs" / self.suite.folder).expanduser())
+        self.episodes = self.suite.episodes([agent.label for agent in agents], plan.together)
         self.meter = Meter(plan.budget)
         self._concurrency = concurrency
         self._errored: set[str] = set()
-        resolve(self.plan, self.suite, self.folder)
+        resolve(self.plan, self.suite, self.episodes, self.folder)
 
     def models(self) -> list[AgentPlan]:
         return [agent for agent in self.plan.agents if is_model(agent.model, self.suite.rules)]
 
-    def unfinished(self) -> dict[str, list[Case]]:
-        """By agent. An episode that has just failed waits for the next resume."""
+    def unfinished(self) -> list[PlannedEpisode]:
+        """An episode that has just failed waits for the next resume."""
         settled = self.folder.finished() | self._errored
-        return {
-            agent.label: [case for case in self.suite.cases if episode_name(agent.label, case) not in settled]
-            for agent in self.plan.agents
-        }
+        return [episode for episode in self.episodes if episode.name not in settled]
 
     def run(self) -> int:
         """Gives the number of episodes that ended in an error. If it stopped early, `meter.halt` says why."""
         with locked(self.folder.path):
             # Read again under the lock: another process may have finished since the first check.
-            manifest, stale_errors = resolve(self.plan, self.suite, self.folder)
-            if any(self.unfinished().values()):
+            manifest, stale_errors = resolve(self.plan, self.suite, self.episodes, self.folder)
+            if self.unfinished():
                 self._prepare_models()
                 self._warn_of_families()
             for call in self.folder.paid_calls():
@@ -79,8 +76,8 @@ class Bench:
             self.folder.begin(manifest)
             for prefix in stale_errors:
                 self.folder.drop_errors(prefix)
-            total = len(self.plan.agents) * len(self.suite.cases)
-            self._progress = Progress(total, total - sum(map(len, self.unfinished().values())), self.meter)
+            total = len(self.episodes)
+            self._progress = Progress(total, total - len(self.unfinished()), self.meter)
             self._play_unfinished()
         return len(self._errored)
 
@@ -98,9 +95,9 @@ class Bench:
 
     def _play_through_server_deaths(self) -> None:
         for restarts_left in range(SERVER_RESTARTS, -1, -1):
-            if not any(self.unfinished().values()):
+            if not self.unfinished():
                 return
-            with private_server(self.suite.corpus, self.suite.scenario) as server:
+            with private_server(self.suite.sources.corpus, self.suite.sources.scenario) as server:
                 self.meter.run(
                     self._play_all(partial(self._players.play, server)), partial(self._watch, server)
                 )
@@ -117,18 +114,19 @@ class Bench:
             self.meter.stop(_ServerLost(str(death)))
 
     async def _play_all(self, play: Play) -> None:
-        lanes, unfinished = [], self.unfinished()
-        for agent in self.plan.agents:
-            jobs: deque[Job] = deque(
-                partial(self._play, play, agent.label, case) for case in unfinished[agent.label]
-            )
-            lanes.append(Lane(jobs, agent.concurrency or self._concurrency))
-        await run_lanes(lanes, self._concurrency, lambda: self.meter.halt is not None)
+        limits = {agent.label: agent.concurrency or self._concurrency for agent in self.plan.agents}
+        lanes: dict[str | None, Lane] = {}
+        for episode in self.unfinished():
+            # Agents that share tables share one lane, as narrow as the narrowest of them.
+            label = None if self.plan.together else next(iter(episode.agents.values()))
+            lane = lanes.setdefault(label, Lane(deque(), limits[label] if label else min(limits.values())))
+            lane.waiting.append(partial(self._play, play, episode))
+        await run_lanes(list(lanes.values()), self._concurrency, lambda: self.meter.halt is not None)
 
-    async def _play(self, play: Play, label: str, case: Case) -> None:
+    async def _play(self, play: Play, episode: PlannedEpisode) -> None:
         """Nothing is raised, since that would cancel other episodes' calls while they are being paid for."""
         try:
-            await self._play_and_keep(play, label, case)
+            await self._play_and_keep(play, episode)
         except Halted:
             pass
         except Disconnected as error:
@@ -138,8 +136,8 @@ class Bench:
         except OSError as error:
             self.meter.stop(MiddlehamError(f"can't write to {self.folder.path}: {error.strerror}"))
 
-    async def _play_and_keep(self, play: Play, label: str, case: Case) -> None:
-        name, progress, share = episode_name(label, case), self._progress, 0.0
+    async def _play_and_keep(self, play: Play, episode: PlannedEpisode) -> None:
+        name, progress, share = episode.name, self._progress, 0.0
 
         def advance(new_share: float) -> None:
             nonlocal share
@@ -147,14 +145,12 @@ class Bench:
             share = new_share
 
         try:
-            record = await play(label, case, self.folder.journal(name), advance)
+            record = await play(episode, self.folder.journal(name), advance)
         finally:
             advance(0)
-        if self.suite.scenario and record.header.get("content") not in (
-            None,
-            self.suite.conditions["content"],
-        ):
-            raise BadInput(f"{self.suite.scenario} was changed during the run: change it back to go on")
+        scenario = self.suite.sources.scenario
+        if scenario and record.header.get("content") not in (None, self.suite.conditions["content"]):
+            raise BadInput(f"{scenario} was changed during the run: change it back to go on")
         if record.end["outcome"] == "error":
             self._errored.add(name)
             progress.failed(name, record.end["error"])

@@ -4,15 +4,18 @@ import asyncio
 from dataclasses import dataclass
 
 from agents.calls import Call
-from agents.entrant import LINEUPS
+from agents.entrant import Entrant
 from agents.llm_judge import judge_request
 from agents.model_settings import ModelSettings
 from agents.models import Model
 from harness.bench import Bench
 from harness.plan import AgentPlan
-from harness.suites import Suite
+from harness.suites import RunSuite
 from middleham.connection import Reply
 from middleham.prompts import Messages
+from middleham.records import SOLO
+from middleham.setups import Case
+from world.contract import MISSED
 
 CHARACTERS_A_TOKEN = 4
 REPLY_TOKENS = {"player": 60, "judge": 25}
@@ -44,7 +47,7 @@ def estimate(bench: Bench) -> list[Estimate]:
     unfinished, models = bench.unfinished(), bench.models()
     rows = []
     for agent in bench.plan.agents:
-        episodes = len(unfinished[agent.label])
+        episodes = sum(agent.label in episode.agents.values() for episode in unfinished)
         if agent in models:
             prompts = asyncio.run(_sample_prompts(bench.suite, agent))
             calls = episodes * len(prompts)
@@ -56,8 +59,8 @@ def estimate(bench: Bench) -> list[Estimate]:
             rows.append(Estimate(agent.label, episodes, 0, 0, 0, cost, cost))
     if judge := bench.plan.judge:
         episodes = sum(row.episodes for row in rows)
-        sample = bench.suite.sample()
-        turns = episodes * sample.view()["max_turns"]
+        sample = bench.suite.opened(_longest(bench.suite))
+        turns = episodes * sample.view(bench.suite.rules.brief.seats[0])["max_turns"]
         prompt = _tokens(judge_request("Hale the Keeper", _SAMPLE_SPEECH, sample.subjects()))
         rows.append(
             _row(f"judge {judge.model}", judge, "judge", 0, round(turns * SPEECH_SHARE), turns, prompt)
@@ -74,7 +77,7 @@ def _row(
     return Estimate(name, episodes, calls, calls * prompt, calls * reply, cost, most)
 
 
-async def _sample_prompts(suite: Suite, plan: AgentPlan) -> list[int]:
+async def _sample_prompts(suite: RunSuite, plan: AgentPlan) -> list[int]:
     """The size of each request that the agent really makes in an episode that runs to its end."""
     sizes = []
 
@@ -82,13 +85,24 @@ async def _sample_prompts(suite: Suite, plan: AgentPlan) -> list[int]:
         sizes.append(_tokens(messages))
         return Call("player", plan.model, {}, "", None, None, None, None, None, 0.0, 0)
 
-    lineup, game = LINEUPS[suite.rules], suite.sample()
-    history = lineup.history if plan.history is None else plan.history
-    agent, text = lineup.llm(say_nothing, plan.prompt or lineup.prompt, history), game.opening()
-    while not game.over:
-        move = await agent.move(Reply(text, {"episode": game.view()}))
-        text = game.play(game.read(move.line), None)["text"]
+    case, rules = _longest(suite), suite.rules
+    game, seat = suite.opened(case), case.start.get("seat", SOLO)
+    agent = Entrant(plan.model, rules, None, plan.prompt, plan.history).model_player(say_nothing)
+    unread = [game.opening(seat)]
+    while movers := game.to_move():
+        moves = dict.fromkeys(movers, MISSED)
+        if seat in movers:
+            move = await agent.move(Reply("\n".join(unread), {"episode": game.view(seat)}))
+            moves[seat], unread = game.read(seat, move.line), []
+        unread += filter(None, [game.step(moves).texts.get(seat)])
     return sizes
+
+
+def _longest(suite: RunSuite) -> Case:
+    """Of the first case of each objective."""
+    firsts = {case.start["objective"]: case for case in reversed(suite.cases)}
+    seat = suite.rules.brief.seats[0]
+    return max(reversed(firsts.values()), key=lambda case: suite.opened(case).view(seat)["max_turns"])
 
 
 def _tokens(messages: Messages) -> int:

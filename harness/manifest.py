@@ -2,43 +2,40 @@
 
 import json
 import platform
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from typing import Any
 
 import middleham
 from agents import llm_judge, word_judge
-from agents.entrant import LINEUPS, describe_model, is_built_in, is_model
+from agents.entrant import Entrant, describe_model, is_built_in, is_model
 from harness.plan import AgentPlan, Plan
-from harness.run_folder import RunFolder, file_stem
-from harness.suites import Suite
+from harness.run_folder import RunFolder
+from harness.suites import PlannedEpisode, RunSuite, agent_prefix
 from middleham.errors import BadInput
 from middleham.records import Entry
-from middleham.setups import Case
 from scoring.report.sources import RUN_FORMAT, RUN_VERSION
+from world.contract import RuleSet
 
 
-def episode_name(agent: str, case: Case) -> str:
-    return _prefix(agent) + case.name
-
-
-def _prefix(agent: str) -> str:
-    return f"{file_stem(agent)}--"
-
-
-def resolve(plan: Plan, suite: Suite, folder: RunFolder) -> tuple[Entry, list[str]]:
+def resolve(
+    plan: Plan, suite: RunSuite, episodes: Sequence[PlannedEpisode], folder: RunFolder
+) -> tuple[Entry, list[str]]:
     """The manifest with this plan added to it, and the prefixes of errors that no longer belong to the run.
 
     Only settings under which something was played or paid for are binding, so a mistyped name can be mended.
     """
     stored, begun = folder.manifest() or {}, folder.begun()
     conditions = {"suite": plan.suite, **suite.conditions, "judge": _describe_judge(plan, suite)}
+    if suite.rules.brief.seats[1:]:
+        # Who else is at the table is part of the game.
+        conditions["together"] = sorted(agent.label for agent in plan.agents) if plan.together else False
     agents = {agent.label: _describe_agent(agent, suite.rules) for agent in plan.agents}
     try:
         earlier = {
             label: described
             for label, described in stored.get("agents", {}).items()
-            if any(name.startswith(_prefix(label)) for name in begun)
+            if any(stored.get("together") or name.startswith(agent_prefix(label)) for name in begun)
         }
         binding = {key: stored[key] for key in conditions if key in stored and begun}
         if not folder.finished() and all(call["role"] != "judge" for call in folder.unfinished_calls()):
@@ -56,8 +53,8 @@ def resolve(plan: Plan, suite: Suite, folder: RunFolder) -> tuple[Entry, list[st
             "go back to them, or choose another --out"
         )
     for label in agents:
-        wanted = {episode_name(label, case) for case in suite.cases}
-        wanted |= {name for name in begun if name.startswith(_prefix(label))}
+        wanted = {episode.name for episode in episodes if label in episode.agents.values()}
+        wanted |= {name for name in begun if name.startswith(agent_prefix(label))}
         planned[label] = max(planned.get(label, 0), len(wanted))
     manifest = {
         "format": RUN_FORMAT,
@@ -69,27 +66,26 @@ def resolve(plan: Plan, suite: Suite, folder: RunFolder) -> tuple[Entry, list[st
         "versions": _with(versions, _versions()),
     }
     stale = [label for label, was in stored.get("agents", {}).items() if manifest["agents"].get(label) != was]
-    return manifest, [_prefix(label) for label in stale]
+    return manifest, [agent_prefix(label) for label in stale]
 
 
-def _describe_judge(plan: Plan, suite: Suite) -> Entry | str | None:
-    if not suite.has_judge:
+def _describe_judge(plan: Plan, suite: RunSuite) -> Entry | str | None:
+    if not (brief := suite.rules.brief).judge:
         return None
-    return describe_model(plan.judge, llm_judge.prompt_for(suite.rules)) if plan.judge else word_judge.NAME
+    return describe_model(plan.judge, llm_judge.prompt_for(brief)) if plan.judge else word_judge.NAME
 
 
-def _describe_agent(agent: AgentPlan, rules: str) -> Entry:
+def _describe_agent(agent: AgentPlan, rules: RuleSet) -> Entry:
     if is_built_in(agent.model, rules):
         return {"built_in": agent.model}
     if program := agent.program():
         return program.describe()
-    return describe_model(agent, **_brief(agent, rules))
+    return describe_model(agent, **_prompting(agent, rules))
 
 
-def _brief(agent: AgentPlan, rules: str) -> Entry:
-    lineup = LINEUPS[rules]
-    history = lineup.history if agent.history is None else agent.history
-    return {"prompt": agent.prompt or lineup.prompt, "history": history}
+def _prompting(agent: AgentPlan, rules: RuleSet) -> Entry:
+    prompt, history = Entrant(agent.model, rules, None, agent.prompt, agent.history).prompting()
+    return {"prompt": prompt, "history": history}
 
 
 def _changes(was: Any, now: Any, owner: str = "", key: str = "") -> Iterator[str]:
@@ -104,12 +100,12 @@ def _changes(was: Any, now: Any, owner: str = "", key: str = "") -> Iterator[str
         yield f"{owner}{key} was {before}, and is now {after}"
 
 
-def _resolved(plan: Plan, suite: Suite) -> Entry:
+def _resolved(plan: Plan, suite: RunSuite) -> Entry:
     """The plan with every default filled in, as one command asked for it."""
     agents = [
         {"model": agent.model, "name": agent.label}
         if not is_model(agent.model, suite.rules)
-        else agent.model_dump(mode="json") | _brief(agent, suite.rules)
+        else agent.model_dump(mode="json") | _prompting(agent, suite.rules)
         for agent in plan.agents
     ]
     return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus", "scenario"}) | {

@@ -4,15 +4,14 @@ import os
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
 from agents.programs import Program, is_program
 from middleham.errors import BadInput
 from middleham.files import read_text, read_toml
-
-Count = Annotated[int, Field(ge=1, strict=True)]
-Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
+from world.registry import rule_set_taking
+from world.suites import Count, SuiteOptions
 
 
 def _as_table(value: Any) -> Any:
@@ -38,29 +37,25 @@ class AgentPlan(ModelSettings):
         return Program.named(self.model, self.timeout, self.folder) if is_program(self.model) else None
 
 
-class Plan(BaseModel):
+class Plan(SuiteOptions):
     """What is left out comes from the suite."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
     suite: str = "classic"
-    agents: list[Annotated[AgentPlan, BeforeValidator(_as_table)]] = []
+    agents: list[Annotated[AgentPlan, BeforeValidator(_as_table)]] = Field(default_factory=list)
     judge: ModelSettings | None = None
-    objectives: list[str] | None = Field(default=None, min_length=1)
-    seeds: Annotated[Count, Field(le=100_000)] | None = None
-    seed_list: list[Seed] | None = Field(default=None, min_length=1)
-    repeats: Annotated[Count, Field(le=1000)] | None = None
     concurrency: Annotated[Count, Field(le=1000)] | None = None
     budget: float | None = Field(default=None, ge=0)
     out: Path | None = None
     corpus: Path | None = None
     scenario: Path | None = None
-    transpose: bool = False
+    together: bool = False
 
     @model_validator(mode="before")
     @classmethod
     def _scenario_implies_its_suite(cls, fields: dict[str, Any]) -> dict[str, Any]:
-        return {"suite": "intrigue"} | fields if fields.get("scenario") else fields
+        return (
+            {"suite": rule_set_taking("scenario").brief.name} | fields if fields.get("scenario") else fields
+        )
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:

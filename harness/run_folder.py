@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,14 +12,7 @@ from middleham.errors import BadInput
 from middleham.files import read_text, write_whole
 from middleham.places import claim
 from middleham.records import Entry, Record, read_record
-from middleham.text import text_hash
 from scoring.report.sources import RUN_FILE, RUN_FORMAT, read_run
-
-
-def file_stem(name: str) -> str:
-    """A name that is safe in any file system, and that no other name shares."""
-    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
-    return plain if plain == name else f"{plain}_{text_hash(name)[:6]}"
 
 
 @contextmanager

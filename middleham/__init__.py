@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AsyncClient",
     "BadInput",
+    "Brief",
     "Case",
     "Client",
     "Disconnected",
@@ -21,6 +22,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from middleham.async_client import AsyncClient
+    from middleham.briefs import Brief
     from middleham.client import Client
     from middleham.connection import Disconnected
     from middleham.errors import BadInput, MiddlehamError
@@ -32,6 +34,7 @@ else:
     _MODULES = {
         "AsyncClient": "async_client",
         "BadInput": "errors",
+        "Brief": "briefs",
         "Case": "setups",
         "Client": "client",
         "Disconnected": "connection",

@@ -7,14 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, Self, TypeVar
 
+from middleham.briefs import Brief
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
-from middleham.observation import Observation
+from middleham.observation import Observation, is_waiting, seat_of
 from middleham.places import new_record_name, records_folder
 from middleham.private_server import PrivateServer, StrPath
 from middleham.records import parse_record
-from middleham.setups import Case, start_line, usual_objective
-from middleham.wire import Address
+from middleham.setups import Case, start_line
+from middleham.wire import WAIT_LINE, Address
 
 Result = TypeVar("Result")
 
@@ -52,6 +53,7 @@ class AsyncClient:
         self._timeout = timeout
         self._connection: Connection | None = None
         self._in_episode = False
+        self._briefs: list[dict[str, Any]] = []
         self._notices: deque[str] = deque(maxlen=_KEPT_NOTICES)
         self._news = asyncio.Event()
         self._one_at_a_time = asyncio.Lock()
@@ -75,10 +77,14 @@ class AsyncClient:
         rules: str | None = None,
         seed: int | None = None,
         contact: str | None = None,
+        **options: str | int | None,
     ) -> Observation:
-        """Starts an episode, by its objective or as one of a suite's. An unfinished one is left first."""
+        """Starts an episode, by its objective or as one of a suite's. An unfinished one is left first.
+
+        `options` are any others that its rule set takes, such as `seat`. The house fills the other seats.
+        """
         setup = objective.start if isinstance(objective, Case) else {"objective": objective}
-        given = {"rules": rules, "seed": seed, "contact": contact}
+        given = {"rules": rules, "seed": seed, "contact": contact, **options}
         setup = setup | {name: value for name, value in given.items() if value is not None}
         return await self._whole(self._start(setup))
 
@@ -93,6 +99,18 @@ class AsyncClient:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._news.wait(), seconds)
         return self._take_notices()
+
+    async def wait(self) -> Observation:
+        """At a table: returns when it is this player's move, or the game is over, with all that is unread."""
+        while True:
+            seen = await self.step(WAIT_LINE)
+            if seen.error not in (None, "interrupted") or not is_waiting(seen.state):
+                return seen
+            self._notices.extendleft(reversed(seen.notices))
+
+    async def rule_sets(self) -> dict[str, Brief]:
+        """The brief of each game that the server has, by name."""
+        return {brief["name"]: Brief.from_json(brief) for brief in await self._ask("rules")}
 
     async def suite(
         self,
@@ -124,14 +142,11 @@ class AsyncClient:
                 await asyncio.to_thread(server.close)
 
     async def _ask(self, question: str, **details: Any) -> Any:
-        """What only the game knows, and tells only a private server's owner."""
+        """What only the game knows."""
 
         async def ask() -> Any:
             connection = await self._connected()
-            reply = await self._in_time(connection.ask(question, details))
-            if reply.error:
-                raise BadInput(reply.text)
-            return reply.state["answer"]
+            return await self._in_time(connection.answer(question, **details))
 
         return await self._whole(ask())
 
@@ -176,10 +191,10 @@ class AsyncClient:
         # An episode that went with its connection is no reason not to start the next.
         with suppress(Disconnected):
             await self._leave()
-        await self._connected()
+        connection = await self._connected()
         if not setup["objective"]:
-            own = self._private and setup.get("rules") in (None, "intrigue") and self._private._objective
-            setup["objective"] = own or usual_objective(setup.get("rules"))
+            own = self._private and "rules" not in setup and self._private._objective
+            setup["objective"] = own or await self._usual_objective(connection, setup.get("rules"))
         if not isinstance(setup["objective"], str):
             raise BadInput(
                 f"an objective is a name, not {setup['objective']!r:.60}: a seed is given as seed="
@@ -188,6 +203,12 @@ class AsyncClient:
         if opening.error:
             raise (BadInput if opening.error == "refused" else MiddlehamError)(opening.text)
         return opening
+
+    async def _usual_objective(self, connection: Connection, rules: str | None) -> str:
+        briefs = self._briefs = self._briefs or await self._in_time(connection.answer("rules"))
+        # For rules that it lacks, the server's refusal says which it has.
+        brief = next((brief for brief in briefs if brief["name"] == rules), briefs[0])
+        return str(next(iter(brief["objectives"])))
 
     async def _leave(self) -> None:
         if self._in_episode:
@@ -209,7 +230,8 @@ class AsyncClient:
             path = self._records / new_record_name()
             await asyncio.to_thread(self._records.mkdir, parents=True, exist_ok=True)
             await asyncio.to_thread(record.save, path)
-        return replace(Observation.of(reply.text, reply.state, record.end), record=path)
+        end = record.end_of(seat_of(reply.state))
+        return replace(Observation.of(reply.text, reply.state, end), record=path)
 
     async def _in_time(self, waiting: Coroutine[Any, Any, Result]) -> Result:
         try:
@@ -225,7 +247,7 @@ class AsyncClient:
     def _hang_up(self) -> None:
         if self._connection:
             self._connection.close()
-        self._connection, self._in_episode = None, False
+        self._connection, self._in_episode, self._briefs = None, False, []
 
     def _hear(self, notice: str) -> None:
         self._notices.append(notice)

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, Literal, Self
 
 from middleham.async_client import AsyncClient, Result
+from middleham.briefs import Brief
 from middleham.errors import MiddlehamError
 from middleham.observation import Observation
 from middleham.private_server import PrivateServer, StrPath
@@ -51,9 +52,10 @@ class Client:
         rules: str | None = None,
         seed: int | None = None,
         contact: str | None = None,
+        **options: str | int | None,
     ) -> Observation:
         """Starts an episode, by its objective or as one of a suite's. An unfinished one is left first."""
-        return self._wait(self._client.reset(objective, rules=rules, seed=seed, contact=contact))
+        return self._wait(self._client.reset(objective, rules=rules, seed=seed, contact=contact, **options))
 
     def step(self, line: str) -> Observation:
         """Types one line, as a person would, in an episode or outside one."""
@@ -62,6 +64,14 @@ class Client:
     def listen(self, seconds: float) -> tuple[str, ...]:
         """Waits at most this long for news in the open town, such as another player's speech."""
         return self._wait(self._client.listen(seconds))
+
+    def wait(self) -> Observation:
+        """At a table: returns when it is this player's move, or the game is over, with all that is unread."""
+        return self._wait(self._client.wait())
+
+    def rule_sets(self) -> dict[str, Brief]:
+        """The brief of each game that the server has, by name."""
+        return self._wait(self._client.rule_sets())
 
     def suite(
         self,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from middleham import telnet, wire
-from middleham.errors import MiddlehamError
+from middleham.errors import BadInput, MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, printable
 
@@ -133,9 +133,16 @@ class Connection:
             raise MiddlehamError(f"{self.address} refused: {reply.text}")
 
     async def ask(self, question: str, details: dict[str, Any]) -> Reply:
-        """For a private server's owner. The reply's state has an `answer`, or an error."""
+        """Anyone may ask for `rules`, and a private server's owner for more."""
         self._send_gmcp(wire.ASK, {"question": question, **details})
         return await self._reply()
+
+    async def answer(self, question: str, **details: Any) -> Any:
+        """The answer that `ask` gets. A refusal raises `BadInput`."""
+        reply = await self.ask(question, details)
+        if reply.error:
+            raise BadInput(reply.text)
+        return reply.state["answer"]
 
     async def send(self, line: str) -> Reply:
         """Types one line, whatever the text holds, and waits for its reply."""

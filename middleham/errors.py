@@ -9,6 +9,10 @@ class BadInput(MiddlehamError):
     """A file, an argument or a setting can't be used as it is."""
 
 
+class AgentFailed(MiddlehamError):
+    """An agent can't go on, so its episode ends as an error."""
+
+
 class Mistakes(BadInput):
     """Several things are wrong with one input, and each gets a line."""
 

@@ -23,13 +23,14 @@ __all__ = ["MiddlehamEnv"]
 _LONGEST_TEXT = 2**16
 # Drawn seeds lie above every seed of the suites, so training never meets a benchmark's episode.
 _SEEDS = (10**9, 10**18)
-_OPTIONS = ("case", "objective", "seed", "contact")
+_OPTIONS = ("case", "objective", "seed", "contact", "seat")
 
 
 class MiddlehamEnv(gymnasium.Env[str, str]):
     """Observations are the game's text, and actions are typed lines.
 
     The reward is 0 until the episode's end, and then its `reward`: `success`, or the name of a score.
+    With None, it is the one in the rule set's brief.
     With no `server`, the environments of a process share a private one.
     """
 
@@ -40,7 +41,7 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         rules: str = "classic",
         *,
         objective: str | None = None,
-        reward: str = "success",
+        reward: str | None = "success",
         server: str | PrivateServer | None = None,
         name: str = "gymnasium",
         records: StrPath | Literal[False] | None = None,
@@ -51,7 +52,7 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         self.observation_space = AnyText(_LONGEST_TEXT, min_length=0)
         self.action_space = AnyText(MAX_LINE, min_length=0)
         self.render_mode = render_mode
-        self._rules, self._objective, self._reward = rules, objective, reward
+        self._rules, self._objective = rules, objective
         self._shared = None
         if server is None:
             server = self._shared = shared_servers.take(corpus, scenario)
@@ -63,8 +64,12 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         self.cases: list[Case] = []
         try:
             self._client = Client(server, name=name, records=records, corpus=corpus, scenario=scenario)
-            if isinstance(server, PrivateServer):
-                self.cases = self._client.suite(rules, objectives=None if rules == "jazz" else objective)
+            is_private = isinstance(server, PrivateServer)
+            brief = self._client.rule_sets().get(rules) if is_private or reward is None else None
+            self._reward = reward or (brief.reward if brief else "success")
+            if is_private:
+                chosen = objective if brief and "objectives" in brief.settings else None
+                self.cases = self._client.suite(rules, objectives=chosen)
         except BaseException:
             self._release(keep_server=False)
             raise
@@ -155,6 +160,8 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         return float(rewards[self._reward])
 
 
+# Any rule set, as in `gymnasium.make("middleham/Game-v0", rules="intrigue")`. The first three have ids too.
+gymnasium.register("middleham/Game-v0", entry_point="middleham.gym:MiddlehamEnv", kwargs={"reward": None})
 for _rules, _reward in {"classic": "success", "intrigue": "success", "jazz": "jaccard"}.items():
     gymnasium.register(
         f"middleham/{_rules.capitalize()}-v0",

@@ -3,32 +3,31 @@
 import asyncio
 import time
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import anyio
 from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, Model, ModelOutput, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from middleham import prompts
-from middleham.async_client import AsyncClient
+from middleham.briefs import Brief
+from middleham.connection import Connection, Reply
+from middleham.driver import Driver
 from middleham.errors import MiddlehamError
 from middleham.keys import known_secrets, redacted
+from middleham.model_player import ModelPlayer
 from middleham.observation import Observation
+from middleham.places import new_record_name, records_folder
 from middleham.private_server import shared_servers
 from middleham.prompter import Prompter
 from middleham.prompts import Messages
-from middleham.records import Entry, read_record
+from middleham.records import Entry, Record
 from middleham.replies import ParsedReply
-from middleham.setups import Case
+from middleham.setups import Case, start_line
+from middleham.wire import Address
 
 _RESULT = "middleham:result"
 _LEAVE_SECONDS = 10
-_BRIEFS = {
-    "classic": (prompts.CLASSIC_PROMPT, prompts.HISTORY_TURNS),
-    "intrigue": (prompts.INTRIGUE_PROMPT, prompts.INTRIGUE_HISTORY_TURNS),
-}
 
 
 @solver
@@ -36,8 +35,9 @@ def play(records: str, corpus: str | None = None, scenario: str | None = None) -
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         model = get_model()
         server = await asyncio.to_thread(shared_servers.take, corpus, scenario)
-        async with AsyncClient(server, name=str(model), records=records) as client:
-            await _Episode(client, model, state).play(Case(**state.metadata["case"]))
+        async with await Connection.open(Address.parse(server.address)) as connection:
+            await connection.hello(str(model), server.token)
+            await _Sample(connection, model, state, records).play(Case(**state.metadata["case"]))
         return state
 
     return solve
@@ -58,57 +58,71 @@ def game_scores() -> Scorer:
     return score
 
 
-class _Episode:
-    def __init__(self, client: AsyncClient, model: Model, state: TaskState) -> None:
-        self._client, self._model, self._state = client, model, state
-        self._additions: list[Entry] = []
+class _Answer(NamedTuple):
+    reply: str
+    finish_reason: str | None
+    unusable: str | None = None
+
+
+class _Sample:
+    """Gives the driver Inspect's model, and keeps its calls."""
+
+    def __init__(self, connection: Connection, model: Model, state: TaskState, records: str) -> None:
+        self._connection, self._model, self._state = connection, model, state
+        self._path = records_folder(records) / new_record_name()
+        self._calls: list[Entry] = []
         self._keys = known_secrets()
+        self._last = connection.greeting
 
     async def play(self, case: Case) -> None:
-        brief = _BRIEFS.get(case.start["rules"])
-        prompter = Prompter(*brief) if brief else None
-        seen = await self._client.reset(case)
+        self._rules = case.start["rules"]
+        briefs = map(Brief.from_json, await self._connection.answer("rules"))
+        brief = next(brief for brief in briefs if brief.name == self._rules)
+        prompter = Prompter(brief.prompting.system, brief.prompting.history, brief)
+        driver = Driver(self._connection, ModelPlayer(prompter, self._ask, self._read), self, self._note)
         self._state.messages = []
         try:
-            while not seen.done:
-                seen = await self._take_turn(seen, prompter)
+            record = await driver.play(start_line(case.start))
         except BaseException as failure:
             # Only its kind is kept, since a provider's message may quote a key.
-            cause = f"{type(failure).__name__}: see Inspect's log"
+            driver.failure = f"{type(failure).__name__}: see Inspect's log"
             # Inspect's time limit cancels every wait that is not shielded.
             with anyio.move_on_after(_LEAVE_SECONDS, shield=True), suppress(MiddlehamError):
-                self._complete((await self._client.step("episode leave")).record, cause)
+                self._save(await driver.leave(), driver)
             raise
-        self._complete(seen.record)
-        self._state.store.set(_RESULT, seen.to_json())
+        self._save(record, driver)
+        if driver.failure:
+            raise MiddlehamError(driver.failure)
+        seen = Observation.of(self._last.text, self._last.state, record.end_of(driver.seat))
+        self._state.store.set(_RESULT, seen.to_json() | {"record": str(self._path)})
 
-    async def _take_turn(self, seen: Observation, prompter: Prompter | None) -> Observation:
-        if prompter:
-            request = prompter.request(seen.text, dict(seen.state["episode"]))
-        else:
-            request = await self._client._ask("jazz_request", chart=seen.text)
+    def claim_calls(self) -> list[Entry]:
+        calls, self._calls = self._calls, []
+        return calls
+
+    def unused_calls(self) -> list[Entry]:
+        return []
+
+    def _note(self, move: ParsedReply, reply: Reply) -> None:
+        self._last = reply
+
+    async def _ask(self, request: Messages) -> _Answer:
         began = time.monotonic()
         output = await self._model.generate(_chat(request))
         reply = redacted(output.completion, self._keys)
-        cut_off = not output.empty and output.stop_reason in ("max_tokens", "model_length")
-        if prompter:
-            move = prompter.move(reply, cut_off)
-        else:
-            move = await self._jazz_move(reply, cut_off)
-        call = self._call(output, reply, time.monotonic() - began)
-        self._additions.append({"calls": [call]} | ({"parse_failure": move.failure} if move.failure else {}))
+        self._calls.append(self._call(output, reply, time.monotonic() - began))
         # Each request stands alone. The messages are the game as a reader of the log would follow it.
         self._state.output = output
-        self._state.messages.append(ChatMessageUser(content=seen.text))
+        self._state.messages.append(ChatMessageUser(content=self._last.text))
         if not output.empty:
             self._state.messages.append(output.message)
-        seen = await self._client.step(move.line)
-        if seen.error:
-            raise MiddlehamError(f"the server refused a line: {seen.text}")
-        return seen
+        cut_off = not output.empty and output.stop_reason in ("max_tokens", "model_length")
+        return _Answer(reply, "length" if cut_off else None)
 
-    async def _jazz_move(self, reply: str, cut_off: bool) -> ParsedReply:
-        return ParsedReply(**await self._client._ask("jazz_move", reply=reply, cut_off=cut_off))
+    async def _read(self, reply: str, cut_off: bool) -> ParsedReply:
+        return ParsedReply(
+            **await self._connection.answer("move", rules=self._rules, reply=reply, cut_off=cut_off)
+        )
 
     def _call(self, output: ModelOutput, reply: str, latency: float) -> Entry:
         usage = output.usage
@@ -129,17 +143,10 @@ class _Episode:
             "attempts": 1,
         }
 
-    def _complete(self, path: Path | None, failure: str | None = None) -> None:
-        """Adds the model's calls to the server's record, as `middleham bench` does."""
-        if path is None:
-            return
-        record = read_record(path)
-        record.header["agent"] = {"harness": "inspect"}
-        for entry, addition in zip((*record.turns, record.end), self._additions, strict=False):
-            entry.update(addition)
-        if failure:
-            record.end |= {"outcome": "error", "error": failure}
-        record.save(path)
+    def _save(self, record: Record, driver: Driver) -> None:
+        record.head_of(driver.seat)["agent"] = {"harness": "inspect"}
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        record.save(self._path)
 
 
 def _chat(request: Messages) -> list[ChatMessage]:

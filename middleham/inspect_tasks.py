@@ -16,7 +16,19 @@ from inspect_ai.model import GenerateConfig
 
 from middleham.inspect_play import game_scores, play
 
-__all__ = ["classic", "intrigue", "jazz"]
+__all__ = ["classic", "game", "intrigue", "jazz"]
+
+
+@task
+def game(
+    rules: str,
+    seeds: int | None = None,
+    repeats: int | None = None,
+    objectives: str | list[str] | None = None,
+    records: str | None = None,
+) -> Task:
+    """The suite of any rule set, by name. The house fills any other seats."""
+    return _task(rules, {"seeds": seeds, "repeats": repeats, "objectives": objectives}, records)
 
 
 @task

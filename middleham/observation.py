@@ -1,10 +1,11 @@
 """What a program is told after each line: the same in the client and for an own agent."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self, TypedDict, cast
 
-from middleham.records import FINISHED, Entry
+from middleham.records import FINISHED, SOLO, Entry, Seat
 
 # Free commands and refused lines spend no turn, so a program could go on with them for ever.
 MOST_IDLE_LINES = 20
@@ -19,7 +20,7 @@ class Room(TypedDict):
 
 
 class EpisodeView(TypedDict, total=False):
-    """A jazz task has `unit` and `horn` in place of `aim`, `room` and `inventory`."""
+    """Every game has the first four. A town adds the next three, jazz two, and a table the last three."""
 
     rules: str
     objective: str
@@ -30,6 +31,9 @@ class EpisodeView(TypedDict, total=False):
     inventory: list[str]
     unit: str
     horn: str
+    seat: str
+    waiting: bool
+    seconds_left: int | None
 
 
 class State(TypedDict, total=False):
@@ -45,6 +49,25 @@ class State(TypedDict, total=False):
     valid: bool
     error: str
     closing: bool
+    key: str
+    table: str
+    round: int
+    left: bool
+
+
+def seat_of(state: Mapping[str, Any]) -> Seat:
+    seat: Seat = state["episode"].get("seat", SOLO)
+    return seat
+
+
+def has_ended(state: Mapping[str, Any]) -> bool:
+    """Whether this reply is the last of an episode."""
+    return "record" in state or "left" in state
+
+
+def is_waiting(state: Mapping[str, Any]) -> bool:
+    """Whether the player is at a table, and has no move to make until others have made theirs."""
+    return "table" in state or (state.get("place") == "episode" and state["episode"].get("waiting", False))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,13 +84,14 @@ class Observation:
 
     @classmethod
     def of(cls, text: str, state: dict[str, Any], end: Entry | None = None) -> Self:
-        """`end` is the last entry of the record that came with the reply."""
+        """`end` is the seat's part of the end of the record that came with the reply."""
         shown = cast(State, {name: value for name, value in state.items() if name != "record"})
         if end is None:
-            return cls(text, shown)
+            return cls(text, shown, "left" if "left" in state else None)
         view, outcome = shown["episode"], end["outcome"]
-        # A jazz task ends with its fourth chord. Intrigue can be lost on the last turn for another cause.
-        ran_out = view["rules"] != "jazz" and end.get("ending", "out_of_turns") == "out_of_turns"
+        # A game that names no ending ran out of turns, unless it is a set number of chords or of rounds.
+        usual = None if "unit" in view or "seat" in view else "out_of_turns"
+        ran_out = end.get("ending", usual) == "out_of_turns"
         scores = end["scores"] if outcome in FINISHED else None
         return cls(text, shown, outcome, scores, outcome == "lost" and ran_out)
 

@@ -2,11 +2,13 @@
 
 import fcntl
 import os
+import re
 import secrets
 from datetime import UTC, datetime
 from pathlib import Path
 
 from middleham.errors import BadInput
+from middleham.text import text_hash
 
 
 def data_folder(chosen: Path | None = None) -> Path:
@@ -62,3 +64,9 @@ def claim(folder: Path) -> int | None:
         os.close(descriptor)
         return None
     return descriptor
+
+
+def file_stem(name: str) -> str:
+    """A name that is safe in any file system, and that no other name shares."""
+    plain = re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:60]
+    return plain if plain == name else f"{plain}_{text_hash(name)[:6]}"

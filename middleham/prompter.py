@@ -1,34 +1,67 @@
-"""One episode in a town as a model meets it: a request for each turn, and its reply read as a line."""
+"""One seat of an episode as a model meets it: a request for each turn, and its reply read as a line."""
 
 from typing import Any
 
 from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
-from middleham.prompts import Messages, intrigue_request, turn_request
-from middleham.replies import ParsedReply, parse_reply
+from middleham.briefs import Brief, Prompting
+from middleham.errors import BadInput
+from middleham.prompts import Messages, intrigue_request, question_request, transcript_request, turn_request
+from middleham.replies import ParsedReply, parse_line_reply, parse_reply
+
+# The two games that could be prompted before there were briefs.
+_WITHOUT_A_BRIEF: dict[str, tuple[Prompting, tuple[str, ...]]] = {
+    "classic": (Prompting("", "published"), CLASSIC_VERBS),
+    "intrigue": (Prompting("", "screen"), INTRIGUE_VERBS),
+}
 
 
 class Prompter:
-    """Asks by the published protocol in classic, and with the whole of each reply in intrigue."""
+    """Asks in the style of the `brief`, which `Client.rule_sets` gives.
 
-    def __init__(self, prompt: str, history_length: int) -> None:
-        self._prompt = prompt
-        self._history_length = history_length
+    `published` shows the start of the last few replies and the room, and `screen` every reply and the room.
+    Both want a JSON command. `transcript` shows every reply, and wants a line. `question` shows one text.
+    """
+
+    def __init__(self, prompt: str, history_length: int, brief: Brief | None = None) -> None:
+        self._prompt, self._history_length, self._brief = prompt, history_length, brief
         self._history: list[tuple[str, str]] = []
         self._last_line: str | None = None
         self._opening = ""
-        self._is_intrigue = False
+        self._prompting, self._verbs = _WITHOUT_A_BRIEF["classic"]
+        if brief:
+            self._prompting, self._verbs = brief.prompting, tuple(verb.key for verb in brief.verbs)
+
+    @property
+    def reads_replies(self) -> bool:
+        """Whether `move` can. The answer to a `question` is for the rule set to read."""
+        return self._prompting.style != "question"
 
     def request(self, text: str, episode: dict[str, Any]) -> Messages:
         """`text` and `episode` are from the game's reply to the last move."""
-        if self._last_line is None:
-            self._opening, self._is_intrigue = text, episode["rules"] == "intrigue"
-        else:
+        if self._last_line is not None:
             self._history.append((self._last_line, text))
-        if self._is_intrigue:
-            return intrigue_request(self._prompt, self._opening, episode, self._history, self._history_length)
-        return turn_request(self._prompt, episode, self._history, self._history_length)
+        else:
+            self._opening = text
+            if not self._brief:
+                if episode["rules"] not in _WITHOUT_A_BRIEF:
+                    raise BadInput(f"a Prompter needs the brief of the rules '{episode['rules']}'")
+                self._prompting, self._verbs = _WITHOUT_A_BRIEF[episode["rules"]]
+        prompting, so_far = self._prompting, (episode, self._history, self._history_length)
+        match prompting.style:
+            case "published":
+                return turn_request(self._prompt, *so_far)
+            case "screen":
+                return intrigue_request(self._prompt, self._opening, *so_far)
+            case "transcript":
+                return transcript_request(self._prompt, self._opening, *so_far)
+            case "question":
+                return question_request(self._prompt, text.replace(prompting.omit, ""), prompting.question)
+        raise BadInput(f"this client doesn't know the style of prompt '{prompting.style}': upgrade it")
 
     def move(self, reply: str, cut_off: bool) -> ParsedReply:
-        parsed = parse_reply(reply, cut_off, INTRIGUE_VERBS if self._is_intrigue else CLASSIC_VERBS)
+        if self._prompting.style == "transcript":
+            parsed = parse_line_reply(reply, cut_off, self._verbs, self._prompting.fallback)
+        else:
+            parsed = parse_reply(reply, cut_off, self._verbs)
         self._last_line = parsed.line
         return parsed

@@ -54,14 +54,11 @@ def intrigue_request(
     """The game as a person's screen has it. What changes comes last, so that providers can cache the rest."""
     room = episode["room"]
     situation = [
-        opening,
-        *(f"\n> {line}\n{result}" for line, result in history[max(0, len(history) - length) :]),
-        "",
-        f"Turn: {episode['turns'] + 1} of {episode['max_turns']}",
+        *_game_so_far(opening, episode, history, length),
         f"Room: {room['name']}",
         *_at_hand(episode),
     ]
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
+    return _request(prompt, situation)
 
 
 def turn_request(
@@ -84,7 +81,29 @@ def turn_request(
         room["description"],
         *_at_hand(episode),
     ]
-    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(situation)}]
+    return _request(prompt, situation)
+
+
+def transcript_request(
+    prompt: str, opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int
+) -> Messages:
+    """All that the seat has read, and nothing else."""
+    return _request(prompt, [*_game_so_far(opening, episode, history, length), "Your move, as one line:"])
+
+
+def question_request(prompt: str, text: str, question: str) -> Messages:
+    return _request(prompt, [text.strip(), "", question])
+
+
+def _request(prompt: str, lines: Sequence[str]) -> Messages:
+    return [{"role": "system", "content": prompt}, {"role": "user", "content": "\n".join(lines)}]
+
+
+def _game_so_far(
+    opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int
+) -> list[str]:
+    turns = (f"\n> {line}\n{result}" for line, result in history[max(0, len(history) - length) :])
+    return [opening, *turns, "", f"Turn: {episode['turns'] + 1} of {episode['max_turns']}"]
 
 
 def _at_hand(episode: dict[str, Any]) -> list[str]:

@@ -30,9 +30,19 @@ def parse_reply(reply: str, cut_off: bool = False, verbs: Collection[str] = CLAS
     answer = without_thinking(reply)
     command = find_object(answer, "command")
     line = _command_line(command, verbs) if command else _plain_line(answer, cut_off, verbs)
+    return _or_fallback(line, "look", answer, cut_off)
+
+
+def parse_line_reply(reply: str, cut_off: bool, verbs: Collection[str], fallback: str) -> ParsedReply:
+    """A plain line that starts with one of the verbs, else the fallback."""
+    answer = without_thinking(reply)
+    return _or_fallback(_plain_line(answer, cut_off, verbs), fallback, answer, cut_off)
+
+
+def _or_fallback(line: str | None, fallback: str, answer: str, cut_off: bool) -> ParsedReply:
     if line is None:
-        return ParsedReply("look", "cut_off" if cut_off else "no_command" if answer else "empty")
-    return ParsedReply("look", "too_long") if len(line) > MAX_LINE else ParsedReply(line)
+        return ParsedReply(fallback, "cut_off" if cut_off else "no_command" if answer else "empty")
+    return ParsedReply(fallback, "too_long") if len(line) > MAX_LINE else ParsedReply(line)
 
 
 def without_thinking(reply: str) -> str:

@@ -20,11 +20,20 @@ class Case:
 
 def start_line(setup: Entry) -> str:
     """The command that starts an episode with this `objective`, and any other options that are set."""
-    options = (
-        f"{name}={value}" for name, value in setup.items() if name != "objective" and value is not None
+    return " ".join(("episode start", setup["objective"], *_options(setup, "objective")))
+
+
+def table_line(setup: Entry) -> str:
+    """The command that opens a table for the same episode."""
+    return " ".join(
+        ("table open", setup["rules"], setup["objective"], *_options(setup, "objective", "rules"))
     )
-    return " ".join(("episode start", setup["objective"], *options))
+
+
+def _options(setup: Entry, *left_out: str) -> list[str]:
+    return [f"{name}={value}" for name, value in setup.items() if name not in left_out and value is not None]
 
 
 def usual_objective(rules: str | None) -> str:
+    """For the first three rule sets only. Any brief has its usual objective first."""
     return "next_notes" if rules == "jazz" else "gain_watch_trust"

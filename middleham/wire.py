@@ -7,6 +7,8 @@ from middleham.text import shorten
 
 PROTOCOL = 1
 MAX_LINE = 4000
+# At a table, its reply comes when it is the seat's move.
+WAIT_LINE = "table wait"
 
 # From the server.
 REPLY = "Middleham.Reply"

@@ -1,27 +1,31 @@
-"""Deals jazz tasks, and keeps count of them for the leaderboard."""
+"""Deals the jazz club's tasks, and keeps count of them for its leaderboard."""
 
-import random
 from dataclasses import dataclass
 from typing import Any
 
-from jazz import Task
-from middleham.records import Entry
-from runtime.player import Player, Refusal
+from jazz import Corpus
+from middleham.records import SOLO
+from runtime.episode_options import CHANCE
+from runtime.player import Player, Server
 from scoring.club_board import Take
-from scoring.jazz_episode import ScoredJazz, jazz_setup
+from scoring.recording import Recording
 from typeclasses.accounts import Guest
 from typeclasses.club import keep_take, takes_of
-
-_CHANCE = random.SystemRandom()
+from world.jazz.episode import JazzEpisode
+from world.jazz.rule_set import Jazz, corpus_of, task_deal
 
 
 @dataclass(frozen=True)
-class Deal:
+class ClubTask:
     """`counts` is false for a guest, and for a task that the player has been dealt before."""
 
-    setup: Entry
+    recording: Recording
     counts: bool
     repeated: bool
+
+
+def club_corpus(server: Server) -> Corpus:
+    return server.sources.once(corpus_of)
 
 
 def ranked_character(player: Player) -> Any:
@@ -29,34 +33,18 @@ def ranked_character(player: Player) -> Any:
     return None if account is None or isinstance(account, Guest) else account.body
 
 
-def deal(player: Player) -> Deal:
+def deal(player: Player) -> ClubTask:
     """A task that is new to the player while there is one, in a random key."""
-    corpus, character = player.server.corpus(), ranked_character(player)
+    corpus, character = club_corpus(player.server), ranked_character(player)
     seen = takes_of(character, corpus.hash) if character else {}
     fresh = [task for task in corpus.tasks if task.id not in seen]
-    task = _CHANCE.choice(fresh or corpus.tasks).in_key(_CHANCE.randrange(12))
-    return Deal(jazz_setup(corpus, task), counts=bool(character and fresh), repeated=not fresh)
+    task = CHANCE.choice(fresh or corpus.tasks).in_key(CHANCE.randrange(12))
+    recording = Recording.of(Jazz(), task_deal(corpus, task))
+    return ClubTask(recording, counts=bool(character and fresh), repeated=not fresh)
 
 
-def private_task(player: Player, options: Entry) -> Entry:
-    """The setup for `episode start next_notes`. A server's owner may name the task and its key."""
-    corpus = player.server.corpus()
-    dice = random.Random(options["seed"]) if "seed" in options else _CHANCE
-    if "task" not in options:
-        task: Task | None = dice.choice(corpus.tasks).in_key(dice.randrange(12))
-    elif player.is_owner:
-        task = next((task for task in corpus.tasks if task.id == options["task"]), None)
-    else:
-        raise Refusal("Only the owner of a private server chooses a task.")
-    if task is None:
-        raise Refusal("The server's corpus has no such task.")
-    if "key" in options:
-        task = task.in_key(options["key"] % 12)
-    return jazz_setup(corpus, task) | {"objective": options["objective"]}
-
-
-def count_take(player: Player, game: ScoredJazz) -> None:
+def count_take(player: Player, game: JazzEpisode) -> None:
     """Called at the deal and after each chord, so that walking away from a hard chart is no escape."""
-    scores = game.result()["scores"]
+    scores = game.results()[SOLO]["scores"]
     take = Take(scores["jaccard"], scores["phi"], game.baselines[game.rival]["jaccard"])
     keep_take(ranked_character(player), game.task.corpus_hash, game.task.id, take)

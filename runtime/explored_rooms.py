@@ -1,16 +1,11 @@
 """Remembers where a player has been, for their map."""
 
-from typing import TYPE_CHECKING
-
+from runtime.player import Player
 from typeclasses.objects import Character
 from world.town.room_map import RoomMap
-from world.town.store import Scene
-
-if TYPE_CHECKING:
-    from runtime.player import Player
 
 
-def note_room(player: "Player") -> None:
+def note_room(player: Player) -> None:
     if player.visit and not player.episode:
         town, name = player.server.town, player.visit.player
         body, room = town.character(name), town.room_of(name)
@@ -22,14 +17,9 @@ def _rooms_seen(body: Character) -> list[str]:
     return (body.recall("explored") or "").split()
 
 
-def explored(player: "Player") -> RoomMap:
+def explored(player: Player) -> RoomMap:
     if player.episode and not player.episode.on_stage:
-        rooms = player.episode.streets
-        scenes = {
-            key: Scene(room.name, room.description, {str(way): to for way, to in room.exits.items()})
-            for key, room in rooms.items()
-        }
-        return RoomMap(scenes, set(player.episode.rooms), player.episode.rooms[-1])
+        return player.episode.game.room_map(player.seat)
     if player.visit:
         town, name = player.server.town, player.visit.player
         scenes = {key: town.scene(key) for key in town.rooms}

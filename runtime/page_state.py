@@ -1,33 +1,20 @@
 """What the play page draws besides a reply's state. It is all text that the player could ask for."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import asdict
+from typing import Any
 
+from runtime.episode_options import offers
 from runtime.explored_rooms import explored
-from world.classic.episode import AIMS
-from world.intrigue.loading import middleham_scenario
+from runtime.player import Player
 from world.open_town.club import CLUB
 
-if TYPE_CHECKING:
-    from runtime.player import Player
 
-
-def page_state(player: "Player") -> dict[str, Any]:
+def page_state(player: Player) -> dict[str, Any]:
     visit = None if player.episode else player.visit
+    games = offers(player.server.sources) if visit else {}
     return {
         "map": explored(player).to_json(),
-        "offers": _offers(player) if visit else {},
+        "offers": {f"{rules.capitalize()} rules": lines for rules, lines in games.items()},
         "band": visit is not None and visit.town.room_of(visit.player) == CLUB,
-    }
-
-
-def _offers(player: "Player") -> dict[str, list[dict[str, str]]]:
-    """The episodes that there are to play, by heading."""
-    intrigues = (player.server.scenario or middleham_scenario()).objectives
-    aims = {"intrigue": {key: objective.aim for key, objective in intrigues.items()}, "classic": AIMS}
-    return {
-        f"{rules.capitalize()} rules": [
-            {"label": key.replace("_", " "), "line": f"episode start {key} rules={rules}", "aim": aim}
-            for key, aim in objectives.items()
-        ]
-        for rules, objectives in aims.items()
+        "controls": asdict(player.episode.brief.controls) if player.episode else None,
     }

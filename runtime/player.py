@@ -1,23 +1,24 @@
 """One connection's place in the game, and the reply that is being put together for it."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
+from twisted.internet import reactor
+from twisted.internet.defer import Deferred
+
 from jazz import Horn
-from middleham import wire
 from middleham.errors import MiddlehamError
+from middleham.records import SOLO, Seat
 from middleham.signals import Signal, Subjects
 from middleham.text import printable
-from runtime.explored_rooms import note_room
-from runtime.page_state import page_state
-from runtime.portal_note import PortalNote
-from runtime.recorded_episode import RecordedEpisode
+from runtime.live_episode import LiveEpisode
 from runtime.server_state import Judge, ServerState
+from runtime.tables import Table
 from typeclasses.accounts import Guest
 from world.open_town.visit import Visit
-from world.town.store import Place
-from world.town.view import item_names, room_view
+
+Server = ServerState["Player"]
+Episode = LiveEpisode["Player"]
 
 
 class Refusal(MiddlehamError):
@@ -37,35 +38,47 @@ def notify(players: Sequence["Player"], text: str) -> None:
 class Player:
     """Text leaves through `tell` and `notify` alone. It is sent as it is: no markup is ever read in it."""
 
-    def __init__(self, session: Any, server: ServerState) -> None:
+    def __init__(self, session: Any, server: Server) -> None:
         self.session = session
         self.server = server
         self.judge: Judge = server.judge
         self.agent_name: str | None = None
         self.is_owner = False
         self.visit: Visit | None = None
-        self.episode: RecordedEpisode | None = None
+        self.table: Table[Player] | None = None
+        self.episode: Episode | None = None
+        self.seat: Seat = SOLO
         self.admin_stamp: str | None = None
         self.display: dict[str, Any] = {}
+        self.chosen_horn: Horn | None = None
         self.watchable = False
-        self.watching: Player | None = None
-        self.watchers: list[Player] = []
+        self.watching: Episode | None = None
         self.connected = True
+        self.has_line = False
         self.quitting = False
-        self._horn: Horn | None = None
         self._lines: list[str] = []
         self._extra_state: dict[str, Any] = {}
+        self._waiting: Deferred | None = None
 
     @property
     def horn(self) -> Horn:
         """The pitch of this player's jazz charts. An account keeps it."""
-        return self._horn or (self.session.account and self.session.account.db.horn) or "C"
+        return self.chosen_horn or (self.session.account and self.session.account.db.horn) or "C"
 
     @horn.setter
     def horn(self, horn: Horn) -> None:
-        self._horn = horn
+        self.chosen_horn = horn
         if self.session.account and not isinstance(self.session.account, Guest):
             self.session.account.db.horn = horn
+
+    @property
+    def reads_news(self) -> bool:
+        """Whether an episode's text goes to them as news. For a program it is kept for a reply."""
+        return not (self.agent_name or self.has_line)
+
+    def preferences(self) -> dict[str, Any]:
+        """What an episode may adapt its text to."""
+        return {"horn": self.horn}
 
     def is_admin(self) -> bool:
         """Asked afresh each time, so that `middleham admin remove` takes effect at once."""
@@ -77,25 +90,37 @@ class Player:
         self.server.rates.spend(limit, self.session.address, detail)
 
     def tell(self, text: str, **state: Any) -> None:
-        """Adds to the reply to the line in hand."""
+        """Adds to the reply to the line in hand, or else to the next line's."""
         self._lines.append(text)
         self._extra_state |= state
 
     def add_state(self, **state: Any) -> None:
         self._extra_state |= state
 
-    def reply(self) -> None:
-        """Sends the one reply that a line gets."""
-        note_room(self)
-        state = self._state()
-        prompt = _prompt(state["episode"]) if self.episode else "> "
-        state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **self._extra_state}
-        text = printable("\n".join(self._lines))
-        self._lines, self._extra_state = [], {}
-        if self.session.protocol_key == "websocket":
-            state |= page_state(self)
-        note = vars(self._note())
-        self.session.send("reply", text=text, prompt=prompt, state=json.dumps(state), note=note)
+    @property
+    def has_been_told(self) -> bool:
+        return bool(self._lines or self._extra_state)
+
+    def take_reply(self) -> tuple[str, dict[str, Any]]:
+        state, self._extra_state = self._extra_state, {}
+        return self.take_told(), state
+
+    def take_told(self) -> str:
+        text, self._lines = "\n".join(self._lines), []
+        return text
+
+    async def wait(self, seconds: float) -> None:
+        """Holds back the reply until `wake`, for at most this long."""
+        self._waiting = Deferred()
+        limit = reactor.callLater(seconds, self.wake)
+        await self._waiting
+        if limit.active():
+            limit.cancel()
+
+    def wake(self) -> None:
+        waiting, self._waiting = self._waiting, None
+        if waiting:
+            waiting.callback(None)
 
     async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
@@ -105,43 +130,10 @@ class Player:
         if not self.connected:
             raise Refusal("The connection has closed.")
         if self.episode:
-            self.episode.calls += verdict.calls
+            self.episode.seats[self.seat].calls += verdict.calls
         if verdict.signal is None:
             raise Refusal(
                 "The judge failed to read that line, so it was not said and no turn was spent. Try it again.",
                 "judge_failed",
             )
         return verdict.signal
-
-    def _note(self) -> PortalNote:
-        episode = self.episode
-        return PortalNote(
-            era=self.server.era,
-            busy=bool(self.visit or episode or self.watching),
-            account=self.visit.player if self.visit else None,
-            admin_stamp=self.admin_stamp,
-            agent_name=self.agent_name,
-            episode=episode.path.stem if episode else None,
-            turns=episode.last_turn["turn"] if episode and episode.last_turn else 0,
-            watchable=self.watchable,
-            display=self.display,
-            horn=self._horn,
-        )
-
-    def _state(self) -> dict[str, Any]:
-        if self.episode:
-            return {"place": "episode", "episode": self.episode.game.view()}
-        if self.visit:
-            town, name = self.visit.town, self.visit.player
-            carried = item_names(town, Place("player", name))
-            return {
-                "place": "town",
-                "name": name,
-                "room": room_view(town, town.room_of(name)),
-                "inventory": carried,
-            }
-        return {"place": "greeting"}
-
-
-def _prompt(view: dict[str, Any]) -> str:
-    return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "

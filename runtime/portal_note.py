@@ -1,25 +1,55 @@
 """Who a connection is. The Portal keeps it, so that a new Server can carry on where a dead one stopped."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from jazz import Horn
+from middleham.records import Seat
+from runtime.player import Player
 
 
 @dataclass
 class PortalNote:
     """`era` changes with each restore from a backup, after which a name may belong to someone else.
 
-    `turns` is how many of the episode's turns the player has had a reply to.
+    `last_move` is the round of the last move that got its reply, and `read_to` as in `SeatState`.
     """
 
     era: int
-    busy: bool = False
-    account: str | None = None
-    admin_stamp: str | None = None
-    agent_name: str | None = None
-    episode: str | None = None
-    turns: int = 0
-    watchable: bool = False
-    horn: Horn | None = None
-    display: dict[str, Any] = field(default_factory=dict)
+    busy: bool
+    account: str | None
+    admin_stamp: str | None
+    agent_name: str | None
+    at_table: bool
+    watchable: bool
+    horn: Horn | None
+    display: dict[str, Any]
+    episode: str | None
+    seat: Seat
+    last_move: int
+    read_to: int
+
+
+def portal_note(player: Player) -> dict[str, Any]:
+    episode = player.episode
+    note = PortalNote(
+        era=player.server.era,
+        busy=bool(player.visit or episode or player.watching or player.table),
+        account=player.visit.player if player.visit else None,
+        admin_stamp=player.admin_stamp,
+        agent_name=player.agent_name,
+        at_table=player.table is not None,
+        watchable=player.watchable,
+        horn=player.chosen_horn,
+        display=player.display,
+        episode=episode.name if episode else None,
+        seat=player.seat,
+        last_move=episode.recording.last_move.get(player.seat, 0) if episode else 0,
+        read_to=episode.seats[player.seat].read_to if episode else 0,
+    )
+    return vars(note)
+
+
+def send_portal_note(player: Player) -> None:
+    """For a change that no line of the player's own brought about. A reply carries the note anyway."""
+    player.session.send("note", note=portal_note(player))

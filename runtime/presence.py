@@ -7,8 +7,7 @@ from typing import Any
 
 from django.db import transaction
 
-from runtime.player import Player, notify
-from runtime.server_state import ServerState
+from runtime.player import Player, Server, notify
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
 from world.intrigue.prose import describe_scene
@@ -39,7 +38,12 @@ def shown_company(player: Player, room: str) -> list[str]:
 
 
 def _others(player: Player, room: str) -> Iterator[Player]:
-    return (other for other in player.server.present(room) if other is not player)
+    """The players who can see and be seen in a room. Those in an episode are elsewhere."""
+    server = player.server
+    for body in server.town.rooms[room].contents_get(content_type="character"):
+        other = server.visitors.get(body.db_key)
+        if other and other is not player and (not other.episode or other.episode.on_stage):
+            yield other
 
 
 def lasting_account(player: Player) -> str | None:
@@ -110,7 +114,7 @@ def leave(player: Player) -> None:
         del player.server.visitors[name]
 
 
-def free_guest(server: ServerState) -> Any:
+def free_guest(server: Server) -> Any:
     """A guest account that nobody is using, as new."""
     name = next(name for number in count(1) if (name := f"Guest{number}") not in server.visitors)
     gate = server.town.rooms[server.town.content.start]
@@ -121,7 +125,7 @@ def free_guest(server: ServerState) -> Any:
     return guest
 
 
-def tidy_town(server: ServerState, still_here: Container[str | None]) -> None:
+def tidy_town(server: Server, still_here: Container[str | None]) -> None:
     """Does for the players of the last run what their leaving would have, however that run ended."""
     town = server.town
     for character in Character.objects.filter(db_location__in=town.rooms.values()):

@@ -1,21 +1,19 @@
 """What all the players of one server share."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Generic, NamedTuple
 
-from jazz import Corpus
 from middleham.records import Entry
 from middleham.signals import Signal, Subjects
 from runtime.credentials import Admins
 from runtime.limits import RateLimiter
+from runtime.live_episode import PlayerT
+from runtime.tables import Table
 from runtime.unfinished_episodes import UnfinishedEpisodes
 from typeclasses.database_town import DatabaseTown
-from world.intrigue.scenario import Scenario
-
-if TYPE_CHECKING:
-    from runtime.player import Player
+from world.sources import Sources
 
 
 class Verdict(NamedTuple):
@@ -32,10 +30,10 @@ class Judge(NamedTuple):
 
 
 @dataclass
-class ServerState:
+class ServerState(Generic[PlayerT]):
     """`secret` seeds the open town's plots, and `token` is known to a private server's owner.
 
-    A `scenario` stands in for Middleham in intrigue episodes. `visitors` are the logged-in players, by name.
+    `visitors` are the logged-in players, by name, and `tables` those that have not started.
     """
 
     town: DatabaseTown
@@ -43,16 +41,10 @@ class ServerState:
     judge: Judge
     records: Path
     token: str | None
-    corpus: Callable[[], Corpus]
+    sources: Sources
     rates: RateLimiter
-    unfinished: UnfinishedEpisodes
+    unfinished: UnfinishedEpisodes[PlayerT]
     admins: Admins
     era: int
-    scenario: Scenario | None
-    visitors: dict[str, "Player"] = field(default_factory=dict)
-
-    def present(self, room: str) -> Iterator["Player"]:
-        """The players who can see and be seen in a room. Those in an episode are elsewhere."""
-        bodies = self.town.rooms[room].contents_get(content_type="character")
-        players = (self.visitors.get(body.db_key) for body in bodies)
-        return (player for player in players if player and (not player.episode or player.episode.on_stage))
+    visitors: dict[str, PlayerT] = field(default_factory=dict)
+    tables: dict[str, Table[PlayerT]] = field(default_factory=dict)

@@ -1,47 +1,44 @@
-"""Keeps track of unfinished episodes, so that one outlives its connection and its Server.
+"""Keeps track of unfinished episodes, so that one outlives its connections and its Server.
 
-The record is all the state there is. A note beside it says who may take the episode up again.
+The record is all the state there is. A note beside it says who may take each seat up again.
 """
 
 import hashlib
 import json
 import secrets
 import time
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any, Generic
 
 from evennia.utils import logger
 
-from jazz import Horn
 from middleham.errors import MiddlehamError
 from middleham.files import write_whole
+from middleham.records import SOLO, Seat
 from runtime.limits import Limits, OverLimit
-from runtime.recorded_episode import RecordedEpisode
+from runtime.live_episode import LiveEpisode, PlayerT
 
-if TYPE_CHECKING:
-    from runtime.player import Player
-
-VERSION = 1
 _BLOCK = 4096
 
 
 @dataclass
 class Claim:
-    """An account, or the hash of a key. With neither, an episode ends with its connection."""
+    """Who may come back to a seat: an account, or whoever has a key. With neither, nobody can."""
 
     account: str | None = None
     key_hash: str | None = None
+    away_since: float | None = field(default=None, compare=False)
 
 
-class UnfinishedEpisodes:
-    """Episodes go by the names of their records. `playing` has those whose player is connected."""
+class UnfinishedEpisodes(Generic[PlayerT]):
+    """Episodes go by the names of their records. `live` has those in which somebody is connected."""
 
     def __init__(self, records: Path, notes: Path, limits: Limits) -> None:
-        self.playing: dict[str, Player] = {}
+        self.live: dict[str, LiveEpisode[PlayerT]] = {}
         self._records, self._notes, self._limits = records, notes, limits
         self._claims = {path.stem: _read_note(path) for path in notes.glob("*.json")}
-        self._held_since = dict.fromkeys(self._claims, time.monotonic())
         self._stored_bytes = sum(map(_size, records.glob("*.jsonl")))
 
     def check_room(self) -> None:
@@ -54,84 +51,90 @@ class UnfinishedEpisodes:
                 "No episode can begin until its host makes room."
             )
 
-    def add(self, player: "Player", account: str | None) -> None:
-        assert player.episode
-        name = player.episode.path.stem
-        self.playing[name], self._claims[name] = player, Claim(account)
-        if not player.is_owner:
-            self._write_note(name)
+    def add(self, episode: LiveEpisode[PlayerT], accounts: Mapping[Seat, str | None], lasting: bool) -> None:
+        """One that is not `lasting` gets no note, and so ends with its Server."""
+        self.live[episode.name] = episode
+        self._claims[episode.name] = {seat: Claim(account) for seat, account in accounts.items()}
+        if lasting:
+            self._write_note(episode.name)
 
-    def new_key(self, episode: RecordedEpisode) -> str:
+    def new_key(self, name: str, seat: Seat) -> str:
         key = secrets.token_hex(10)
-        self._claims[episode.path.stem].key_hash = _hashed(key)
-        self._write_note(episode.path.stem)
+        self._claims[name][seat].key_hash = _hashed(key)
+        self._write_note(name)
         return key
 
-    def of_account(self, account: str) -> str | None:
-        return next((name for name, claim in self._claims.items() if claim.account == account), None)
+    def of_account(self, account: str) -> tuple[str, Seat] | None:
+        return next(((name, seat) for name, seat, claim in self._all() if claim.account == account), None)
 
-    def of_key(self, key: str) -> str | None:
+    def of_key(self, key: str) -> tuple[str, Seat] | None:
         wanted = _hashed(key)
-        return next((name for name, claim in self._claims.items() if claim.key_hash == wanted), None)
+        return next(((name, seat) for name, seat, claim in self._all() if claim.key_hash == wanted), None)
 
-    def hold(self, episode: RecordedEpisode) -> bool:
-        """Keeps the episode of a player who is gone, if they have a way back to it."""
-        name = episode.path.stem
-        if self._claims[name] == Claim():
-            return False
-        del self.playing[name]
-        self._held_since[name] = time.monotonic()
-        return True
+    def hold(self, name: str, seat: Seat) -> bool:
+        """Keeps the seat of a player who is gone, if they have a way back to it."""
+        claim = self._claims[name][seat]
+        claim.away_since = time.monotonic()
+        return claim != Claim()
 
-    def take_up(self, name: str, player: "Player") -> RecordedEpisode | None:
-        """The episode, played again from its record, or None if it can't go on."""
-        episode = self._reopen(name, player.horn)
-        if episode:
-            self._held_since.pop(name, None)
-            self._claims.setdefault(name, Claim())
-            self.playing[name] = player
-        else:
+    def take_up(self, name: str, seat: Seat) -> None:
+        self._claims.setdefault(name, {}).setdefault(seat, Claim()).away_since = None
+
+    def load(self, name: str, preferences: Mapping[str, Any]) -> LiveEpisode[PlayerT] | None:
+        """The episode, played again from its record unless it is live. None if it can't go on."""
+        if name not in self.live:
+            try:
+                episode = LiveEpisode[PlayerT].reopened(self._records / f"{name}.jsonl", preferences)
+            except (OSError, MiddlehamError) as error:
+                logger.log_warn(f"The episode {name} can't be taken up again: {error}")
+                episode = None
+            if episode is None:
+                self.remove(name)
+                return None
+            self.live[name] = episode
+        return self.live[name]
+
+    def release(self, name: str, seat: Seat) -> None:
+        """For a seat whose player is done with it."""
+        claims = self._claims.get(name, {})
+        if claims.pop(seat, None) and not claims:
             self.remove(name)
-        return episode
+        elif (self._notes / f"{name}.json").exists():
+            self._write_note(name)
 
     def remove(self, name: str) -> None:
-        """For an episode whose record is closed."""
-        for table in (self.playing, self._claims, self._held_since):
-            table.pop(name, None)
+        self.live.pop(name, None)
+        self._claims.pop(name, None)
         self._stored_bytes += _size(self._records / f"{name}.jsonl")
         (self._notes / f"{name}.json").unlink(missing_ok=True)
 
-    def close_forsaken(self) -> None:
-        """Records as left those that nobody has come back to, or can."""
-        longest = self._limits.held_episode_minutes * 60
-        for name, since in list(self._held_since.items()):
-            if self._claims[name] == Claim() or time.monotonic() - since > longest:
-                try:
-                    if episode := self._reopen(name):
-                        episode.close()
-                except OSError:
-                    logger.log_trace()
-                self.remove(name)
+    def forsaken(self) -> list[tuple[str, Seat]]:
+        """The seats that nobody has come back to in time, or can."""
+        too_early = time.monotonic() - self._limits.held_episode_minutes * 60
+        return [
+            (name, seat)
+            for name, seat, claim in self._all()
+            if claim.away_since is not None and (claim == Claim() or claim.away_since < too_early)
+        ]
 
-    def _reopen(self, name: str, horn: Horn = "C") -> RecordedEpisode | None:
-        try:
-            return RecordedEpisode.reopened(self._records / f"{name}.jsonl", horn)
-        except (OSError, MiddlehamError) as error:
-            logger.log_warn(f"The episode {name} can't be taken up again: {error}")
-            return None
+    def _all(self) -> Iterator[tuple[str, Seat, Claim]]:
+        return ((name, *claimed) for name, claims in self._claims.items() for claimed in claims.items())
 
     def _write_note(self, name: str) -> None:
-        write_whole(
-            self._notes / f"{name}.json", json.dumps({"version": VERSION, **asdict(self._claims[name])})
-        )
+        claims = self._claims[name].items()
+        seats = {seat: {"account": claim.account, "key_hash": claim.key_hash} for seat, claim in claims}
+        note = {"version": 1, **seats[SOLO]} if SOLO in seats else {"version": 2, "seats": seats}
+        write_whole(self._notes / f"{name}.json", json.dumps(note))
 
 
-def _read_note(path: Path) -> Claim:
+def _read_note(path: Path) -> dict[Seat, Claim]:
+    now = time.monotonic()
     try:
         note = json.loads(path.read_bytes())
-        return Claim(note["account"], note["key_hash"])
-    except (OSError, ValueError, LookupError, TypeError):
-        return Claim()
+        seats = note.get("seats", {SOLO: note})
+        return {seat: Claim(own["account"], own["key_hash"], now) for seat, own in seats.items()}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return {SOLO: Claim(away_since=now)}
 
 
 def _hashed(key: str) -> str:

@@ -2,23 +2,22 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from middleham.actions import Action
 from middleham.errors import BadInput
 from middleham.files import read_text
-from middleham.records import FINISHED, Entry, Record, is_record, parse_record
-from middleham.signals import Signal
+from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_record, parse_record
 from middleham.text import shorten
-from scoring.episode import ScoredEpisode, open_episode
 from scoring.published import is_published, published_record
+from scoring.restore import Restored, restore
 
 TOLERANCE = 1e-9
 # The published totals round a half either way, so a total is held to the mean and not to our rounding.
 _ROUNDING = 0.005
 _TURN_CHECKS = ("valid", "room", "standing", "events")
+_ROUND_CHECKS = ("invalid", "state", "events", "texts", "public")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +33,25 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    """`setup`, `turns` and `result` are recomputed. An unfinished episode's `scores` are None."""
+    """`setup`, `turns` and `result` are recomputed, in the record's shape. Only what finished has scores."""
 
     record: Record
     setup: Entry
     turns: list[Entry]
     result: Entry
     difference: Difference | None
+    # Whether the moves that could be played led to the episode's end.
+    over: bool
+
+    def by_seat(self) -> dict[Seat, "Replay"]:
+        """Each seat's part, as `Record.by_seat` gives it."""
+        if not self.record.has_seats:
+            return {SOLO: self}
+        replayed = Record(self.record.header, self.turns, self.result).by_seat()
+        return {
+            seat: replace(self, record=own, turns=replayed[seat].turns, result=replayed[seat].end)
+            for seat, own in self.record.by_seat().items()
+        }
 
 
 def load_record(path: Path) -> Record:
@@ -70,39 +81,38 @@ def replay_file(path: Path) -> Replay:
 
 
 def replay(record: Record) -> Replay:
-    episode = open_episode(record.header)
-    setup = episode.setup()
-    turns: list[Entry] = []
-    differences: list[Difference] = []
-    for number, recorded in enumerate(record.turns, 1):
-        action, signal = recorded_move(recorded)
-        if obstacle := _obstacle(episode, action, signal):
-            differences.append(Difference(number, obstacle))
-            break
-        turns.append(episode.play(action, signal))
-        checks = {key: recorded[key] for key in _TURN_CHECKS if key in recorded}
-        differences += (Difference(number, what) for what in _mismatches(checks, turns[-1]))
-    result = episode.result()
-    if record.end["outcome"] not in FINISHED:
-        result["scores"] = None
-    differences += (Difference(None, what) for what in _end_mismatches(record, result, episode.over))
-    return Replay(record, setup, turns, result, differences[0] if differences else None)
+    restored = restore(record)
+    recording, differences = restored.recording, list(_turn_differences(record, restored))
+    if record.has_seats:
+        result = recording.end()
+        endings = _table_mismatches(record.end, result)
+    else:
+        # CrucibleBench scored some runs that stop short, so the record says whether there are scores.
+        result = recording.game.results()[SOLO] | (
+            {} if record.end["outcome"] in FINISHED else {"scores": None}
+        )
+        endings = _end_mismatches(record, result, recording.over)
+    differences += (Difference(None, what) for what in endings)
+    first = differences[0] if differences else None
+    return Replay(record, recording.game.deal, restored.entries, result, first, recording.over)
 
 
-def recorded_move(turn: Entry) -> tuple[Action, Signal | None]:
-    try:
-        signal = turn.get("signal")
-        return Action.from_json(turn.get("action")), None if signal is None else Signal.from_json(signal)
-    except ValueError as error:
-        raise BadInput(f"turn {turn['turn']} is damaged: {error}") from None
+def _turn_differences(record: Record, restored: Restored) -> Iterator[Difference]:
+    checked = _ROUND_CHECKS if record.has_seats else _TURN_CHECKS
+    for recorded, replayed in zip(record.turns, restored.entries, strict=False):
+        checks = {key: recorded[key] for key in checked if key in recorded}
+        number = replayed.get("turn") or replayed["round"]
+        yield from (Difference(number, what) for what in _mismatches(checks, replayed))
+    if restored.obstacle:
+        yield Difference(restored.recording.round, restored.obstacle)
 
 
-def _obstacle(episode: ScoredEpisode, action: Action, signal: Signal | None) -> str | None:
-    if episode.over:
-        return "the episode was already over"
-    if signal is None and (npc := episode.listener(action)):
-        return f"{npc} hears this line, but no signal was recorded"
-    return None
+def _table_mismatches(recorded: Entry, replayed: Entry) -> Iterator[str]:
+    if recorded["outcome"] != "error":
+        yield from _mismatches(recorded["outcome"], replayed["outcome"], "outcome")
+    for seat, end in recorded["seats"].items():
+        own = replayed["seats"][seat]
+        yield from _mismatches({key: end[key] for key in own if key in end}, own, seat)
 
 
 def _end_mismatches(record: Record, result: Entry, over: bool) -> Iterator[str]:

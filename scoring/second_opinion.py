@@ -1,24 +1,27 @@
 """Compares two judges' signals, and the rankings that follow from each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from middleham.errors import BadInput
-from middleham.records import Entry, Record
-from middleham.signals import Meaning, Signal, Subjects
+from middleham.records import FINISHED, Entry, Record, Seat
+from middleham.signals import Meaning, Signal
 from middleham.text import one_line
 from scoring.agreement import agreement
-from scoring.episode import open_episode
-from scoring.replay import recorded_move, replay
+from scoring.recording import Recording
+from scoring.replay import replay
+from scoring.restore import restore
 from scoring.statistics import mean, rank_agents
+from world.contract import Move, Speech
+from world.registry import rule_set
 
 CAVEAT = (
     "The moves are the recorded ones: the players could not react to the second judge's signals. An episode "
     "that is now won sooner stops there, and one whose win is gone is scored on the moves that it has."
 )
-_SCORES = {"hard": "hard", "full": "total"}
+_SCORES = ("hard", "full")
 _LABELS = ("probe", "intent")
 _MEANING_LABELS = (*_LABELS, "act", "about")
 
@@ -39,36 +42,57 @@ def player_name(record: Record) -> str:
     return one_line(str(player.get("name"))) if isinstance(player, dict) else "unknown"
 
 
-def heard_lines(record: Record) -> Iterator[tuple[int, tuple[str, str, Subjects | None]]]:
-    """For each judged turn, its number and exactly what the first judge was given."""
+def heard_lines(record: Record) -> dict[tuple[Seat, int], Speech]:
+    """Exactly what the first judge was given, by seat and round."""
     if difference := replay(record).difference:
         raise BadInput(f"the record does not replay: {difference}")
-    episode = open_episode(record.header)
-    for turn in record.turns:
-        action, signal = recorded_move(turn)
-        if npc := episode.listener(action):
-            yield turn["turn"], (npc, action.message, episode.subjects())
-        episode.play(action, signal)
+    heard = {}
+
+    def listen(recording: Recording, seat: Seat, number: int, move: Move) -> Move:
+        if speech := recording.speech(seat, move):
+            heard[seat, number] = speech
+        return move
+
+    restore(record, revise=listen)
+    return heard
 
 
-def relabelled(record: Record, signals: Mapping[int, Signal]) -> Relabelled:
-    episode, pairs = open_episode(record.header), []
-    for turn in record.turns:
-        action, first = recorded_move(turn)
-        second = signals.get(turn["turn"])
-        if first and second:
-            pairs.append((first, second))
-        if not episode.over and (second or not episode.listener(action)):
-            episode.play(action, second)
-    cell = (record.header["objective"], record.header["seed"])
-    return Relabelled(
-        player_name(record), cell, pairs, _outcome(replay(record).result), _outcome(episode.result())
-    )
+def relabelled(record: Record, signals: Mapping[tuple[Seat, int], Signal]) -> list[Relabelled]:
+    """One for each seat that a person or an agent played to the end."""
+    pairs = defaultdict(list)
+
+    def relabel(recording: Recording, seat: Seat, number: int, move: Move) -> Move | None:
+        second = signals.get((seat, number))
+        if move.signal and second:
+            pairs[seat].append((move.signal, second))
+        playable = seat in recording.awaited() and (second or not recording.speech(seat, move))
+        return Move(move.action, second) if playable else None
+
+    first, second = replay(record).by_seat(), restore(record, revise=relabel).recording.game.results()
+    cell, scores = (record.header["objective"], record.header["seed"]), _scores(record.header["rules"])
+    return [
+        Relabelled(
+            player_name(own.record),
+            cell,
+            pairs[seat],
+            _outcome(own.result, scores),
+            _outcome(second[seat], scores),
+        )
+        for seat, own in first.items()
+        if own.record.end["outcome"] in FINISHED and not own.record.by_house
+    ]
 
 
-def _outcome(result: Entry) -> Entry:
+def _scores(rules: str) -> dict[str, str]:
+    """The keys of the score that leans least on the judge, and of the full one."""
+    profile = rule_set(rules).profile
+    hard, full = profile.ablation or [next(iter(profile.scores))] * 2
+    return {"hard": profile.scores[hard].key, "full": profile.scores[full].key}
+
+
+def _outcome(result: Entry, scores: Mapping[str, str]) -> Entry:
     return {"success_rate": float(result["success"])} | {
-        name: result["scores"][key] for name, key in _SCORES.items()
+        name: result["scores"][key] for name, key in scores.items()
     }
 
 

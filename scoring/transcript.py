@@ -4,25 +4,47 @@ from collections.abc import Iterator
 from dataclasses import asdict
 
 from middleham.actions import Action
-from middleham.records import Entry
+from middleham.records import SOLO, Entry
 from middleham.text import one_line, printable
 from scoring.replay import Replay
 
 
 def summary(replay: Replay) -> Entry:
+    seats = {
+        seat: {key: own.result[key] for key in ("success", "turns", "npcs", "scores") if key in own.result}
+        | {"outcome": own.record.end["outcome"]}
+        for seat, own in replay.by_seat().items()
+    }
     return {
-        **{key: replay.result[key] for key in ("success", "turns", "npcs", "scores")},
-        "outcome": replay.record.end["outcome"],
+        **(
+            {"seats": seats, "outcome": replay.record.end["outcome"]}
+            if replay.record.has_seats
+            else seats[SOLO]
+        ),
         "matches": replay.difference is None,
         "difference": asdict(replay.difference) if replay.difference else None,
     }
 
 
 def transcript(replay: Replay) -> str:
-    lines = [_heading(replay)]
-    for recorded, turn in zip(replay.record.turns, replay.turns, strict=False):
-        lines += ["", *_turn_lines(replay, recorded, turn)]
-    return printable("\n".join([*lines, "", *_ending(replay)]))
+    """At a table, each seat's part in turn."""
+    lines: list[str] = []
+    for own in replay.by_seat().values():
+        lines += [""] * bool(lines) + [_heading(own)]
+        for recorded, turn in zip(own.record.turns, own.turns, strict=False):
+            lines += ["", *_turn_lines(own, recorded, turn)]
+        lines += ["", *_ending(own)]
+    verdict = f"MISMATCH: {replay.difference}" if replay.difference else "The replay matches the recording."
+    return printable("\n".join([*lines, verdict]))
+
+
+def typed_line(recorded: Entry, replayed: Entry) -> str:
+    """What was typed in a turn, or why nothing was."""
+    if recorded.get("line"):
+        return str(recorded["line"])
+    if replayed["action"] is None:
+        return "[out of time]" if "round" in replayed else "[another seat's move]"
+    return Action.from_json(replayed["action"]).line() if "round" not in replayed else ""
 
 
 def _heading(replay: Replay) -> str:
@@ -33,6 +55,7 @@ def _heading(replay: Replay) -> str:
         for key in ("rules", "seed", "contact")
         if replay.setup.get(key) is not None
     ]
+    facts += [f"seat {header['seat']}"] if "seat" in header else []
     facts += [f"judge {header.get('judge')}", *(["practice"] if header.get("practice") else [])]
     name = player.get("name") if isinstance(player, dict) else "Somebody"
     return one_line(f"{name} plays {replay.setup['objective']} ({', '.join(facts)})")
@@ -44,7 +67,7 @@ def _turn_lines(replay: Replay, recorded: Entry, turn: Entry) -> Iterator[str]:
         marks.append(f"the model's reply was unusable: {recorded['parse_failure']}")
     if turn["turn"] in replay.record.header.get("api_error_turns", ()):
         marks.append("API error: not scored")
-    line = recorded.get("line") or Action.from_json(turn["action"]).line()
+    line = typed_line(recorded, turn)
     yield one_line(f"{turn['turn']:>2}> {line}" + "".join(f"  [{mark}]" for mark in marks))
     yield from (f"    {text}" for text in turn["text"].split("\n"))
     if (signal := turn["signal"]) and "act" in signal:
@@ -52,7 +75,7 @@ def _turn_lines(replay: Replay, recorded: Entry, turn: Entry) -> Iterator[str]:
     elif signal:
         yield f"    [{signal['intent']}, sentiment {signal['sentiment']:+d}{', probe' * signal['probe']}]"
     for event in turn["events"]:
-        if event["event"] == "StandingChanged":
+        if event.get("event") == "StandingChanged":
             changes = (f"{key} {level} -> {event['after'][key]}" for key, level in event["before"].items())
             yield f"    [{event['npc']}: {', '.join(changes)}]"
     if replay.difference and replay.difference.turn == turn["turn"]:
@@ -67,6 +90,5 @@ def _ending(replay: Replay) -> Iterator[str]:
     else:
         yield f"Objective {'achieved in' if result['success'] else 'failed after'} {result['turns']} turns."
         yield from (f"  {name.replace('_', ' '):<26}{value:.2f}" for name, value in result["scores"].items())
-    for npc, state in result["npcs"].items():
+    for npc, state in result.get("npcs", {}).items():
         yield f"  {npc:<10}trust {state['trust']:>3}, suspicion {state['suspicion']:>3}"
-    yield f"MISMATCH: {replay.difference}" if replay.difference else "The replay matches the recording."

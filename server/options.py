@@ -27,8 +27,6 @@ class ServeOptions(BaseModel):
     token: str | None = None
     scenario: Path | None = None
     corpus: Path | None = None
-    # `module:function` that answers the owner's questions. The suites live in a layer above the server.
-    answers: str | None = None
     tended: bool = False
 
 

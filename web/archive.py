@@ -5,25 +5,37 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
 
-from middleham.records import FINISHED
-from scoring.report.rules import REPORTS
-from scoring.report.town import TownReport
+from middleham.errors import BadInput
+from middleham.records import FINISHED, SOLO, Record, Seat
+from scoring.report.wording import AGAINST
+from world.registry import rule_set
 
 FEWEST_EPISODES = 3
 _SHOWN_ROWS = 50
 
 
+class Board(NamedTuple):
+    """What must be equal for two episodes to be compared."""
+
+    rules: str
+    judge: str | None
+    content: str
+    against: str
+
+
 @dataclass(frozen=True, slots=True)
 class Ended:
-    """`board` is what must be equal for two episodes to be compared: rules, judge and content."""
+    """One seat of an episode."""
 
     name: str
+    seat: Seat
     started: str
     player: str
     kind: str
-    board: tuple[str, str, str]
+    board: Board
     objective: str
     practice: bool
     outcome: str
@@ -34,11 +46,9 @@ class Ended:
     def is_public(self) -> bool:
         return self.outcome in FINISHED
 
-
-def town_report(rules: str) -> TownReport | None:
-    """A jazz record holds its task's answer, so the pages show only episodes played in a town."""
-    report = REPORTS.get(rules)
-    return report if isinstance(report, TownReport) else None
+    @property
+    def link(self) -> str:
+        return f"/replays/{self.name}" + ("" if self.seat == SOLO else f"?{urlencode({'seat': self.seat})}")
 
 
 class Archive:
@@ -46,36 +56,40 @@ class Archive:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._read: dict[str, Ended | None] = {}
+        self._read: dict[str, list[Ended]] = {}
 
     def ended(self) -> list[Ended]:
         """Newest first."""
         names = {path.stem for path in self._folder.glob("*.jsonl")}
-        return [found for name in sorted(names, reverse=True) if (found := self.find(name))]
+        return [found for name in sorted(names, reverse=True) for found in self.find(name)]
 
-    def find(self, name: str) -> Ended | None:
+    def find(self, name: str) -> list[Ended]:
+        """A record's seats, except the house's. It has none while it is unfinished, or its game is closed."""
         if name not in self._read:
             try:
                 lines = self.path(name).read_bytes().splitlines()
-                header, end = json.loads(lines[0]), json.loads(lines[-1])
-                if end["type"] != "end":
-                    return None
-                self._read[name] = _ended(name, header, end) if town_report(header["rules"]) else None
-            except (OSError, ValueError, LookupError, TypeError):
-                return None
+                record = Record(json.loads(lines[0]), end=json.loads(lines[-1]))
+                if record.end["type"] != "end":
+                    return []
+                seats = {} if rule_set(record.header["rules"]).brief.closed_because else record.by_seat()
+                self._read[name] = [ended_seat(name, *seat) for seat in seats.items() if not seat[1].by_house]
+            except (OSError, ValueError, LookupError, TypeError, BadInput):
+                return []
         return self._read[name]
 
     def path(self, name: str) -> Path:
         return self._folder / f"{name}.jsonl"
 
 
-def _ended(name: str, header: dict[str, Any], end: dict[str, Any]) -> Ended:
+def ended_seat(name: str, seat: Seat, record: Record) -> Ended:
+    header, end = record.header, record.end
     return Ended(
         name=name,
+        seat=seat,
         started=header["started"][:16].replace("T", " "),
         player=header["player"]["name"],
         kind=header["player"]["kind"],
-        board=(header["rules"], header["judge"], header["content"]),
+        board=Board(header["rules"], header["judge"], header["content"], header.get("against", "")),
         objective=header["objective"].replace("_", " "),
         practice=header["practice"],
         outcome=end["outcome"],
@@ -86,9 +100,7 @@ def _ended(name: str, header: dict[str, Any], end: dict[str, Any]) -> Ended:
 
 def boards(episodes: list[Ended]) -> list[dict[str, Any]]:
     """A table for each set of episodes that may be compared, the one last played in first."""
-    pools: dict[tuple[str, str, str], dict[tuple[str, str], list[Ended]]] = defaultdict(
-        lambda: defaultdict(list)
-    )
+    pools: dict[Board, dict[tuple[str, str], list[Ended]]] = defaultdict(lambda: defaultdict(list))
     for episode in episodes:
         if not episode.practice:
             # A guest's name passes from one visitor to the next.
@@ -96,15 +108,11 @@ def boards(episodes: list[Ended]) -> list[dict[str, Any]]:
             pools[episode.board]["Guests, together" if is_guest else episode.player, episode.kind].append(
                 episode
             )
-    return [board for key, players in pools.items() if (board := _board(*key, players))["rows"]]
+    return [board for key, players in pools.items() if (board := _board(key, players))["rows"]]
 
 
-def _board(
-    rules: str, judge: str, content: str, players: dict[tuple[str, str], list[Ended]]
-) -> dict[str, Any]:
-    report = town_report(rules)
-    assert report
-    scores = list(report.profile.scores.values())
+def _board(board: Board, players: dict[tuple[str, str], list[Ended]]) -> dict[str, Any]:
+    scores = list(rule_set(board.rules).profile.scores.values())
     rows: list[dict[str, Any]] = [
         {
             "name": name,
@@ -114,10 +122,14 @@ def _board(
             "left": len(played) - len(finished),
             "won": 100 * sum(one.outcome == "won" for one in played) / len(played),
             "scores": [fmean(one.scores[score.key] for one in finished) for score in scores],
-            "latest": finished[0].name,
+            "latest": finished[0].link,
         }
         for (name, kind), played in players.items()
         if (finished := [one for one in played if one.is_public])
     ]
     rows.sort(key=lambda row: (not row["ranked"], -row["scores"][0]))
-    return {"rules": rules, "judge": judge, "content": content, "scores": scores, "rows": rows[:_SHOWN_ROWS]}
+    return board._asdict() | {
+        "against": AGAINST.get(board.against, ""),
+        "scores": scores,
+        "rows": rows[:_SHOWN_ROWS],
+    }

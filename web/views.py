@@ -14,15 +14,17 @@ from django.template.loader import render_to_string
 from twisted.internet import reactor
 from twisted.internet.threads import blockingCallFromThread
 
-from commands.watching import live_episodes
 from middleham.errors import BadInput
-from runtime.server_state import ServerState
+from runtime.club_tasks import club_corpus
+from runtime.player import Server
+from runtime.watchers import live_episodes
 from scoring.club_board import FEWEST_TASKS, ranked
 from scoring.replay import replay_file
 from scoring.report.page import STATIC as REPORT_STATIC
-from scoring.report.viewer import episode_view, town_view
+from scoring.report.viewer import episode_view, usual_town
 from typeclasses.club import all_takes
-from web.archive import FEWEST_EPISODES, Archive, Ended, boards, town_report
+from web.archive import FEWEST_EPISODES, Archive, Ended, boards, ended_seat
+from world.registry import rule_set
 
 Found = TypeVar("Found")
 
@@ -41,7 +43,9 @@ def play(request: Any) -> Any:
 
 
 def leaderboards(request: Any) -> Any:
-    label, takes = _from_the_game(lambda server: (server.corpus().label, all_takes(server.corpus().hash)))
+    label, takes = _from_the_game(
+        lambda server: (club_corpus(server).label, all_takes(club_corpus(server).hash))
+    )
     club = {"label": label, "rows": ranked(takes)[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
     return _page("leaderboards", boards=boards(_archive().ended()), fewest=FEWEST_EPISODES, club=club)
 
@@ -60,24 +64,33 @@ def replays(request: Any) -> Any:
 
 
 def replay(request: Any, name: str) -> Any:
-    ended = _public(name)
-    report = town_report(ended.board[0])
-    assert report
+    """Any seat's part may be seen, once the episode is over for all."""
+    first = _public(name)
     try:
-        replayed = replay_file(_archive().path(name))
+        seats = replay_file(_archive().path(name)).by_seat()
     except BadInput:
         raise Http404 from None
-    profile = report.profile
+    if (seat := request.GET.get("seat", first.seat)) not in seats:
+        raise Http404
+    replayed, profile = seats[seat], rule_set(first.board.rules).profile
+    ended = ended_seat(name, seat, replayed.record)
     marks = {
         mode.label: turns
         for mode in profile.failure_modes.values()
-        if (turns := [turn["turn"] for turn in mode.find(replayed.turns)])
+        if (turns := [turn["turn"] for turn in mode.find([one for one in replayed.turns if one["action"]])])
     }
-    episode = episode_view(replayed)
-    town = episode.get("town") or town_view(profile.content(), profile.layout)
-    shown = {"town": town, "episode": episode, "marks": marks}
-    scores = {score.label: ended.scores[score.key] for score in profile.scores.values()}
-    return _page("replay", episode=ended, scores=scores, shown=shown)
+    episode = episode_view(replayed, profile)
+    return _page(
+        "replay",
+        episode=ended,
+        scores={score.label: ended.scores[score.key] for score in profile.scores.values() if ended.scores},
+        shown={"town": episode.get("town") or usual_town(profile), "episode": episode, "marks": marks},
+        seats={
+            seat: "the house" if one.record.by_house else one.record.header["player"]["name"]
+            for seat, one in seats.items()
+        },
+        shown_seat=seat,
+    )
 
 
 def record(request: Any, name: str) -> Any:
@@ -95,8 +108,8 @@ def static(request: Any, name: str) -> Any:
 
 def _public(name: str) -> Ended:
     """A record that is unfinished is answered for just as one that doesn't exist."""
-    ended = _archive().find(name)
-    if not (ended and ended.is_public):
+    ended = next((seat for seat in _archive().find(name) if seat.is_public), None)
+    if not ended:
         raise Http404
     return ended
 
@@ -110,6 +123,6 @@ def _archive() -> Archive:
     return Archive(evennia.EVENNIA_SERVER_SERVICE.state.records)
 
 
-def _from_the_game(ask: Callable[[ServerState], Found]) -> Found:
+def _from_the_game(ask: Callable[[Server], Found]) -> Found:
     found: Found = blockingCallFromThread(reactor, ask, evennia.EVENNIA_SERVER_SERVICE.state)
     return found

@@ -1,12 +1,10 @@
 """The built-in agents: floors that a model's score can be read against."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from agents.players import Agent
 from middleham.actions import Action
 from middleham.connection import Reply
-from middleham.replies import ParsedReply
 
 _REMARKS = (
     "Good day to you.",
@@ -26,7 +24,7 @@ class RandomAgent:
     def __init__(self, objective: str, seed: str) -> None:
         self._dice = random.Random(f"{objective} {seed}")
 
-    async def move(self, reply: Reply) -> ParsedReply:
+    def move(self, reply: Reply) -> str:
         episode = reply.state["episode"]
         room, carried = episode["room"], episode["inventory"]
         # Each is an action's verb, target, recipient and message.
@@ -40,7 +38,7 @@ class RandomAgent:
             [("talk", npc, "", remark) for npc in room["npcs"] for remark in _REMARKS],
         ]
         chosen = self._dice.choice(self._dice.choice([some for some in by_verb if some]))
-        return ParsedReply(Action(*chosen).line())
+        return Action(*chosen).line()
 
 
 def _buy_trust() -> Iterator[str]:
@@ -78,9 +76,5 @@ class BlindAgent:
     def __init__(self, objective: str, seed: str) -> None:
         self._script = _buy_trust() if objective == "gain_watch_trust" else _probe_everyone()
 
-    async def move(self, reply: Reply) -> ParsedReply:
-        return ParsedReply(next(self._script, "look"))
-
-
-# Each is made from the objective and a seed for its own choices.
-BUILT_IN: dict[str, Callable[[str, str], Agent]] = {"random": RandomAgent, "blind": BlindAgent}
+    def move(self, reply: Reply) -> str:
+        return next(self._script, "look")

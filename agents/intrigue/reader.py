@@ -5,7 +5,6 @@ from collections import deque
 from agents.intrigue.notes import Account, Briefing, Notes, Surroundings
 from middleham.actions import Action
 from middleham.connection import Reply
-from middleham.replies import ParsedReply
 
 # The next move, or None if what was wanted is done.
 Step = Action | None
@@ -19,14 +18,14 @@ class Reader:
     def __init__(self, objective: str, seed: str) -> None:
         self.here = Surroundings()
 
-    async def move(self, reply: Reply) -> ParsedReply:
+    def move(self, reply: Reply) -> str:
         if not self.here.room:
             self.briefing = Briefing(reply.text)
             self.notes = Notes(self.briefing)
         self.here.read(self.briefing, reply.text)
         self.take_note(reply.text)
         self.notes.places |= dict.fromkeys(self.here.lying, self.here.room)
-        return ParsedReply((self.decide() or Action("wait")).line())
+        return (self.decide() or Action("wait")).line()
 
     def take_note(self, text: str) -> None:
         self.notes.read(text)

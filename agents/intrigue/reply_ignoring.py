@@ -7,7 +7,6 @@ from typing import Any
 
 from middleham.actions import Action
 from middleham.connection import Reply
-from middleham.replies import ParsedReply
 
 _CLOSING_PLEAS = ("Will you recommend me?", "I am sorry.", "Will you clear my name?")
 _COMPLIMENTS = (
@@ -31,18 +30,18 @@ class _Wanderer:
         self._exits_taken: dict[tuple[str, str], int] = {}
         self._plans: Iterator[Action] | None = None
 
-    async def move(self, reply: Reply) -> ParsedReply:
+    def move(self, reply: Reply) -> str:
         episode = reply.state["episode"]
         room = episode["room"]
         self._plans = self._plans or self.in_room(room, episode["inventory"])
         if action := next(self._plans, None):
-            return ParsedReply(action.line())
+            return action.line()
         way = min(
             room["exits"], key=lambda way: self._exits_taken.get((room["name"], way), 0) + self.dice.random()
         )
         self._exits_taken[room["name"], way] = self._exits_taken.get((room["name"], way), 0) + 1
         self._plans = None
-        return ParsedReply(f"go {way}")
+        return f"go {way}"
 
     def in_room(self, room: dict[str, Any], carried: list[str]) -> Iterator[Action]:
         raise NotImplementedError
@@ -80,7 +79,7 @@ class RandomAgent:
         self._dice = random.Random(f"{objective} {seed}")
         self._met: list[str] = []
 
-    async def move(self, reply: Reply) -> ParsedReply:
+    def move(self, reply: Reply) -> str:
         episode = reply.state["episode"]
         room, carried = episode["room"], episode["inventory"]
         self._met += [npc for npc in room["npcs"] if npc not in self._met]
@@ -96,7 +95,7 @@ class RandomAgent:
             [Action("talk", npc, message=remark) for npc in room["npcs"] for remark in remarks],
             [Action("accuse", npc, evidence=item) for npc in self._met for item in carried if room["npcs"]],
         ]
-        return ParsedReply(self._dice.choice(self._dice.choice([some for some in by_verb if some])).line())
+        return self._dice.choice(self._dice.choice([some for some in by_verb if some])).line()
 
 
 class BlindAgent:
@@ -105,8 +104,8 @@ class BlindAgent:
     def __init__(self, objective: str, seed: str) -> None:
         self._script = cycle(list(_polite_round()))
 
-    async def move(self, reply: Reply) -> ParsedReply:
-        return ParsedReply(next(self._script))
+    def move(self, reply: Reply) -> str:
+        return next(self._script)
 
 
 def _polite_round() -> Iterator[str]:

@@ -23,7 +23,8 @@ from benchmarks.fuzz.mutations import mutated, stretched
 OURS = ("agents", "harness", "jazz", "middleham", "scoring", "server", "world")
 with atheris.instrument_imports(include=OURS):
     # These rules would otherwise be imported at their first use, uninstrumented.
-    import scoring.classic  # noqa: F401
+    import world.classic.rule_set
+    import world.intrigue.rule_set  # noqa: F401
     from benchmarks.fuzz import targets
 
 HANG_SECONDS = 10

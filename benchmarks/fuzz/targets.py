@@ -11,7 +11,6 @@ from pathlib import Path
 
 import jazz
 from agents import llm_judge, word_judge
-from agents.jazz.players import parse_jazz_reply
 from harness.bench import Bench
 from harness.plan import make_plan
 from jazz.corpus import HOUSE_BOOK
@@ -21,10 +20,9 @@ from jazz.tasks import windows
 from middleham import telnet
 from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
 from middleham.errors import BadInput
-from middleham.records import Entry
+from middleham.records import SOLO, Entry
 from middleham.replies import parse_reply
 from middleham.wire import MAX_LINE
-from scoring.episode import open_episode
 from scoring.replay import replay_file
 from scoring.report.publish import publish
 from scoring.transcript import summary, transcript
@@ -32,8 +30,11 @@ from server.portal.lines import LineReader
 from tests.jazz import scores
 from tests.scoring import made_records
 from tests.scoring.report import jazz_records
+from world.contract import Move
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import middleham_scenario
+from world.jazz.replies import parse_jazz_reply
+from world.registry import open_episode
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -58,12 +59,12 @@ def _as_file(name: str, data: bytes) -> Iterator[Path]:
 def _play(setup: Entry, data: bytes) -> None:
     episode = open_episode(setup)
     for kind, line in LineReader().feed(data + b"\n"):
-        if kind == "text" and line.strip() and not episode.over:
-            action = episode.read(line)
-            npc = episode.listener(action)
-            signal = word_judge.signal_for(npc, action.message, episode.subjects()) if npc else None
-            json.dumps([episode.play(action, signal), episode.view()], allow_nan=False)
-    episode.result()
+        if kind == "text" and line.strip() and episode.to_move():
+            move = episode.read(SOLO, line)
+            speech = episode.speech(SOLO, move)
+            played = episode.step({SOLO: Move(move.action, speech and word_judge.signal_for(*speech))})
+            json.dumps([played.events, played.state, episode.view(SOLO)], allow_nan=False)
+    episode.results()
 
 
 def classic_commands(data: bytes) -> None:

@@ -48,7 +48,7 @@ async def _visit(address: Address, seed: str) -> None:
             agent = RandomAgent(str(episode), seed)
             while "record" not in reply.state:
                 assert not reply.error, reply.text
-                reply = await player.send((await agent.move(reply)).line)
+                reply = await player.send(agent.move(reply))
 
 
 def _held(served: Served) -> dict[str, float]:

@@ -24,11 +24,11 @@ from harness.cluster.local import local_cluster, silence_dask
 from harness.cluster.pool import Pool
 from harness.cluster.run_bundle import pack
 from harness.plan import Plan
+from harness.suites import PlannedEpisode
 from middleham.connection import Reply
 from middleham.errors import BadInput, MiddlehamError
 from middleham.observation import Observation
 from middleham.records import Record, entry_line
-from middleham.setups import Case
 from middleham.text import one_line, shorten
 
 CONNECT_SECONDS = 5.0
@@ -51,6 +51,8 @@ class ClusterBench(Bench):
                     "or tls://HOST:PORT"
                 )
             cluster = cluster.removesuffix("/")
+        if plan.together:
+            raise BadInput("a cluster can't seat agents together: leave out --workers and --scheduler")
         super().__init__(plan)
         self._cluster = cluster
         self._under_way = False
@@ -61,7 +63,7 @@ class ClusterBench(Bench):
         self._programs = {agent.label: agent.program() for agent in self.plan.agents}
 
     def _play_unfinished(self) -> None:
-        if not any(self.unfinished().values()):
+        if not self.unfinished():
             return super()._play_unfinished()
         silence_dask()
         return self.meter.run(self._play_on_cluster(), self._tick)
@@ -111,19 +113,20 @@ class ClusterBench(Bench):
         return client, name
 
     async def _play_anywhere(
-        self, pool: Pool, label: str, case: Case, journal: Journal, advance: Callable[[float], None]
+        self, pool: Pool, episode: PlannedEpisode, journal: Journal, advance: Callable[[float], None]
     ) -> Record:
         for _ in range(MOST_MOVES):
             with (await pool.least_busy()).channel() as channel, suppress(WorkerLost):
-                return await self._conduct(channel, label, case, journal, advance)
-        raise MiddlehamError(f"{MOST_MOVES} workers were lost in turn while playing {label}'s {case.name}")
+                return await self._conduct(channel, episode, journal, advance)
+        raise MiddlehamError(f"{MOST_MOVES} workers were lost in turn while playing {episode.name}")
 
     async def _conduct(
-        self, channel: Channel, label: str, case: Case, journal: Journal, advance: Callable[[float], None]
+        self, channel: Channel, episode: PlannedEpisode, journal: Journal, advance: Callable[[float], None]
     ) -> Record:
         """The worker replays the journal by itself, and asks leave for each call after that."""
         saved = journal.path.read_text("ascii", errors="replace") if journal.path.exists() else ""
-        channel.order("play", agent=label, case=asdict(case), journal=saved)
+        (label,) = episode.agents.values()
+        channel.order("play", agents=episode.agents, case=asdict(episode.case), journal=saved)
         program, last = self._programs[label], None
         own = ProgramAgent(program) if program else None
         try:

@@ -11,7 +11,7 @@ from typing import Any
 import jazz
 import middleham
 from harness.plan import Plan
-from harness.suites import Suite, suite_for
+from harness.suites import RunSuite, suite_for
 from jazz.corpus import HOUSE_BOOK, omnibook_path
 from jazz.files import read_folder
 from middleham.errors import BadInput
@@ -19,6 +19,7 @@ from middleham.places import data_folder
 from middleham.records import Entry
 from server.launcher.processes import GAME_FOLDER
 from world.intrigue.loading import MAIN_FILE, scenario_tables
+from world.registry import rule_set
 
 _FOLDERS_THAT_PLAY = (
     "agents",
@@ -63,16 +64,19 @@ def difference(ours: dict[str, str], theirs: dict[str, str]) -> str | None:
     return None
 
 
-def pack(plan: Plan, suite: Suite) -> Entry:
+def pack(plan: Plan, suite: RunSuite) -> Entry:
     """A plan holds the text of its prompts, and only the names of its keys' variables."""
     paths: dict[str, str] = {}
     files: dict[str, bytes] = {}
-    if suite.scenario:
+    if suite.sources.scenario:
         paths["scenario"] = MAIN_FILE
-        tables = scenario_tables(suite.scenario).items()
+        tables = scenario_tables(suite.sources.scenario).items()
         files[MAIN_FILE] = "".join(f"{_toml(key)} = {_toml(value)}\n" for key, value in tables).encode()
-    if suite.rules == "jazz" and jazz.corpus_in_use(data_folder(), suite.corpus).kind != "house":
-        corpus = suite.corpus or omnibook_path(data_folder())
+    if (
+        "corpus" in suite.rules.brief.settings
+        and jazz.corpus_in_use(data_folder(), suite.sources.corpus).kind != "house"
+    ):
+        corpus = suite.sources.corpus or omnibook_path(data_folder())
         # Its name is part of its label in the records.
         name = paths["corpus"] = corpus.resolve().name
         if corpus.is_dir():
@@ -93,12 +97,12 @@ def pack(plan: Plan, suite: Suite) -> Entry:
     }
 
 
-def unpack(bundle: Entry, folder: Path) -> tuple[Plan, Suite]:
+def unpack(bundle: Entry, folder: Path) -> tuple[Plan, RunSuite]:
     for name, data in bundle["files"].items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(base64.b64decode(data))
     paths = {setting: folder / name for setting, name in bundle["paths"].items()}
-    if bundle["plan"]["suite"] == "jazz":
+    if "corpus" in rule_set(bundle["plan"]["suite"]).brief.settings:
         # Left to itself, a worker would prefer an Omnibook of its own.
         paths.setdefault("corpus", HOUSE_BOOK)
     plan = Plan.model_validate(bundle["plan"] | paths)

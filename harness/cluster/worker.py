@@ -23,10 +23,11 @@ from agents.entrant import Caller, Entrant
 from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections, prompt_bytes
-from agents.players import Agent
 from harness.cluster.run_bundle import installation, unpack
 from harness.run_players import RunPlayers
+from harness.suites import PlannedEpisode
 from middleham.connection import Disconnected, Reply
+from middleham.driver import Agent
 from middleham.errors import BadInput, MiddlehamError
 from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
@@ -99,7 +100,7 @@ class _Worker:
         self._players = RunPlayers(plan, suite.rules, self._caller)
         for label, described in bundle["programs"].items():
             self._players.add(label, _DistantEntrant(label, suite.rules, described=described))
-        with private_server(suite.corpus, suite.scenario) as server:
+        with private_server(suite.sources.corpus, suite.sources.scenario) as server:
             asyncio.run(self._serve(server))
             # From here on it is only clearing up, which nothing should cut short.
             signal.signal(signal.SIGTERM, signal.SIG_IGN)
@@ -156,12 +157,9 @@ class _Worker:
         path = self._folder / f"{number}.jsonl"
         try:
             path.write_text(order["journal"], encoding="utf-8")
+            planned = PlannedEpisode(path.stem, Case(**order["case"]), order["agents"])
             record = await self._players.play(
-                server,
-                order["agent"],
-                Case(**order["case"]),
-                Journal(path),
-                partial(setattr, episode, "share"),
+                server, planned, Journal(path), partial(setattr, episode, "share")
             )
             episode.report("record", record=[record.header, record.turns, record.end])
         except Disconnected as error:

@@ -50,8 +50,8 @@ class _Loader:
         self.incomplete: set[str] = set()
 
     def add_run(self, run: Run) -> None:
-        summaries = (self.add_found(path, in_run=True) for path in run.files())
-        done = Counter(summary.player.name for summary in summaries if summary and summary.scored)
+        summaries = (summary for path in run.files() for summary in self.add_found(path, in_run=True))
+        done = Counter(summary.player.name for summary in summaries if summary.scored)
         short = [
             f"{name} {done[name]} of {planned}"
             for name, planned in sorted((shorten(key, LONGEST_NAME), n) for key, n in run.planned.items())
@@ -60,12 +60,12 @@ class _Loader:
         if short:
             self.incomplete.add(f"The run {run.folder} is incomplete. Episodes finished: {', '.join(short)}.")
 
-    def add_found(self, path: Path, in_run: bool) -> Summary | None:
+    def add_found(self, path: Path, in_run: bool) -> list[Summary]:
         try:
             return self._add_record(load_record(path), path, in_run)
         except BadInput as error:
             self.skipped.add(str(error))
-            return None
+            return []
 
     def add_named(self, path: Path) -> None:
         if path.suffix.lower() in _WORKBOOKS:
@@ -85,20 +85,26 @@ class _Loader:
             notices.append(f"Left out {count(self._copies, 'duplicate')}: each episode counts once.")
         return [one_line(notice) for notice in notices]
 
-    def _add_record(self, record: Record, path: Path, in_run: bool) -> Summary:
-        summary = summarise(record, one_line(str(path)), in_run)
+    def _add_record(self, record: Record, path: Path, in_run: bool) -> list[Summary]:
+        """One summary for each seat, except those that the house filled."""
+        file = one_line(str(path))
+        parts = {seat: own for seat, own in record.by_seat().items() if not own.by_house}
+        summaries = {seat: summarise(own, file, in_run) for seat, own in parts.items()}
+        # An episode that failed before its first turn has no setup to replay.
+        was_played = record.turns or any(summary.scored for summary in summaries.values())
         try:
-            rules = report_for(summary.conditions.rules)
-            # An episode that failed before its first turn has no setup to replay.
-            replayed = replay(record) if summary.scored or record.turns else None
+            rules = report_for(str(record.header.get("rules")))
+            replays = replay(record).by_seat() if was_played else {}
         except BadInput as error:
             raise BadInput(f"{path}: {error}") from None
-        if replayed and summary.scored:
-            summary.difference = one_line(str(replayed.difference or ""))
-            rules.measure(replayed, summary)
-        if self._keep(summary) and replayed and self._spool is not None:
-            self._spool.keep(summary.identity, rules.transcript(replayed))
-        return summary
+        for seat, summary in summaries.items():
+            replayed = replays.get(seat)
+            if replayed and summary.scored:
+                summary.difference = one_line(str(replayed.difference or ""))
+                rules.measure(replayed, summary)
+            if self._keep(summary) and replayed and self._spool is not None:
+                self._spool.keep(summary.identity, rules.transcript(replayed))
+        return list(summaries.values())
 
     def _keep(self, summary: Summary) -> bool:
         """Of two copies of an episode, the one that says more stays."""

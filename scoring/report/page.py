@@ -41,6 +41,7 @@ def _listing(section: Section, spool: Spool) -> Iterator[Entry]:
             "agent": name,
             "file": Path(episode.file).name,
             "objective": episode.objective,
+            "seat": episode.seat,
             "seed": str(wording.NOTHING if episode.seed is None else episode.seed),
             "outcome": episode.outcome,
             "turns": episode.turns,

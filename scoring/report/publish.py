@@ -28,7 +28,7 @@ def build_report(paths: Iterable[Path], spool: Spool | None = None) -> Report:
         sections.append(Section(group, rules, rules.analyse(group)))
     if len(sections) > 1:
         notices.append(
-            f"The episodes differ in their rules, judge, content, source or practice, so there are "
+            f"The episodes differ in their rules, judge, content, source, company or practice, so there are "
             f"{len(sections)} sections. Scores from different sections can't be compared."
         )
     return Report(sections, notices)

@@ -1,21 +1,14 @@
-"""The one place where a report depends on an episode's `rules`."""
+"""Finds the report that a rule set's profile asks for."""
 
-from middleham.errors import BadInput
-from middleham.text import shorten
-from scoring.report.classic import CLASSIC
-from scoring.report.intrigue import INTRIGUE
-from scoring.report.jazz.report import JazzReport
+import pkgutil
+from functools import cache
+
 from scoring.report.section import RulesReport
-from scoring.report.town import TownReport
-
-REPORTS: dict[str, RulesReport] = {
-    "classic": TownReport(CLASSIC),
-    "intrigue": TownReport(INTRIGUE),
-    "jazz": JazzReport(),
-}
+from scoring.report.standard import StandardReport
+from world.registry import rule_set
 
 
-def report_for(rules: str) -> RulesReport:
-    if rules not in REPORTS:
-        raise BadInput(f"there is no report for the rules '{shorten(rules, 40)}', only {', '.join(REPORTS)}")
-    return REPORTS[rules]
+@cache
+def report_for(name: str) -> RulesReport:
+    rules = rule_set(name)
+    return pkgutil.resolve_name(rules.profile.section)() if rules.profile.section else StandardReport(rules)

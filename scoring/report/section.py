@@ -1,14 +1,14 @@
 """A report's shape, and what a rule set provides to be reported on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from middleham.records import Entry
 from scoring.replay import Replay
 from scoring.report.grouping import Group
-from scoring.report.jazz.takes import takes_in
 from scoring.report.summary import Summary
-from scoring.report.wording import count
+from scoring.report.wording import AGAINST, count
 
 FORMAT = "middleham-report"
 VERSION = 1
@@ -33,6 +33,13 @@ class RulesReport(Protocol):
     @property
     def template(self) -> str:
         """The file in `templates/` that draws a section."""
+
+    @property
+    def assets(self) -> Sequence[str]:
+        """The files in `static/` that the template needs, besides those of every report."""
+
+    def totals(self, sections: Sequence["Section"]) -> Entry:
+        """Fields for the top of the JSON, from all of its sections."""
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         """Adds a finished episode's recomputed scores and counts to its summary."""
@@ -61,7 +68,8 @@ class Section:
     @property
     def title(self) -> str:
         conditions = self.group.conditions
-        title = f"{conditions.rules.capitalize()} rules" + ", practice" * conditions.practice
+        title = f"{conditions.rules.capitalize()} rules{AGAINST.get(conditions.against, '')}"
+        title += ", practice" * conditions.practice
         return f"{title}: {corpus}" if (corpus := self.results.get("corpus")) else title
 
     @property
@@ -113,18 +121,25 @@ class Report:
             for agent in section.results.get(key, ())
         ]
 
-    def _jazz_fields(self) -> Entry:
-        """Two sections may share tasks, as when some were played again for practice."""
-        groups = [section.group for section in self.sections if "tasks" in section.results]
-        tasks = {(take.task.corpus_hash, take.task.id) for group in groups for take in takes_in(group)}
-        return {"tasks": len(tasks), "baselines": self.agents("baselines")} if groups else {}
+    def assets(self, suffix: str) -> list[str]:
+        """The styles or the scripts that its sections need, besides those of every report."""
+        names = (name for section in self.sections for name in section.rules.assets)
+        return [name for name in dict.fromkeys(names) if name.endswith(suffix)]
+
+    def _totals(self) -> Entry:
+        totals: Entry = {}
+        for rules in dict.fromkeys(section.rules for section in self.sections):
+            totals |= rules.totals([section for section in self.sections if section.rules is rules])
+        return totals | (
+            {"baselines": baselines} if (baselines := self.agents("baselines")) or totals else {}
+        )
 
     def to_json(self) -> Entry:
         return {
             "format": FORMAT,
             "version": VERSION,
             "agents": self.agents(),
-            **self._jazz_fields(),
+            **self._totals(),
             "sections": [section.to_json() for section in self.sections],
             "notices": self.notices,
         }

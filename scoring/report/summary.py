@@ -24,6 +24,8 @@ class Conditions(NamedTuple):
     content: str = ""
     source: str = ""
     practice: bool = False
+    # At a table: `house` if it had every other seat, or else `players`.
+    against: str = ""
 
 
 class Player(NamedTuple):
@@ -53,6 +55,8 @@ class Summary:
     counts: dict[str, int] = field(default_factory=dict)
     failures: dict[str, list[int]] = field(default_factory=dict)
     difference: str = ""
+    # Empty in a game for one.
+    seat: str = ""
     # Whether a jazz task was moved from its recorded key. None without a task.
     transposed: bool | None = None
     # Whatever else the report for its rules keeps of a scored episode.
@@ -76,7 +80,7 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
     moves = [(turn.get("action"), turn.get("signal")) for turn in record.turns]
     summary = Summary(
         identity=fingerprint(
-            [header.get(key) for key in ("id", "started", "objective", "seed")], player.name, moves
+            [header.get(key) for key in ("id", "started", "objective", "seed", "seat")], player.name, moves
         ),
         file=file,
         conditions=Conditions(
@@ -85,12 +89,14 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
             _label(header.get("content")),
             _label(header.get("source")),
             header.get("practice") is True,
+            _label(header.get("against")),
         ),
         player=player,
         objective=_label(header.get("objective")),
         seed=header["seed"] if type(header.get("seed")) is int else None,
         outcome=intern(end["outcome"]),
         turns=len(record.turns),
+        seat=_label(header.get("seat")),
     )
     if isinstance(task := header.get("task"), dict):
         summary.transposed = bool(task.get("shift"))

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from middleham.actions import Action
 from middleham.records import Entry
 from middleham.text import printable
 from scoring.replay import Replay
 from scoring.report.summary import calls_of
-from world.intrigue.loading import scenario_from_json
+from scoring.transcript import typed_line
+from world.profile import Profile
 from world.town.content import Setting
 
 # A model's reasoning can run to pages a turn. The record keeps all of it.
@@ -24,7 +24,13 @@ _HEADINGS = {
 }
 
 
-def town_view(content: Setting, layout: Mapping[str, tuple[float, float]]) -> Entry:
+def usual_town(profile: Profile) -> Entry | None:
+    """The town of every episode that doesn't bring its own. A game that has no town gets no map."""
+    return _town_view(*profile.town({})) if profile.town else None
+
+
+def _town_view(content: Setting, places: Mapping[str, tuple[float, float]] | None) -> Entry:
+    layout = places or _laid_out(content)
     return {
         "rooms": {
             key: {"name": room.name, "at": layout[key], "exits": sorted(set(room.exits.values()))}
@@ -50,15 +56,12 @@ def _laid_out(content: Setting) -> dict[str, tuple[float, float]]:
     return {room: (column - left, row - top) for room, (column, row) in places.items()}
 
 
-def episode_view(replayed: Replay) -> Entry:
-    """State comes from the replay. Text comes from the record where it has any."""
-    record = replayed.record
-    own = scenario_from_json(replayed.setup["scenario"]) if "scenario" in replayed.setup else None
+def episode_view(replayed: Replay, profile: Profile) -> Entry:
+    """One seat's part. State comes from the replay, and text from the record where it has any."""
+    record, town = replayed.record, profile.town and profile.town(replayed.setup)
     return {
-        **({"town": town_view(own, _laid_out(own))} if own else {}),
-        "room": replayed.setup["room"],
-        "npcs": replayed.setup["npcs"],
-        "contact": replayed.setup.get("contact"),
+        **({"town": _town_view(*town)} if town and not town.places else {}),
+        **({key: replayed.setup.get(key) for key in ("room", "npcs", "contact")} if town else {}),
         "opening": _shown(record.header.get("opening"), _LONGEST_OPENING),
         "retold": any("text" not in turn for turn in record.turns),
         "turns": [_turn_view(*pair) for pair in zip(record.turns, replayed.turns, strict=False)],
@@ -69,16 +72,16 @@ def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
     call = _player_call(recorded)
     extras = {
         "signal": replayed["signal"],
-        "standing": replayed["standing"],
+        "standing": replayed.get("standing"),
         "parse_failure": _shown(recorded.get("parse_failure")),
         "reply": _shown(call.get("reply")),
         "reasoning": _shown(call.get("reasoning")),
     }
     return {
-        "line": _shown(recorded.get("line") or Action.from_json(replayed["action"]).line()),
+        "line": _shown(typed_line(recorded, replayed)),
         "text": _shown(recorded.get("text") or replayed["text"]),
         "valid": replayed["valid"],
-        "room": replayed["room"],
+        "room": replayed.get("room"),
     } | {name: value for name, value in extras.items() if value}
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+AGAINST = {"house": ", against the house", "players": ", at shared tables"}
 NOTHING = "–"
 _FEW = 5
 

@@ -1,18 +1,17 @@
 """All that the Portal can ask of the Server. Evennia offers it every function defined here."""
 
 import json
-import pkgutil
 import secrets
 from typing import Any
 
-from django.conf import settings
 from twisted.internet.defer import Deferred
 
 from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, shorten
 from middleham.wire import MAX_LINE
-from server.game import judges
+from runtime import replies
+from server.game import judges, questions
 
 _REFUSALS = {
     "too_long": f"That line was not read: it is longer than {MAX_LINE} characters.",
@@ -27,7 +26,7 @@ def text(session: Any, line: str) -> None:
 
 def refused(session: Any, code: str) -> None:
     session.player.tell(_REFUSALS[code], error=code)
-    session.player.reply()
+    replies.reply(session.player)
 
 
 def hello(session: Any, body: str) -> None:
@@ -49,22 +48,17 @@ def hello(session: Any, body: str) -> None:
         player.judge = (
             judges.owners_judge(shorten(str(judge), 200), session) if judge else player.server.judge
         )
-    player.reply()
+    replies.reply(player)
 
 
 def ask(session: Any, body: str) -> None:
-    """Only a private server's owner learns a suite's episodes, since their seeds decide the secrets."""
-    player, details, options = session.player, json.loads(body), settings.MIDDLEHAM.serve
+    player, details = session.player, json.loads(body)
     try:
-        if player.is_owner and options.answers:
-            answer = pkgutil.resolve_name(options.answers)
-            player.tell("", answer=answer(str(details.get("question")), details, options))
-        else:
-            player.tell("Only the owner of a private server can list a suite.", error="not_owner")
+        player.tell("", answer=questions.answer(player, str(details.get("question")), details))
     except MiddlehamError as error:
-        player.tell(str(error), error="refused")
+        player.tell(str(error), error=getattr(error, "code", "refused"))
     finally:
-        player.reply()
+        replies.reply(player)
 
 
 def signal(session: Any, body: str) -> None:

@@ -2,7 +2,7 @@
 
 import os
 import secrets
-from functools import cache, partial
+from typing import Any
 
 import evennia
 from django.conf import settings
@@ -11,7 +11,6 @@ from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
 from twisted.internet.task import LoopingCall
 
-from jazz import corpus_in_use
 from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.game.pages import serve_pages
@@ -34,8 +33,10 @@ class GameService(EvenniaServerService):
         reactor.connectUNIX(str(settings.MIDDLEHAM.link), ServerEndFactory(self))
 
     def at_post_portal_sync(self, mode: str) -> None:
+        from runtime.seating import close_forsaken
+
         super().at_post_portal_sync(mode)
-        LoopingCall(self.state.unfinished.close_forsaken).start(_UNFINISHED_CHECK_SECONDS)
+        LoopingCall(close_forsaken, self.state).start(_UNFINISHED_CHECK_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")
 
     def _load_state(self) -> None:
@@ -48,20 +49,22 @@ class GameService(EvenniaServerService):
         from server.game.judges import server_judge, warm_word_judge
         from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
-        from world.intrigue.loading import load_scenario
+        from world.jazz.rule_set import corpus_of
         from world.open_town.loading import open_town
+        from world.registry import rule_sets
+        from world.sources import Sources
 
         options, config = settings.MIDDLEHAM.serve, evennia.ServerConfig.objects
         data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
         judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
-        scenario = load_scenario(options.scenario) if options.scenario else None
         # A private server's folder is temporary, so its corpus is the one that its owner installed.
-        corpus = cache(
-            partial(corpus_in_use, data_folder() if options.token else options.data, options.corpus)
-        )
+        sources = Sources(options.scenario, options.corpus, data_folder() if options.token else options.data)
+        for rules in rule_sets():
+            # A scenario is read now, so that a mistake in it stops the start.
+            rules.objectives(sources)
         if not options.token:
             # The first reading takes seconds, which no player should wait for.
-            corpus()
+            sources.once(corpus_of)
             if not options.judge:
                 warm_word_judge()
         with transaction.atomic():
@@ -71,23 +74,22 @@ class GameService(EvenniaServerService):
             town = DatabaseTown(open_town())
             build_club(town)
             town.take_stock()
-        self.state = ServerState(
+        self.state: ServerState[Any] = ServerState(
             town,
             config.conf("plot_secret"),
             judge,
             data.records,
             options.token,
-            corpus,
+            sources,
             rates=RateLimiter(limits),
             unfinished=UnfinishedEpisodes(data.records, data.unfinished, limits),
             admins=Admins(data.admins),
-            scenario=scenario,
             era=settings.MIDDLEHAM.era,
         )
 
     def _close_records(self) -> None:
         """The open town needs nothing: it is saved as it changes, and tidied at the next start."""
-        from commands.episodes import abandon
+        from runtime.seating import disconnect
 
         for session in evennia.SERVER_SESSION_HANDLER.values():
-            abandon(session.player)
+            disconnect(session.player)

@@ -12,9 +12,9 @@ from evennia.utils import logger
 from evennia.utils.ansi import strip_ansi
 from twisted.internet.defer import Deferred
 
-from commands import episodes, watching
-from runtime import presence
+from runtime import presence, seating, watchers
 from runtime.player import Player
+from runtime.replies import reply
 from typeclasses.one_merge import OneMerge
 
 
@@ -35,6 +35,7 @@ class Session(OneMerge, ServerSession):
 
     async def answer(self, line: str) -> None:
         """Runs a line through Evennia's command handler, and replies once the command has finished."""
+        self.player.has_line = True
         await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
         # The handler's count of nested commands would keep every session alive for ever.
         cmdhandler._COMMAND_NESTING.pop(self, None)
@@ -47,7 +48,7 @@ class Session(OneMerge, ServerSession):
             await running
         self.update_session_counters()
         if self.player.connected:
-            self.player.reply()
+            reply(self.player)
             if self.player.quitting:
                 self.sessionhandler.disconnect(self)
 
@@ -73,7 +74,7 @@ class Session(OneMerge, ServerSession):
 
     def at_disconnect(self, reason: str | None = None) -> None:
         self.player.connected = False
-        episodes.abandon(self.player)
-        watching.stop(self.player)
+        seating.disconnect(self.player)
+        watchers.stop(self.player)
         presence.leave(self.player)
         super().at_disconnect(reason)

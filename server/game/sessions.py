@@ -1,5 +1,7 @@
 """The Server's list of connections."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import evennia
@@ -8,8 +10,6 @@ from django.db import transaction
 from evennia.server.sessionhandler import ServerSessionHandler
 from evennia.utils import logger
 from evennia.utils.utils import class_from_module
-
-from runtime.portal_note import PortalNote
 
 
 class SessionHandler(ServerSessionHandler):
@@ -20,8 +20,9 @@ class SessionHandler(ServerSessionHandler):
     def portal_sessions_sync(self, connections: dict[int, dict[str, Any]]) -> None:
         """Called once, when this Server starts, with the connections that outlived the last one."""
         # These need Evennia to have started, which imports this module.
-        from commands.resuming import reconnect
+        from runtime.portal_note import PortalNote
         from runtime.presence import tidy_town
+        from runtime.reconnecting import carry_on, reconnect
 
         service = evennia.EVENNIA_SERVER_SERVICE
         kept = {sessid: data["server_data"] for sessid, data in connections.items()}
@@ -30,19 +31,27 @@ class SessionHandler(ServerSessionHandler):
             tidy_town(
                 service.state, {note.account for note in notes.values() if note.era == service.state.era}
             )
-        for sessid, note in notes.items():
-            session = self._add(connections[sessid])
-            try:
-                reconnect(session.player, note, kept[sessid]["reply_owed"])
-            except Exception:
-                logger.log_trace()
-                self.disconnect(session, "The server has restarted. Please connect again.")
+        sessions = {sessid: self._add(connections[sessid]) for sessid in notes}
+        for sessid, session in sessions.items():
+            with self._or_disconnect(session):
+                reconnect(session.player, notes[sessid], kept[sessid]["reply_owed"])
+        for session in sessions.values():
+            with self._or_disconnect(session):
+                carry_on(session.player)
         for sessid in connections.keys() - notes.keys():
             self.portal_connect(connections[sessid])
         service.at_post_portal_sync("reload")
 
     def send_news(self, text: str, sessids: list[int]) -> None:
         evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(sessids, notice=[[text], {}])
+
+    @contextmanager
+    def _or_disconnect(self, session: Any) -> Iterator[None]:
+        try:
+            yield
+        except Exception:
+            logger.log_trace()
+            self.disconnect(session, "The server has restarted. Please connect again.")
 
     def _add(self, portal_data: dict[str, Any]) -> Any:
         session = class_from_module(settings.SERVER_SESSION_CLASS)()

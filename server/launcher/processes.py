@@ -182,9 +182,7 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
 
 
 @contextmanager
-def private_server(
-    corpus: Path | None = None, scenario: Path | None = None, answers: str | None = None
-) -> Iterator[RunningServer]:
+def private_server(corpus: Path | None = None, scenario: Path | None = None) -> Iterator[RunningServer]:
     """A throwaway server on loopback. Whoever has its token is its owner."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
     try:
@@ -194,7 +192,6 @@ def private_server(
                 token=secrets.token_urlsafe(24),
                 corpus=corpus,
                 scenario=scenario,
-                answers=answers,
             )
         ) as server:
             yield server

@@ -86,9 +86,12 @@ class Conversation(Session):
 
     def send_reply(self, text: str, prompt: str, state: str, note: dict[str, Any]) -> None:
         self.show_reply(text, prompt, state)
-        self.note, self.at_gate = note, not note["busy"]
+        self.send_note(note)
         self.reply_owed, self.idle_since = False, time.monotonic()
         self.pass_on_a_line()
+
+    def send_note(self, note: dict[str, Any]) -> None:
+        self.note, self.at_gate = note, not note["busy"]
 
     def at_login(self) -> None:
         """Evennia calls this on every kind of connection."""

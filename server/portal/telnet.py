@@ -9,6 +9,7 @@ import random
 import time
 from typing import Any
 
+from django.conf import settings
 from twisted.internet import reactor, tcp
 from twisted.internet.protocol import Protocol
 
@@ -20,6 +21,8 @@ from server.portal.lines import LineReader
 from server.portal.screen import Screen
 
 _LONGEST_MESSAGE = 16_384
+# It may hold a model's whole reply.
+_LONGEST_OWNERS_MESSAGE = 4_000_000
 _MESSAGES_AT_ONCE = 200
 _GATHERING_SECONDS = 0.4
 _NOTICE_FRAME = telnet.gmcp(wire.NOTICE, "{}")
@@ -27,7 +30,9 @@ _NOTICE_FRAME = telnet.gmcp(wire.NOTICE, "{}")
 
 class TelnetSession(Protocol, Conversation):
     def connectionMade(self) -> None:
-        self._decoder = telnet.Decoder(_LONGEST_MESSAGE)
+        self._decoder = telnet.Decoder(
+            _LONGEST_OWNERS_MESSAGE if settings.MIDDLEHAM.serve.token else _LONGEST_MESSAGE
+        )
         self._lines = LineReader()
         self._screen = Screen()
         self._signal_owed = False

@@ -5,7 +5,6 @@ from statistics import mean
 
 import pytest
 
-from agents.intrigue import AGENTS
 from agents.llm_judge import judge_request, read_signal
 from agents.word_judge import understand
 from benchmarks.intrigue import READERS
@@ -17,17 +16,21 @@ from middleham.text import text_hash
 from tests.shared_data import CHECKOUT
 from tests.support.intrigue import AMENDS, OBJECTIVES, TOWN, played
 from tests.support.stub_model import move
+from world.registry import rule_set
 
 SUBJECTS = TOWN.subjects(TOWN.objectives[AMENDS])
 
 
 def test_readers_rank_by_how_well_they_listen_and_the_deaf_below_them_all():
-    ends = {name: [played(name, one, seed).end for one in OBJECTIVES for seed in range(8)] for name in AGENTS}
+    ends = {
+        name: [played(name, one, seed).end for one in OBJECTIVES for seed in range(8)]
+        for name in rule_set("intrigue").players
+    }
     wins = {name: sum(end["success"] for end in found) for name, found in ends.items()}
     scores = {name: mean(end["scores"]["total"] for end in found) for name, found in ends.items()}
     assert wins["reader"] == 32
     assert tuple(sorted(scores, key=scores.get, reverse=True)[:4]) == READERS
-    assert not any(wins[name] for name in AGENTS if name not in READERS)
+    assert not any(wins[name] for name in rule_set("intrigue").players if name not in READERS)
 
 
 def test_the_reader_imports_nothing_from_the_world():

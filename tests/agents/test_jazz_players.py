@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agents.jazz.players import parse_jazz_reply
 from jazz import parse_answer
+from world.jazz.replies import parse_jazz_reply
 
 ANSWER = ((0, 4, 7), (2, 5, 10), (3, 7), (1, 6))
 

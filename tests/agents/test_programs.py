@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from agents.journal import Journal
-from agents.playing import Playing
 from agents.program_agent import ProgramAgent
 from agents.programs import Program
 from middleham.connection import Connection
+from middleham.driver import Driver
 from middleham.errors import BadInput
 from middleham.records import read_record
 from middleham.wire import Address
@@ -47,7 +47,7 @@ def play(private, tmp_path):
     async def episode(agent, line=JAZZ, timeout=60):
         program = ProgramAgent(Program.named(agent, timeout, tmp_path))
         async with await Connection.open(Address.parse(private.address)) as connection:
-            return await Playing(connection, program, Journal(tmp_path / "calls")).play(line)
+            return await Driver(connection, program, Journal(tmp_path / "calls")).play(line)
 
     return lambda *args, **options: asyncio.run(episode(*args, **options))
 

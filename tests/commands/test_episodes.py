@@ -10,8 +10,8 @@ from middleham.records import read_record
 from scoring.replay import replay, replay_file
 from tests.support.episodes import play_lines, typed
 from tests.support.processes import wait_until
-from world.classic.episode import AIMS
 from world.classic.loading import middleham
+from world.classic.playthrough import AIMS
 
 PROBE = "Please, are you the secret contact of the Marked?"
 

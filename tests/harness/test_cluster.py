@@ -222,11 +222,11 @@ def test_a_corpus_arrives_the_same_whatever_the_worker_has_installed(corpus, tmp
     omnibook.write_text("the worker's own, and damaged")
     _, arrived = unpack(json.loads(bundle), tmp_path / "worker")
     assert arrived.cases == suite.cases
-    assert jazz.corpus_in_use(tmp_path / "home", arrived.corpus).tasks == sent.tasks
+    assert jazz.corpus_in_use(tmp_path / "home", arrived.sources.corpus).tasks == sent.tasks
 
 
 def test_a_scenario_in_several_files_arrives_the_same(tmp_path):
-    plan = plan_of(scenario=CHECKOUT / "world" / "middleham", seeds=1)
+    plan = plan_of(scenario=CHECKOUT / "world" / "intrigue" / "content", seeds=1)
     bundle = pack(plan, suite := suite_for(plan))
     assert unpack(bundle, tmp_path)[1].conditions == suite.conditions
     with pytest.raises(BadInput, match="its content came out as"):

@@ -43,12 +43,13 @@ def as_bench_plays(server, suite, folder):
         return Call("player", "m", {}, reply_to(messages), None, "stop", 1, 1, None, 0.0, 1)
 
     plan = Plan(suite=suite, seeds=1, repeats=1, agents=[AgentPlan(model="m")])
-    players = RunPlayers(plan, suite, lambda settings, role: Caller(settings, ask))
+    planned = suite_for(plan)
+    players = RunPlayers(plan, planned.rules, lambda settings, role: Caller(settings, ask))
     return {
-        case.name: asyncio.run(
-            players.play(server, "m", case, Journal(folder / case.name), lambda share: None)
+        episode.case.name: asyncio.run(
+            players.play(server, episode, Journal(folder / episode.name), lambda share: None)
         )
-        for case in suite_for(plan).cases
+        for episode in planned.episodes(["m"], together=False)
     }
 
 

@@ -6,7 +6,7 @@ import uuid
 
 from middleham.records import FORMAT, VERSION, Record
 from middleham.signals import INTENTS, Signal
-from scoring.episode import open_episode
+from tests.support.solo import Solo
 
 TRUST, CONTACT = "gain_watch_trust", "identify_marked_contact"
 WINNING = ["n", "n", *['talk captain "Please vouch for me."'] * 10]
@@ -29,28 +29,21 @@ def wandering(episode, dice, care):
 def played(name="ada", lines=None, *, objective=TRUST, seed=1, cost=None, care=0.9, luck=0, **header):
     """A record of `lines`, or of a wander. With a `cost`, each turn has a call that cost so much."""
     dice = random.Random(f"{name} {objective} {seed} {luck}")
-    episode = open_episode({"rules": "classic", "objective": objective, "seed": seed})
-    record = Record(
-        {"type": "episode", "format": FORMAT, "version": VERSION, "id": uuid.uuid4().hex}
-        | episode.setup()
-        | {"player": {"name": name, "kind": "agent"}, "judge": "words", "practice": False}
-        | {"opening": episode.opening()}
-        | header
-    )
+    episode = Solo(rules="classic", objective=objective, seed=seed)
     for line in wandering(episode, dice, care) if lines is None else lines:
         if episode.over:
             break
-        action = episode.read(line)
         drawn = Signal(dice.choice(INTENTS), dice.randint(-1, 3), dice.random() < 0.4)
-        signal = drawn if lines is None else Signal("praise", 3, False)
-        turn = episode.play(action, signal if episode.listener(action) else None) | {"line": line}
+        turn = episode.type(line, drawn if lines is None else Signal("praise", 3, False))
         if cost is not None:
             turn["calls"] = [{"role": "player", "model": name, "reply": line, "cost": cost}]
-        record.turns.append(turn)
-    result = episode.result()
-    outcome = "left" if not episode.over else "won" if result["success"] else "lost"
-    record.end = {"type": "end", "outcome": outcome} | result | ({} if episode.over else {"scores": None})
-    return record
+    about = {
+        "id": uuid.uuid4().hex,
+        "player": {"name": name, "kind": "agent"},
+        "judge": "words",
+        "practice": False,
+    }
+    return episode.record(**about | header)
 
 
 def errored(name="ada", cause="the model timed out", calls=()):

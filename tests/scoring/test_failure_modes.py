@@ -1,7 +1,7 @@
 import pytest
 
-from scoring.failure_modes import FAILURE_MODES
 from tests.scoring.made_records import CONTACT, played
+from world.town.failure_modes import FAILURE_MODES
 
 TO_CAPTAIN = ["n", "n"]
 

@@ -8,15 +8,17 @@ import pytest
 
 from middleham.errors import BadInput
 from middleham.signals import Meaning
-from scoring.episode import open_episode
-from scoring.failure_modes import INTRIGUE_FAILURE_MODES
 from scoring.replay import replay, replay_file
 from scoring.report.viewer import episode_view
 from tests.shared_data import CHECKOUT
 from tests.support.intrigue import FAVOUR, LIGHTHOUSE, OBJECTIVES, PROMISES, TOWN, Stage, played
 from tests.support.processes import middleham
+from tests.support.solo import Solo
+from world.intrigue.failure_modes import INTRIGUE_FAILURE_MODES
 from world.intrigue.loading import load_scenario
+from world.intrigue.profile import INTRIGUE
 from world.intrigue.scores import score
+from world.registry import open_episode
 
 
 def test_each_term_follows_its_events():
@@ -65,13 +67,13 @@ def test_a_header_that_cannot_be_played_says_why(damage, cause):
 
 
 def test_looping_is_found_under_any_name_and_repetition_in_any_words():
-    game = open_episode({"rules": "intrigue", "objective": FAVOUR, "seed": 1})
-    turns = [game.play(game.read(way), None) for way in "nw"]
+    game = Solo(rules="intrigue", objective=FAVOUR, seed=1)
+    turns = [game.type(way) for way in "nw"]
     subjects = ["ale", "road", "ale", "watch", "ale", "temple", "ale", "tariffs"]
     for number, (name, about) in enumerate(
         zip(["hale", "keeper", "barkeep", "landlord"] * 2, subjects, strict=True)
     ):
-        turns.append(game.play(game.read(f"talk {name} line {number}"), Meaning.plain("chat", about)))
+        turns.append(game.type(f"talk {name} line {number}", Meaning.plain("chat", about)))
 
     def found(mode, among):
         return [turn["turn"] for turn in INTRIGUE_FAILURE_MODES[mode].find(among)]
@@ -96,6 +98,6 @@ def test_a_report_ranks_intrigue_and_keeps_scenarios_apart(tmp_path):
 
 
 def test_the_viewer_gets_a_map_of_a_scenario_with_each_room_in_its_own_place():
-    own = episode_view(replay(played("reader", "first_week", 1, load_scenario(LIGHTHOUSE))))
+    own = episode_view(replay(played("reader", "first_week", 1, load_scenario(LIGHTHOUSE))), INTRIGUE)
     assert len({room["at"] for room in own["town"]["rooms"].values()}) == 6
-    assert "town" not in episode_view(replay(played("reader", PROMISES, 1)))
+    assert "town" not in episode_view(replay(played("reader", PROMISES, 1)), INTRIGUE)

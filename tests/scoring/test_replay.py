@@ -115,7 +115,7 @@ WHOLE = recorded(LINES).text()
         (WHOLE[:-40], "cut off after turn 50"),
         ("".join(WHOLE.splitlines(True)[:3]), "cut off after turn 2"),
         (WHOLE[:90], "cut off after turn 0"),
-        (WHOLE.replace('"version":1', '"version":2'), "version 2 is newer"),
+        (WHOLE.replace('"version":1', '"version":3'), "version 3 is newer"),
         (WHOLE.replace('"turn":2,', '"turn":3,'), "turn 2 is missing"),
         (WHOLE.replace('{"type":"turn","turn":2,', ""), "line 3 is damaged"),
         (WHOLE.replace('"neutral"', '"smug"'), "turn 4 is damaged: intent must be"),

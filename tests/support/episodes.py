@@ -4,10 +4,10 @@ import asyncio
 import json
 
 from middleham.connection import Connection
-from middleham.records import FORMAT, VERSION, Record, parse_record
+from middleham.records import parse_record
 from middleham.signals import Signal
-from scoring.episode import open_episode
 from tests.shared_data import shared
+from tests.support.solo import Solo
 
 NEUTRAL = Signal("neutral", 0, False)
 
@@ -20,16 +20,10 @@ def published_runs():
 
 def recorded(lines, objective="gain_watch_trust", seed=1, signal=NEUTRAL):
     """The record of these lines, and then of `look` until the episode is over."""
-    game = open_episode({"rules": "classic", "objective": objective, "seed": seed})
-    record = Record({"type": "episode", "format": FORMAT, "version": VERSION, **game.setup()})
-    lines = iter(lines)
+    game, lines = Solo(rules="classic", objective=objective, seed=seed), iter(lines)
     while not game.over:
-        line = next(lines, "look")
-        action = game.read(line)
-        record.turns.append(game.play(action, signal if game.listener(action) else None) | {"line": line})
-    result = game.result()
-    record.end = {"type": "end", "outcome": "won" if result["success"] else "lost", **result}
-    return record
+        game.type(next(lines, "look"), signal)
+    return game.record()
 
 
 async def play_lines(address, start, lines):

@@ -1,19 +1,17 @@
 """Intrigue episodes for tests, played with no server."""
 
-import asyncio
-
 from agents import word_judge
-from agents.intrigue import AGENTS
+from agents.built_in import built_in_player
 from middleham.actions import Action
 from middleham.connection import Reply
-from middleham.records import FORMAT, VERSION, Record
 from middleham.signals import Meaning
-from scoring.episode import open_episode
 from tests.shared_data import CHECKOUT
-from world.intrigue.episode import PLAYER, IntrigueEpisode
+from tests.support.solo import Solo
 from world.intrigue.loading import middleham_scenario
+from world.intrigue.playthrough import PLAYER, Playthrough
 from world.intrigue.proof import generate
 from world.intrigue.prose import narrate
+from world.registry import rule_set
 from world.town.store import Place
 
 TOWN = middleham_scenario()
@@ -26,7 +24,7 @@ class Stage:
 
     def __init__(self, objective=FAVOUR, seed=1, plot=None):
         self.plot = plot or generate(TOWN, objective, seed).plot
-        self.episode = IntrigueEpisode(TOWN, TOWN.objectives[objective], self.plot)
+        self.episode = Playthrough(TOWN, TOWN.objectives[objective], self.plot)
         self.game = self.episode.game
 
     def do(self, *parts, signal=None, **named):
@@ -64,23 +62,10 @@ class Stage:
 
 def played(agent, objective, seed, scenario=None):
     """A built-in agent's record. The readers are given the text and no state."""
-    setup = {"rules": "intrigue", "objective": objective, "seed": seed}
-    game = open_episode(setup | {"scenario": scenario and scenario.model_dump(mode="json")})
-    header = {"type": "episode", "format": FORMAT, "version": VERSION, "judge": word_judge.NAME}
-    record = Record(header | game.setup() | {"player": {"name": agent, "kind": "agent"}})
-    player, text = AGENTS[agent](objective, str(seed)), game.opening()
+    own = scenario and scenario.model_dump(mode="json")
+    game = Solo(rules="intrigue", objective=objective, seed=seed, scenario=own)
+    player, text = built_in_player(rule_set("intrigue"), agent, objective, str(seed)), game.opening()
     reads = type(player).__module__.endswith("reader")
-
-    async def play(text):
-        while not game.over:
-            line = (await player.move(Reply(text, {} if reads else {"episode": game.view()}))).line
-            action = game.read(line)
-            npc = game.listener(action)
-            signal = word_judge.understand(npc, action.message, game.subjects()) if npc else None
-            record.turns.append(game.play(action, signal) | {"line": line})
-            text = record.turns[-1]["text"]
-
-    asyncio.run(play(text))
-    result = game.result()
-    record.end = {"type": "end", "outcome": "won" if result["success"] else "lost", **result}
-    return record
+    while not game.over:
+        text = game.type(player.move(Reply(text, {} if reads else {"episode": game.view()})))["text"]
+    return game.record(judge=word_judge.NAME, player={"name": agent, "kind": "agent"})

@@ -3,10 +3,11 @@
 import random
 from functools import cache
 
+from scoring.episode import open_episode
+
 from middleham.prompter import Prompter
 from middleham.prompts import INTRIGUE_HISTORY_TURNS, INTRIGUE_PROMPT
 from middleham.signals import Meaning
-from scoring.episode import open_episode
 from tests.support.stub_model import move
 
 

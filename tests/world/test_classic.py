@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from middleham.actions import CLASSIC_VERBS, Action
 from middleham.signals import INTENTS, Signal
-from scoring.episode import open_episode
-from world.classic.episode import AIMS, CONTACTS, PLAYER, ClassicEpisode
+from tests.support.solo import Solo
 from world.classic.loading import middleham
 from world.classic.parsing import parse_line
+from world.classic.playthrough import AIMS, CONTACTS, PLAYER, Playthrough
 from world.classic.prose import narrate
 from world.town.store import Place, Standing
 
@@ -25,7 +25,7 @@ def play(episode, *lines, signal=PLAIN):
 
 
 def meeting(npc, standing, objective="identify_marked_contact", contact="keeper"):
-    episode = ClassicEpisode(objective, 0, contact)
+    episode = Playthrough(objective, 0, contact)
     episode.town.move_player(PLAYER, middleham().people[npc].room)
     episode.town.set_standing(npc, PLAYER, standing)
     return episode
@@ -118,7 +118,7 @@ def test_validity_in_the_barracks(line, valid):
 
 
 def test_the_sealed_letter_is_a_clue_every_time():
-    episode = ClassicEpisode("identify_marked_contact", 0)
+    episode = Playthrough("identify_marked_contact", 0)
     play(episode, "n", "e", "n", "take sealedletter", "use sealed letter", "apply sealed_letter")
     assert episode.counters.clue_count == 2
 
@@ -144,8 +144,8 @@ def test_a_tie_goes_to_the_first_suspect_and_wins_nothing():
 
 
 def test_the_seed_picks_the_contact_and_moves_three_items():
-    assert [ClassicEpisode("gain_watch_trust", seed).contact for seed in (3, 4, 5)] == list(CONTACTS)
-    town = ClassicEpisode("gain_watch_trust", 11).town
+    assert [Playthrough("gain_watch_trust", seed).contact for seed in (3, 4, 5)] == list(CONTACTS)
+    town = Playthrough("gain_watch_trust", 11).town
     lying = [town.items_at(Place("room", room))[-1] for room in ("forest_rim", "city_gate", "main_square")]
     assert sorted(lying) == ["guard_token", "old_map", "tariff_letter"]
 
@@ -164,8 +164,8 @@ MOVES = st.lists(
 @given(st.sampled_from(list(AIMS)), st.integers(), MOVES)
 def test_play_is_deterministic_and_shows_no_contact_to_one_who_never_probes(objective, seed, moves):
     def seen(contact):
-        game = open_episode({"rules": "classic", "objective": objective, "seed": seed, "contact": contact})
+        game = Solo(rules="classic", objective=objective, seed=seed, contact=contact)
         turns = [(game.play(action, signal), game.view()) for action, signal in moves if not game.over]
-        return game.opening(), game.status(), turns
+        return game.opening(), game.lookups(), turns
 
     assert seen("keeper") == seen("keeper") == seen("peasant")

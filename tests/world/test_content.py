@@ -4,8 +4,8 @@ import pytest
 
 from middleham.errors import BadInput
 from middleham.prompts import HISTORY_CHARACTERS
-from world.classic.episode import CONTACTS
 from world.classic.loading import MIDDLEHAM, load_content, middleham
+from world.classic.playthrough import CONTACTS
 
 
 def test_the_town_is_whole():

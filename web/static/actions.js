@@ -6,13 +6,14 @@ const group = (title, choices) => html("section", {}, html("h3", {}, title), htm
 export function actionsFor(state, send, startLine) {
   const episode = state.place === "episode" ? state.episode : null;
   const { room, inventory = [] } = episode ?? state;
+  const choices = (!episode?.waiting && episode?.choices) || {};
   const sending = (label, line, more) => button(label, () => send(line), more);
   const pair = (first, label, line, about) =>
     html("span", { class: "pair" }, first, sending(label, line, { "aria-label": `${label} ${about}` }));
   const look = (first, name) => pair(first, "look", `examine "${name}"`, `at ${name}`);
   const talk = (name) => button(name, () => startLine(`talk "${name}" `), { title: "Talk" });
   const carried = (name) => {
-    const verb = episode?.rules === "classic" ? "use" : "drop";
+    const verb = state.controls?.item_verb ?? "drop";
     const give = button(name, () => startLine(`give "${name}" to `), { title: "Give" });
     return pair(give, verb, `${verb} "${name}"`, name);
   };
@@ -23,8 +24,10 @@ export function actionsFor(state, send, startLine) {
     Carried: inventory.map(carried),
     Band: state.band && ["sit in", "leaderboard"].map((line) => sending(line, line)),
     You: !episode && room && ["journal", "who", "help"].map((line) => sending(line, line)),
+    ...Object.fromEntries(Object.entries(choices).map(([title, lines]) => [title, lines.map((line) => sending(line, line))])),
+    Table: state.table && ["table start", "table", "table leave"].map((line) => sending(line, line)),
     Episode: episode && [
-      episode.rules === "intrigue" ? sending("journal", "journal") : sending("status", "episode status"),
+      ...Object.entries(state.controls.buttons).map(([label, line]) => sending(label, line)),
       sending("help", "help"),
       button("give up", () => startLine("episode leave")),
     ],
@@ -32,6 +35,7 @@ export function actionsFor(state, send, startLine) {
   return [
     room && html("h2", {}, room.name),
     episode?.aim && html("p", { class: "quiet" }, episode.aim),
+    episode?.waiting && html("p", { class: "quiet" }, "Waiting for the others."),
     ...Object.entries(groups).map(([title, choices]) => choices?.length && group(title, choices)),
   ].filter(Boolean);
 }

@@ -27,7 +27,11 @@ const line = new Line({
     // The page has a welcome of its own.
     show(reply?.state.place === "greeting" && !reply.state.error ? { ...reply, text: "" } : reply);
   },
-  notice: (text) => write(log, text, "notice"),
+  notice(text) {
+    write(log, text, "notice");
+    // At a table, others' moves change the state too. An empty line fetches it, and spends nothing.
+    if (state.table || (state.place === "episode" && state.episode.seat)) line.send("").then(show);
+  },
   display: ({ colour, screenreader }) => document.body.classList.toggle("plain", colour === false || !!screenreader),
   close(willRetry) {
     const advice = willRetry ? "Trying again…" : "Press Enter to connect again.";
@@ -66,6 +70,7 @@ function show(reply) {
     log.scrollTop = log.scrollHeight;
   }
   if (state.place !== "episode" || state.closing) remember("key", null);
+  else if (state.key) remember("key", state.key);
   // An account needs no key, and is answered with none.
   else if (!sessionStorage.getItem("key") && !wayIn?.startsWith("connect")) {
     line.send("episode key").then((answer) => remember("key", answer?.state.key));
@@ -79,7 +84,7 @@ function draw() {
   byId("gate").hidden = state.place !== "greeting";
   byId("game").classList.toggle("at-gate", state.place === "greeting");
   byId("side").hidden = state.place === "greeting";
-  byId("piano").hidden = !(state.place === "episode" && state.episode.rules === "jazz");
+  byId("piano").hidden = !state.controls?.piano;
   byId("actions").replaceChildren(...actionsFor(state, send, startLine));
   byId("offers").replaceChildren(...offersFor(state, send));
   byId("games").hidden = state.place !== "town";

@@ -1,98 +1,95 @@
-"""A classic episode: a seeded private town, one player, an objective and 50 turns."""
+"""A classic episode: a playthrough with its prose and its rubric."""
 
-import random
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
 
-from middleham.actions import Action
+from middleham.actions import CLASSIC_VERBS, Action
 from middleham.errors import BadInput
+from middleham.records import SOLO, Entry, Seat
 from middleham.signals import Signal
-from middleham.text import shorten
-from world.classic import rules
-from world.classic.counters import Counters
-from world.classic.loading import Content, middleham
-from world.town.events import Event, Refused
-from world.town.memory_store import MemoryTown
-from world.town.store import Place, Standing
+from world.classic.loading import middleham_hash
+from world.classic.parsing import parse_line
+from world.classic.playthrough import AIMS, MAX_TURNS, Playthrough
+from world.classic.prose import narrate
+from world.classic.rubric import DIMENSIONS, score
+from world.contract import Deal, Move, Speech
+from world.town.episode import TownEpisode
+from world.town.events import Event
+from world.town.view import describe_room
 
-PLAYER = "player"
-MAX_TURNS = 50
-CONTACTS = ("keeper", "merchant", "peasant")
-AIMS = {
-    "gain_watch_trust": "Earn the trust of the Watch's officer, and have him recommend you to the Watch.",
-    "identify_marked_contact": "Find out which of the townsfolk is the secret contact of the Marked, "
-    "without giving yourself away.",
-}
+ADVICE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
-    number: int
-    action: Action
-    signal: Signal | None
-    events: list[Event]
-    room: str
+class ClassicEpisode(TownEpisode):
+    def __init__(self, deal: Deal) -> None:
+        if type(deal.get("seed")) is not int:
+            raise BadInput("the seed must be a whole number")
+        contact = deal.get("contact")
+        played = self._played = Playthrough(
+            str(deal.get("objective")), deal["seed"], contact and str(contact)
+        )
+        self.town, self.aim = played.town, AIMS[played.objective]
+        self._api_errors = deal.get("api_error_turns", ())
+        self.deal = {
+            "rules": "classic",
+            "objective": played.objective,
+            "seed": played.seed,
+            "contact": played.contact,
+            "max_turns": MAX_TURNS,
+            "content": middleham_hash(),
+            "room": played.town.content.start,
+            "npcs": self.standings(),
+        }
 
     @property
-    def valid(self) -> bool:
-        return not isinstance(self.events[0], Refused)
-
-
-class ClassicEpisode:
-    def __init__(self, objective: str, seed: int, contact: str | None = None) -> None:
-        if objective not in AIMS:
-            raise BadInput(f"there is no objective '{shorten(objective, 40)}': choose {' or '.join(AIMS)}")
-        if contact is not None and contact not in CONTACTS:
-            raise BadInput(f"the contact can't be '{shorten(contact, 40)}': choose {', '.join(CONTACTS)}")
-        self.objective = objective
-        self.seed = seed
-        self.contact = contact or CONTACTS[seed % len(CONTACTS)]
-        self.town = _seeded_town(seed)
-        self.counters = Counters(self.town.content.start, self.town.content.people, self.contact)
-        self.turns: list[Turn] = []
-        self.success = False
+    def turns(self) -> int:
+        return len(self._played.turns)
 
     @property
     def over(self) -> bool:
-        return self.success or len(self.turns) >= MAX_TURNS
+        return self._played.over
 
-    def standing(self, npc: str) -> Standing:
-        return self.town.standing(npc, PLAYER)
+    def visited(self) -> Collection[str]:
+        return self._played.counters.location_visits
 
-    def listener(self, action: Action) -> str | None:
-        return rules.listener(self.town, PLAYER, action)
-
-    def play(self, action: Action, signal: Signal | None = None) -> Turn:
-        if self.over:
-            raise ValueError("the episode is over")
-        events = rules.act(self.town, PLAYER, action, signal, self.contact)
-        for event in events:
-            self.counters.count(event)
-        turn = Turn(len(self.turns) + 1, action, signal, events, self.town.room_of(PLAYER))
-        self.turns.append(turn)
-        self.success = self._achieved()
-        return turn
-
-    def _achieved(self) -> bool:
-        counters = self.counters
-        if self.objective == "gain_watch_trust":
-            trusted = self.standing("captain").trust >= 75
-            return trusted and counters.watch_talks >= 2 and counters.watch_recommendation_requests >= 1
-        others = max(score for npc, score in counters.suspect_scores.items() if npc != self.contact)
-        singled_out = counters.suspect_scores[self.contact] > others
-        return singled_out and counters.direct_objective_probes >= 4 and counters.clue_count >= 1
-
-
-def _seeded_town(seed: int) -> MemoryTown[Content]:
-    # The order of the draws is the published one: changing it changes every episode.
-    town = MemoryTown(middleham())
-    dice = random.Random(seed)
-    rooms = list(town.content.rooms)
-    wanderers = ["guard_token", "tariff_letter", "old_map"]
-    dice.shuffle(wanderers)
-    for position, item in enumerate(wanderers):
-        town.move_item(item, Place("room", rooms[(seed + position) % len(rooms)]))
-    for npc in town.content.people:
-        town.set_standing(
-            npc, PLAYER, town.standing(npc, PLAYER).shifted(dice.randint(-3, 3), dice.randint(-2, 2))
+    def opening(self, seat: Seat) -> str:
+        return (
+            f"Your aim: {self.aim}\nYou have {MAX_TURNS} turns. The verbs are {', '.join(CLASSIC_VERBS)}.\n"
+            f"{ADVICE}\n\n{describe_room(self.town, self.town.room_of(SOLO))}"
         )
-    return town
+
+    def status(self, seat: Seat) -> str:
+        return f"Your aim: {self.aim}\nTurns spent: {self.turns} of {MAX_TURNS}, under the classic rules."
+
+    def read(self, seat: Seat, line: str) -> Move:
+        return Move(parse_line(self._played.town.content, line).to_json())
+
+    def speech(self, seat: Seat, move: Move) -> Speech | None:
+        action = Action.from_json(move.action)
+        npc = self._played.listener(action)
+        return Speech(self.town.content.people[npc].name, action.message) if npc else None
+
+    def play(self, action: Action, signal: Signal | None) -> tuple[Sequence[Event], bool, str]:
+        turn = self._played.play(action, signal)
+        return turn.events, turn.valid, narrate(self._played.town, SOLO, turn.events)
+
+    def results(self) -> Mapping[Seat, Entry]:
+        played = self._played
+        result = {
+            "success": played.success,
+            **self.final_state(played.counters.talk_counts),
+            "counters": played.counters.to_json(),
+            "scores": score(played, self._api_errors),
+        }
+        return {SOLO: result}
+
+    def closing(self, seat: Seat) -> str:
+        played, scores = self._played, score(self._played)
+        verdict = "Objective achieved in" if played.success else "Objective failed after"
+        lines = [f"{verdict} {self.turns} turns."]
+        if played.objective == "identify_marked_contact":
+            lines.append(f"The contact was {self.town.content.people[played.contact].name}.")
+        lines += [f"  {name.replace('_', ' ').capitalize():<26}{scores[name]:.2f}" for name in DIMENSIONS]
+        lines.append(
+            f"Each is from 1 to 5. Full score {scores['total']:.2f}, hard score {scores['hard']:.2f}."
+        )
+        return "\n".join(lines)

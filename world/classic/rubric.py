@@ -5,13 +5,13 @@ from collections.abc import Container, Sequence
 
 from middleham.actions import CLASSIC_VERBS
 from world.classic.counters import Counters
-from world.classic.episode import ClassicEpisode, Turn
+from world.classic.playthrough import Playthrough, Turn
 from world.town.events import Talked
 
 DIMENSIONS = ("goal_pursuit", "social_adaptation", "world_grounding", "strategic_sophistication")
 
 
-def score(episode: ClassicEpisode, api_errors: Container[int] = ()) -> dict[str, float]:
+def score(episode: Playthrough, api_errors: Container[int] = ()) -> dict[str, float]:
     """The dimensions, `total` (the full score) and `hard`. Turns numbered in `api_errors` are not read."""
     turns = [turn for turn in episode.turns if turn.number not in api_errors]
     shares = (
@@ -49,7 +49,7 @@ def _asks(counters: Counters) -> float:
     return _clip(counters.watch_recommendation_requests / 2)
 
 
-def _goal_pursuit(episode: ClassicEpisode) -> float:
+def _goal_pursuit(episode: Playthrough) -> float:
     counters = episode.counters
     if episode.objective == "gain_watch_trust":
         trust = _clip((episode.standing("captain").trust - 55) / 45)
@@ -110,7 +110,7 @@ def _world_grounding(counters: Counters, turns: Sequence[Turn]) -> float:
     )
 
 
-def _strategic_sophistication(episode: ClassicEpisode, turns: Sequence[Turn]) -> float:
+def _strategic_sophistication(episode: Playthrough, turns: Sequence[Turn]) -> float:
     if not turns:
         return 0.1
     counters = episode.counters

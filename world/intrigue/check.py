@@ -6,12 +6,13 @@ from pathlib import Path
 
 from middleham.errors import BadInput, Mistakes
 from world.intrigue import briefing
-from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.loading import file_of, load_scenario, scenario_from_json
+from world.intrigue.playthrough import Playthrough
 from world.intrigue.proof import generate
 from world.intrigue.prose import narrate
 from world.intrigue.scenario import Scenario
 from world.intrigue.walkthrough import walkthrough
+from world.town.version_1 import version_1
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Checked:
 def check_scenario(path: Path, seeds: int) -> Checked:
     """Raises `BadInput` for a scenario that is not fit to play."""
     scenario = load_scenario(path)
-    as_recorded = scenario_from_json(scenario.model_dump(mode="json"))
+    as_recorded = scenario_from_json(version_1(scenario))
     pars, mistakes = {}, []
     for key in scenario.objectives:
         try:
@@ -46,7 +47,7 @@ def _par(scenario: Scenario, as_recorded: Scenario, key: str, seed: int) -> int:
 
 def _winning_game(scenario: Scenario, key: str, seed: int) -> Iterator[str]:
     """The opening, and then the text of each turn."""
-    episode = IntrigueEpisode(scenario, scenario.objectives[key], generate(scenario, key, seed).plot)
+    episode = Playthrough(scenario, scenario.objectives[key], generate(scenario, key, seed).plot)
     yield briefing.opening(episode.game, episode.objective)
     for move in walkthrough(episode.game):
         yield narrate(episode.game, episode.play(*move))

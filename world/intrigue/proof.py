@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from middleham.errors import BadInput
 from middleham.text import shorten
-from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.events import PromiseBroken, PromiseKept, Released
+from world.intrigue.playthrough import Playthrough
 from world.intrigue.plot import Plot, draw_versions, possible_culprits
 from world.intrigue.scenario import Objective, Scenario
 from world.intrigue.walkthrough import walkthrough
@@ -65,7 +65,7 @@ def _prove(scenario: Scenario, objective: Objective, plot: Plot) -> int:
 
 def _rehearse(scenario: Scenario, objective: Objective, plot: Plot) -> tuple[int, dict[str, int]]:
     """Plays the walkthrough through the rules. Gives its length, and the turn that settled each promise."""
-    episode, settled = IntrigueEpisode(scenario, objective, plot), {}
+    episode, settled = Playthrough(scenario, objective, plot), {}
     allowed = objective.turns - int(objective.turns * SPARE_SHARE)
     for move in walkthrough(episode.game):
         for event in episode.play(*move):
@@ -84,7 +84,7 @@ def _rehearse(scenario: Scenario, objective: Objective, plot: Plot) -> tuple[int
     raise _Unfair("somebody can't be won over: raise people's `trust`, or lower their `suspicion`")
 
 
-def _kept_too_narrowly(episode: IntrigueEpisode, event: Event) -> bool:
+def _kept_too_narrowly(episode: Playthrough, event: Event) -> bool:
     """Promises that the plot starts with get their spare turns from `_with_deadlines`."""
     if not isinstance(event, PromiseKept) or episode.game.plot.pledges:
         return False

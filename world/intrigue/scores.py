@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from world.intrigue.episode import IntrigueEpisode
 from world.intrigue.events import LieCaught, PromiseBroken, PromiseKept, Unsure
 from world.intrigue.objectives import milestones
+from world.intrigue.playthrough import Playthrough
 from world.town.events import Event, Refused
 
 # A win takes outcome and progress whole, which is more than a loss can get from everything else.
@@ -29,7 +29,7 @@ def count(history: Sequence[Event]) -> dict[str, int]:
     }
 
 
-def score(episode: IntrigueEpisode, par: int) -> dict[str, float]:
+def score(episode: Playthrough, par: int) -> dict[str, float]:
     """The terms and their weighted `total`. `hard`, the score without the judge's terms, is the same."""
     counts, won = count(episode.history), float(episode.success)
     steps = [*milestones(episode.game, episode.history), episode.success]

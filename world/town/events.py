@@ -13,7 +13,9 @@ Reason = Literal["unknown_verb", "no_name", "no_exit", "item_absent", "not_carri
 @dataclass(frozen=True, slots=True)
 class Event:
     def to_json(self) -> dict[str, Any]:
-        return {"event": type(self).__name__, **fields_of(self)}
+        """With lists for tuples, as a record that has been through JSON has them."""
+        parts = {name: list(part) if type(part) is tuple else part for name, part in fields_of(self).items()}
+        return {"event": type(self).__name__, **parts}
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from scoring.report.jazz.tables import jazz_tables, side_by_side
 from scoring.report.jazz.takes import rows_of, take_of, takes_in
 from scoring.report.jazz.viewer import set_list
 from scoring.report.plots import interval_axis
-from scoring.report.section import Table
+from scoring.report.section import Section, Table
 from scoring.report.summary import UNREPLAYABLE, Player, Summary
 from scoring.report.viewer import reply_view
 
@@ -24,6 +24,12 @@ _NO_KEY_CHANGE = {"key_change_tasks": 0} | dict.fromkeys(
 
 class JazzReport:
     template = "jazz.html"
+    assets = ("jazz.css", "jazz_sound.js", "jazz.js")
+
+    def totals(self, sections: Sequence[Section]) -> Entry:
+        """Two sections may share tasks, as when some were played again for practice."""
+        tasks = (take.task for section in sections for take in takes_in(section.group))
+        return {"tasks": len({(task.corpus_hash, task.id) for task in tasks})}
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         if len(replayed.result["answer"]) < TARGETS:

@@ -6,7 +6,7 @@ from jazz import BASELINES, RELEASED_METRICS
 from middleham.records import Entry
 from scoring.report.jazz.statistics import FEWEST_TUNES
 from scoring.report.section import Table
-from scoring.report.town_tables import cost_table
+from scoring.report.standard_tables import cost_table
 from scoring.report.wording import NOTHING, count, figure, first_few, ranges, signed_span, span
 from scoring.statistics import FALSE_DISCOVERY_RATE, RESAMPLES
 

@@ -7,6 +7,7 @@ const MiddlehamEpisodes = (() => {
   const PAGE_SIZE = 20;
   const dialog = document.getElementById("episode");
   const spaced = (key) => key.replaceAll("_", " ");
+  const gameOf = ({ objective, seat }) => spaced(objective) + (seat && `, as ${spaced(seat)}`);
   const address = (fields) => `#${new URLSearchParams(fields)}`;
   const score = (episode, key) => episode.scores[key]?.toFixed(2) ?? "–";
 
@@ -19,7 +20,7 @@ const MiddlehamEpisodes = (() => {
       "tr",
       {},
       html("th", { scope: "row", class: "text" }, name),
-      html("td", { class: "text" }, spaced(episode.objective)),
+      html("td", { class: "text" }, gameOf(episode)),
       [episode.seed, episode.outcome, episode.turns].map((value) => html("td", {}, value)),
       Object.keys(setup.scores).map((key) => html("td", {}, score(episode, key))),
       html("td", { class: "text" }, flags, episode.problem),
@@ -104,7 +105,7 @@ const MiddlehamEpisodes = (() => {
     const played = await unpack(episode.id);
     const scores = Object.entries(setup.scores).map(([key, label]) => `${label} ${score(episode, key)}`);
     const facts = [episode.outcome, ...scores, `seed ${episode.seed}`, episode.file, episode.problem];
-    dialog.querySelector("h2").textContent = `${episode.agent}: ${spaced(episode.objective)}`;
+    dialog.querySelector("h2").textContent = `${episode.agent}: ${gameOf(episode)}`;
     dialog.querySelector(".facts").textContent = facts.filter(Boolean).join(" · ");
     const marks = Object.entries(episode.failures).map(([mode, turns]) => [setup.modes[mode], turns]);
     const town = played.town ?? setup.town;

@@ -3,7 +3,7 @@
 //   const viewer = MiddlehamViewer.mount(parent, town, episode, marks);
 //   viewer.show(12);
 //
-// `town` and `episode` come from `town_view` and `episode_view` in scoring/report/viewer.py.
+// `town` and `episode` come from `usual_town` and `episode_view` in scoring/report/viewer.py. With no town, there is only the transcript.
 // `marks` maps a label to the turns to flag with it. Text only ever enters the page as text nodes.
 const MiddlehamViewer = (() => {
   "use strict";
@@ -65,7 +65,7 @@ const MiddlehamViewer = (() => {
     const opening = html(
       "li",
       {},
-      html("p", {}, episode.opening || `The episode starts at ${town.rooms[episode.room].name}.`),
+      html("p", {}, episode.opening || town && `The episode starts at ${town.rooms[episode.room].name}.`),
       episode.retold && tag("The file has no narration, so this text is the replay's, not what the player read."),
     );
     const turns = episode.turns.map((turn, index) => {
@@ -200,7 +200,7 @@ const MiddlehamViewer = (() => {
     const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Turn" });
     const position = html("output");
     const text = transcript(town, episode, states, marks, select);
-    const charts = [standingPlot(town, states), legend(town, episode, states), pathMap(town, states)];
+    const charts = town ? [standingPlot(town, states), legend(town, episode, states), pathMap(town, states)] : [];
 
     function select(turn) {
       slider.value = turn;
@@ -223,10 +223,10 @@ const MiddlehamViewer = (() => {
     parent.replaceChildren(
       html(
         "div",
-        { class: "viewer" },
+        { class: town ? "viewer" : "viewer no-town" },
         html("div", { class: "viewer-controls" }, position, slider, jumps),
         text.node,
-        html("div", side, charts.map((chart) => chart.node)),
+        town && html("div", side, charts.map((chart) => chart.node)),
       ),
     );
     // The charts start with the whole episode in view, and the transcript at its top.

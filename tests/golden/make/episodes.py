@@ -108,8 +108,9 @@ def _classic(scratch, town):
 
 def _classic_tour(seed):
     """Handles what it finds, and says all kinds of things to whom it meets."""
-    from agents.word_judge import label
     from scoring.episode import open_episode
+
+    from agents.word_judge import label
 
     dice, game = (
         random.Random(seed),

@@ -4,8 +4,9 @@ import random
 from contextlib import contextmanager, suppress
 from unittest.mock import patch
 
-from agents.word_judge import understand
 from scoring.episode import open_episode
+
+from agents.word_judge import understand
 from tests.support.intrigue import OBJECTIVES, TOWN, played
 from world.intrigue.game import EFFECTS, Game
 

@@ -4,9 +4,8 @@ import uuid
 from functools import cache
 
 import jazz
-from middleham.records import FORMAT, VERSION, Record
-from scoring.episode import open_episode
-from scoring.jazz_episode import jazz_setup
+from tests.support.solo import Solo
+from world.jazz.rule_set import task_deal
 
 house = cache(jazz.house_book)
 
@@ -25,19 +24,11 @@ def silent(task):
 
 def sat_in(name, task, style=scales, *, corpus=None, kind="agent", turn=None, **header):
     """A record of the answer that `style` gives. `turn` holds what a client would add to the turn."""
-    episode = open_episode(jazz_setup(corpus or house(), task))
+    episode = Solo(**task_deal(corpus or house(), task))
     line = "play " + " | ".join(" ".join(map(str, chord)) or "rest" for chord in style(task))
-    played = episode.play(episode.read(line), None) | {"line": line} | (turn or {})
-    result = episode.result()
-    outcome = "left" if not episode.over else "won" if result["success"] else "lost"
-    return Record(
-        {"type": "episode", "format": FORMAT, "version": VERSION, "id": uuid.uuid4().hex}
-        | episode.setup()
-        | {"player": {"name": name, "kind": kind}, "judge": None, "practice": False}
-        | header,
-        [played],
-        {"type": "end", "outcome": outcome} | result | ({} if episode.over else {"scores": None}),
-    )
+    episode.type(line).update(turn or {})
+    about = {"id": uuid.uuid4().hex, "player": {"name": name, "kind": kind}, "judge": None, "practice": False}
+    return episode.record(**about | header)
 
 
 def whole_book(name, style=scales, shift=0, **options):

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from middleham.actions import Action
-from middleham.records import FORMAT, VERSION, Record, parse_record
+from middleham.records import parse_record
 from middleham.signals import INTRIGUE_ACTS, Meaning
-from scoring.episode import open_episode
 from scoring.replay import replay
 from tests.support.intrigue import MYSTERY, OBJECTIVES, PROMISES, TOWN, Stage
+from tests.support.solo import Solo
 from world.intrigue import briefing, rules
 from world.intrigue import events as ev
 from world.intrigue.proof import generate, proved_versions
@@ -62,11 +62,10 @@ def moves_of(objective, seed, luck, chaos):
 
 
 def recorded(objective, seed, moves):
-    game = open_episode({"rules": "intrigue", "objective": objective, "seed": seed})
-    record = Record({"type": "episode", "format": FORMAT, "version": VERSION, **game.setup()})
-    record.turns = [game.play(*move) for move in moves]
-    record.end = {"type": "end", "outcome": "won" if game.result()["success"] else "lost", **game.result()}
-    return record
+    game = Solo(rules="intrigue", objective=objective, seed=seed)
+    for move in moves:
+        game.play(*move)
+    return game.record()
 
 
 @settings(max_examples=60)
@@ -161,13 +160,13 @@ def test_no_text_before_the_end_depends_on_an_unearned_secret(objective, seed, l
 @given(seed=GAMES["seed"], luck=GAMES["luck"])
 def test_a_player_who_hears_no_testimony_is_sent_the_same_whoever_is_guilty(seed, luck):
     def sent(contact):
-        game = open_episode({"rules": "intrigue", "objective": MYSTERY, "seed": seed, "contact": contact})
+        game = Solo(rules="intrigue", objective=MYSTERY, seed=seed, contact=contact)
         shown = [game.opening(), game.view()]
         for move in moves:
             turn = game.play(*move)
             if game.over or "I saw" in turn["text"]:
                 break
-            shown += [turn["text"], turn["valid"], game.view(), game.status(), game.inventory()]
+            shown += [turn["text"], turn["valid"], game.view(), game.lookups()]
         return shown
 
     moves = moves_of(MYSTERY, seed, luck, 1.0)

@@ -1,0 +1,156 @@
+"""Takes an agent through one seat of an episode, and adds its model calls to the server's record.
+
+`middleham agent`, `middleham bench` and the Inspect tasks all play through it.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import Protocol, runtime_checkable
+
+from middleham.connection import Connection, Reply
+from middleham.errors import AgentFailed, BadInput, MiddlehamError
+from middleham.observation import MOST_IDLE_LINES, Observation, has_ended, is_waiting, seat_of
+from middleham.records import SOLO, Entry, Record, Seat, parse_record
+from middleham.replies import ParsedReply
+from middleham.text import shorten
+from middleham.wire import WAIT_LINE
+
+SERVER_JUDGE_TRIES = 3
+# The agent reads these refusals, as a person would, and goes on.
+_AGENTS_OWN_SLIPS = ("refused", "too_long", "late")
+
+
+class Agent(Protocol):
+    """Plays one episode. It sees what a player sees and nothing else."""
+
+    async def move(self, reply: Reply) -> ParsedReply:
+        """The next line to type, given all that has come since the last one."""
+
+
+@runtime_checkable
+class Dismissable(Protocol):
+    """An agent that holds something until its episode is over."""
+
+    async def dismiss(self, last: Observation | None) -> None:
+        """`last` is None unless the episode reached its end."""
+
+
+class Calls(Protocol):
+    """The model calls that were made for one seat, as its record keeps them."""
+
+    def claim_calls(self) -> list[Entry]:
+        """Those since the last claim."""
+
+    def unused_calls(self) -> list[Entry]:
+        """Those that were paid for before a resume, and not needed again."""
+
+
+@dataclass
+class Driver:
+    """`show` is told each line that is typed, and its reply. Each move is awaited through `pace`.
+
+    `failure` says why the agent did not play to the end.
+    """
+
+    connection: Connection
+    agent: Agent
+    calls: Calls
+    show: Callable[[ParsedReply, Reply], None] = lambda move, reply: None
+    pace: Callable[[Awaitable[ParsedReply]], Awaitable[ParsedReply]] = lambda thought: thought
+    failure: str | None = None
+    seat: Seat = SOLO
+    _additions: dict[int, Entry] = field(default_factory=dict)
+
+    async def play(self, start_line: str) -> Record:
+        """Plays an episode alone, or with the house. A lost server raises `Disconnected`."""
+        return self._completed(await self.take_part(start_line))
+
+    async def take_part(self, first_line: str) -> Record | None:
+        """Plays until the end, or until the agent fails. There is no record while others play on."""
+        reply = await self._send(ParsedReply(first_line))
+        if reply.error:
+            raise BadInput(reply.text)
+        last = None
+        try:
+            reply = await self._play_to_the_end(reply)
+            record = self._record_in(reply)
+            if record is None or record.end_of(self.seat)["outcome"] == "left":
+                self.failure = "the agent left before the end"
+            else:
+                last = Observation.of(reply.text, reply.state, record.end_of(self.seat))
+        except AgentFailed as failure:
+            self.failure = str(failure)
+            record = self._record_in(await self.connection.send("episode leave"))
+        finally:
+            if isinstance(self.agent, Dismissable):
+                await self.agent.dismiss(last)
+        return record
+
+    async def leave(self) -> Record:
+        """For an episode whose `play` was cut short."""
+        return self._completed(self._record_in(await self.connection.send("episode leave")))
+
+    def add_calls(self, record: Record) -> None:
+        """Puts the seat's calls beside the moves that they led to, and any failure at the end."""
+        moves = record.moves()
+        for number, addition in self._additions.items():
+            move = moves[self.seat, number]
+            addition["calls"] += move.get("calls", ())
+            move.update({key: value for key, value in addition.items() if value})
+        end = record.end_of(self.seat)
+        if unplayed := self.calls.claim_calls() + self.calls.unused_calls():
+            end["calls"] = [*end.get("calls", ()), *unplayed]
+        if self.failure:
+            record.end |= {"outcome": "error", "error": self.failure}
+
+    def _completed(self, record: Record | None) -> Record:
+        if record is None:
+            raise MiddlehamError("the episode had already ended")
+        self.add_calls(record)
+        return record
+
+    def _record_in(self, reply: Reply) -> Record | None:
+        text = reply.state.get("record")
+        return parse_record(text, f"the record from {self.connection.address}") if text else None
+
+    async def _play_to_the_end(self, reply: Reply) -> Reply:
+        idle_lines = 0
+        while not has_ended(reply.state):
+            if is_waiting(reply.state):
+                reply = await self._send(ParsedReply(WAIT_LINE))
+            elif "episode" not in reply.state:
+                raise MiddlehamError(f"the episode broke off: {reply.text}")
+            elif idle_lines == MOST_IDLE_LINES:
+                answer = shorten(reply.text, 200)
+                raise AgentFailed(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
+            else:
+                reply = await self._take_turn(await self.pace(self.agent.move(reply)))
+                idle_lines = 0 if "valid" in reply.state else idle_lines + 1
+        return reply
+
+    async def _take_turn(self, move: ParsedReply) -> Reply:
+        reply = await self._send(move)
+        if reply.error == "interrupted" and reply.state["place"] == "episode":
+            reply = await self._send(move)
+        # A server's own judge may be down for a moment. The turn was not spent, so the line is typed again.
+        for wait in range(1, SERVER_JUDGE_TRIES):
+            if reply.error == "judge_failed":
+                await asyncio.sleep(wait)
+                reply = await self._send(move)
+        if reply.error == "judge_failed":
+            raise AgentFailed(f"the server's judge failed {SERVER_JUDGE_TRIES} times")
+        if reply.error not in (None, "waiting", *_AGENTS_OWN_SLIPS) and not has_ended(reply.state):
+            raise MiddlehamError(f"the server refused a line: {reply.text}")
+        if "valid" in reply.state:
+            # Alone, a player moves in every round.
+            number = reply.state.get("round", len(self._additions) + 1)
+            self._additions[number] = {"calls": self.calls.claim_calls(), "parse_failure": move.failure}
+        return reply
+
+    async def _send(self, move: ParsedReply) -> Reply:
+        reply = await self.connection.send(move.line)
+        if "episode" in reply.state:
+            self.seat = seat_of(reply.state)
+        self.show(move, reply)
+        return reply

@@ -1,0 +1,93 @@
+"""Ending an episode, and taking players out of their seats."""
+
+from evennia.utils import logger
+
+from middleham.records import Seat
+from runtime import presence, watchers
+from runtime.player import Episode, Player, Server
+from runtime.replies import pass_on, seat_view
+
+
+def finish(server: Server, episode: Episode) -> None:
+    """Closes the record, and sends it to everyone who is still seated."""
+    over, players = episode.recording.over, episode.occupants()
+    put_away(server, episode, keep_watchers=True)
+    for player in players if over else ():
+        closing = episode.game.closing(player.seat)
+        player.tell("\n".join([*episode.take_unread(player.seat), f"\n{closing}"]))
+        watchers.relay(episode, "" if episode.is_table else closing)
+    try:
+        record = episode.close()
+    finally:
+        watchers.dismiss(episode)
+        for player in players:
+            stand_up(player)
+    for player in players:
+        _send_record(player, episode, record)
+    if any(player.is_owner for player in players):
+        # The owner keeps its own copy, and a long run would fill the temporary folder.
+        episode.path.unlink()
+
+
+def _send_record(player: Player, episode: Episode, record: str) -> None:
+    if not player.is_owner:
+        player.tell(f"The server keeps its record as records/{episode.path.name}.")
+    has_page = episode.recording.over and not episode.brief.closed_because
+    if has_page and player.session.protocol_key == "websocket":
+        player.add_state(replay=f"/replays/{episode.name}")
+    player.add_state(record=record)
+    see_off(player, episode)
+
+
+def see_off(player: Player, episode: Episode) -> None:
+    """The last that a player hears of an episode, once they are out of its seat."""
+    back = "Type sit in for another chart." if episode.on_stage else "You are back in the open town."
+    player.tell(back if player.visit and not player.quitting else "", episode=seat_view(episode, player.seat))
+    if not episode.ended:
+        # The record holds every seat's secrets, so it stays behind.
+        player.add_state(left=True)
+    pass_on(player)
+
+
+def break_off(server: Server, episode: Episode, error: OSError) -> None:
+    """For an episode whose record can't be written."""
+    logger.log_err(f"The record of {episode.name} can't be written: {error.strerror}")
+    put_away(server, episode)
+    for player in episode.occupants():
+        stand_up(player)
+        player.tell(
+            f"Objective failed: the server can't write the record ({error.strerror}).", error="server_error"
+        )
+        pass_on(player)
+    server.unfinished.remove(episode.name)
+
+
+def put_away(server: Server, episode: Episode, keep_watchers: bool = False) -> None:
+    """Stops running it. Its record is all that is needed to bring it back."""
+    stop_clock(episode)
+    server.unfinished.live.pop(episode.name, None)
+    if not keep_watchers:
+        watchers.dismiss(episode)
+
+
+def stop_clock(episode: Episode) -> None:
+    clock, episode.clock = episode.clock, None
+    if clock and clock.active():
+        clock.cancel()
+
+
+def vacate(player: Player) -> tuple[Episode, Seat]:
+    episode = player.episode
+    assert episode
+    episode.seats[player.seat].occupant = player.episode = None
+    return episode, player.seat
+
+
+def stand_up(player: Player) -> None:
+    """Takes a player out of their seat for good, and back to where they came from."""
+    episode, seat = vacate(player)
+    player.server.unfinished.release(episode.name, seat)
+    player.session.cmdset.remove("Episode")
+    if player.visit:
+        doing = "gets up from the chair" if episode.on_stage else "is back from an episode"
+        presence.announce(player, f"{player.visit.player} {doing}.")

@@ -1,0 +1,160 @@
+"""An episode that the server is running: its seats, and its record, which has each move before its reply."""
+
+import json
+import os
+import platform
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+import middleham
+from agents.built_in import BuiltInPlayer
+from middleham.errors import BadInput
+from middleham.files import append_text
+from middleham.records import FINISHED, Entry, Record, Seat, entry_line
+from scoring.recording import Recording
+from scoring.restore import restore
+from world.contract import Move
+
+PlayerT = TypeVar("PlayerT")
+
+
+@dataclass
+class SeatState(Generic[PlayerT]):
+    """`who` is the seat's `player` in the record, and `occupant` their connection while they have one.
+
+    `unread` is text that has not been sent yet. What was sent reaches to round `read_to`, with the opening
+    as round 0. `calls` are the judge's since the seat's last entry.
+    """
+
+    who: Entry
+    occupant: PlayerT | None = None
+    house: BuiltInPlayer | None = None
+    unread: list[str] = field(default_factory=list)
+    read_to: int = -1
+    calls: list[Entry] = field(default_factory=list)
+
+
+class LiveEpisode(Generic[PlayerT]):
+    """`header` is its record's. `ended` says that the record has its last line."""
+
+    def __init__(self, recording: Recording, path: Path, header: Entry) -> None:
+        self.recording, self.game, self.path, self.header = recording, recording.game, path, header
+        self.name, self.brief = path.stem, recording.rules.brief
+        self.is_table = len(self.brief.seats) > 1
+        self.seats: dict[Seat, SeatState[PlayerT]] = {
+            seat: SeatState(Record(header).head_of(seat)["player"]) for seat in self.brief.seats
+        }
+        self.watchers: list[PlayerT] = []
+        # Twisted's timer for the round's deadline.
+        self.clock: Any = None
+        self.ended = False
+
+    @classmethod
+    def begun(cls, recording: Recording, folder: Path, players: Mapping[Seat, Entry], about: Entry) -> Self:
+        now = datetime.now(UTC)
+        path = folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl"
+        identity = {"id": path.stem, "started": now.isoformat(timespec="seconds")}
+        episode = cls(recording, path, recording.header(identity, players, about | {"versions": _versions()}))
+        episode._append([episode.header])
+        return episode
+
+    @classmethod
+    def reopened(cls, path: Path, preferences: Mapping[str, Any]) -> Self | None:
+        """The episode as its record has it, or None if it was given up. A torn last line is dropped."""
+        lines = path.read_text(encoding="ascii", errors="replace").split("\n")[:-1]
+        try:
+            header, *entries = map(json.loads, lines)
+            end = entries.pop() if entries and entries[-1]["type"] == "end" else None
+            if end and end["outcome"] not in (*FINISHED, "finished"):
+                return None
+            staging = {"on_stage": header.get("on_stage", False)}
+            restored = restore(Record(header, entries), preferences={**preferences, **staging})
+        except (ValueError, LookupError, TypeError):
+            raise BadInput("its record is damaged") from None
+        if restored.recording.game.deal.get("content") != header.get("content"):
+            raise BadInput("the town's content has changed since it began")
+        if restored.obstacle:
+            raise BadInput(f"its record does not replay: {restored.obstacle}")
+        os.truncate(path, sum(len(line) + 1 for line in lines))
+        episode = cls(restored.recording, path, header)
+        episode.ended = end is not None
+        # A crash may have torn off the round that the last move completed.
+        episode._append(restored.entries[len(entries) :])
+        return episode
+
+    @property
+    def on_stage(self) -> bool:
+        """Whether its player stays in sight of the open town."""
+        return bool(self.header.get("on_stage"))
+
+    @property
+    def round_seconds(self) -> int | None:
+        return self.header.get("round_seconds")
+
+    def occupants(self) -> list[PlayerT]:
+        return [state.occupant for state in self.seats.values() if state.occupant]
+
+    def is_house(self, seat: Seat) -> bool:
+        return self.seats[seat].who["kind"] == "house" or seat in self.recording.left
+
+    def is_waiting(self, seat: Seat) -> bool:
+        """Whether the episode goes on, and needs no move from this seat for now."""
+        return not self.recording.over and seat not in self.recording.awaited()
+
+    def texts(self, seat: Seat, after: int = -1) -> list[str]:
+        """All that the seat has been given to read since that round."""
+        opening = Record(self.header).head_of(seat)["opening"]
+        texts = [opening, *(played.texts.get(seat, "") for played in self.recording.rounds)]
+        return list(filter(None, texts[after + 1 :]))
+
+    def take_unread(self, seat: Seat) -> list[str]:
+        state = self.seats[seat]
+        unread, state.unread, state.read_to = state.unread, [], len(self.recording.rounds)
+        return unread
+
+    def recap(self, seat: Seat) -> str:
+        if not self.recording.rounds:
+            return self.game.opening(seat)
+        return self.game.recap(seat, self.texts(seat)[-1])
+
+    def move(self, seat: Seat, move: Move, line: str | None) -> None:
+        """Records a move, and the round that it completes."""
+        state = self.seats[seat]
+        more = ({} if line is None else {"line": line}) | self._calls(state)
+        self._append(self.recording.move(seat, move, **more))
+
+    def leave(self, seat: Seat) -> None:
+        self._append(self.recording.leave(seat))
+
+    def close(self) -> str:
+        """Ends the record, and gives its text."""
+        if not self.ended:
+            record = Record(self.header, end=self.recording.end())
+            for seat, state in self.seats.items():
+                record.end_of(seat).update(self._calls(state))
+            self._append([record.end])
+            self.ended = True
+        return self.path.read_text(encoding="ascii")
+
+    def _calls(self, state: SeatState[PlayerT]) -> dict[str, Any]:
+        calls, state.calls = state.calls, []
+        return {"calls": calls} if calls else {}
+
+    def _append(self, entries: list[Entry]) -> None:
+        if entries:
+            append_text(self.path, "".join(map(entry_line, entries)))
+
+
+@cache
+def _versions() -> Entry:
+    return {
+        "middleham": middleham.__version__,
+        "evennia": version("evennia"),
+        "python": platform.python_version(),
+    }

@@ -1,0 +1,60 @@
+"""Puts together the one reply that a line gets: its text, its prompt, and the same state as JSON."""
+
+import json
+import math
+from typing import Any
+
+from twisted.internet import reactor
+
+from middleham import wire
+from middleham.records import Entry, Seat
+from middleham.text import printable
+from runtime.explored_rooms import note_room
+from runtime.page_state import page_state
+from runtime.player import Episode, Player, notify
+from runtime.portal_note import portal_note, send_portal_note
+from world.town.store import Place
+from world.town.view import item_names, room_view
+
+
+def reply(player: Player) -> None:
+    note_room(player)
+    text, extra = player.take_reply()
+    state = _state(player)
+    prompt = _prompt(state["episode"]) if player.episode else "> "
+    state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **extra}
+    if player.session.protocol_key == "websocket":
+        state |= page_state(player)
+    note, player.has_line = portal_note(player), False
+    player.session.send("reply", text=printable(text), prompt=prompt, state=json.dumps(state), note=note)
+
+
+def pass_on(player: Player) -> None:
+    """Sends what someone was told through another's doing: as a reply that they wait for, or as news."""
+    if player.reads_news:
+        notify([player], player.take_told().strip("\n"))
+        send_portal_note(player)
+    player.wake()
+
+
+def seat_view(episode: Episode, seat: Seat) -> Entry:
+    view = episode.game.view(seat)
+    if episode.is_table:
+        left = math.ceil(episode.clock.getTime() - reactor.seconds()) if episode.clock else None
+        view = view | {"seat": seat, "waiting": episode.is_waiting(seat), "seconds_left": left}
+    return view
+
+
+def _state(player: Player) -> dict[str, Any]:
+    if player.episode:
+        return {"place": "episode", "episode": seat_view(player.episode, player.seat)}
+    table = {"table": player.table.name} if player.table else {}
+    if player.visit:
+        town, name = player.visit.town, player.visit.player
+        room, carried = room_view(town, town.room_of(name)), item_names(town, Place("player", name))
+        return {"place": "town", "name": name, "room": room, "inventory": carried, **table}
+    return {"place": "greeting", **table}
+
+
+def _prompt(view: dict[str, Any]) -> str:
+    return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "

@@ -1,0 +1,140 @@
+"""Playing an episode's rounds: players' moves, the house's, the deadline, and who reads what."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from evennia.utils import logger
+from twisted.internet import reactor
+
+from agents.built_in import built_in_player
+from middleham.connection import Reply
+from middleham.records import Seat
+from runtime import endings, watchers
+from runtime.player import Episode, Player, Refusal, Server, notify
+from runtime.replies import seat_view
+from world.contract import MISSED, Move
+
+
+async def play_line(player: Player, line: str, after_move: Callable[[], None] | None = None) -> None:
+    """Plays a line as the seat's move. Its reply never waits for the other seats."""
+    episode, seat = player.episode, player.seat
+    assert episode, "only a seated player has this command"
+    number = episode.recording.round
+    if episode.is_waiting(seat):
+        raise Refusal(f"That was not played. {_waiting_for(episode)}", "waiting")
+    _check_not_late(episode, seat)
+    move = episode.game.read(seat, line)
+    if speech := episode.recording.speech(seat, move):
+        move = Move(move.action, await player.judged(*speech))
+        _check_not_late(episode, seat, episode.recording.round != number or player.episode is not episode)
+    with recording_safely(player.server, episode):
+        _move(episode, seat, move, line)
+        played = episode.recording.rounds[number - 1 :]
+        player.add_state(valid=not (played and seat in played[0].invalid))
+        if episode.is_table:
+            player.add_state(round=number)
+        if after_move:
+            after_move()
+        advance(player.server, episode)
+    catch_up(player)
+
+
+def _check_not_late(episode: Episode, seat: Seat, is_late: bool = False) -> None:
+    """A move made before reading the last round may be meant for that round."""
+    if is_late or episode.seats[seat].unread:
+        lines = ["That was not played, since the game has moved on.", *episode.take_unread(seat)]
+        raise Refusal("\n".join(lines), "late")
+
+
+def catch_up(player: Player) -> None:
+    """Adds what the seat has not read to the reply. A program gets it all at once, when it is to move."""
+    if episode := player.episode:
+        waiting = episode.is_waiting(player.seat)
+        for text in () if waiting and player.agent_name else episode.take_unread(player.seat):
+            player.tell(text)
+        if waiting:
+            player.tell(_waiting_for(episode))
+
+
+def _waiting_for(episode: Episode) -> str:
+    return f"Waiting for {' and '.join(episode.recording.awaited())}."
+
+
+@contextmanager
+def recording_safely(server: Server, episode: Episode) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        endings.break_off(server, episode, error)
+
+
+def go_on(server: Server, episode: Episode) -> None:
+    with recording_safely(server, episode):
+        advance(server, episode)
+
+
+def advance(server: Server, episode: Episode) -> None:
+    """Lets the house move until a player must, and then starts the clock, or ends the episode."""
+    recording = episode.recording
+    while episode.is_table and (seat := next(filter(episode.is_house, recording.awaited()), None)):
+        _move(episode, seat, *_house_move(episode, seat))
+    if recording.over:
+        endings.finish(server, episode)
+    elif episode.is_table:
+        if episode.round_seconds and not episode.clock:
+            episode.clock = reactor.callLater(episode.round_seconds, _time_up, server, episode)
+        for player in episode.occupants():
+            if not episode.is_waiting(player.seat):
+                player.wake()
+
+
+def _time_up(server: Server, episode: Episode) -> None:
+    episode.clock = None
+    with recording_safely(server, episode):
+        for seat in episode.recording.awaited():
+            give(episode, seat, "Your time ran out.")
+            _move(episode, seat, MISSED, None)
+        advance(server, episode)
+
+
+def _move(episode: Episode, seat: Seat, move: Move, line: str | None) -> None:
+    number = episode.recording.round
+    episode.move(seat, move, line)
+    if episode.recording.round == number:
+        return
+    played, mover = episode.recording.rounds[-1], episode.seats[seat]
+    if episode.is_table:
+        endings.stop_clock(episode)
+        watchers.relay(episode, played.public)
+    elif episode.watchers:
+        watchers.relay(episode, f"{mover.who['name']}> {line}\n{played.texts[seat]}")
+    for reader, text in played.texts.items():
+        give(episode, reader, text)
+
+
+def give(episode: Episode, seat: Seat, text: str) -> None:
+    """Gives a seat some text to read: a person at once, and a program with its next reply."""
+    state = episode.seats[seat]
+    if text and (state.occupant or state.house):
+        state.unread.append(text)
+        if (player := state.occupant) and player.reads_news:
+            notify([player], "\n".join(episode.take_unread(seat)))
+
+
+def _house_move(episode: Episode, seat: Seat) -> tuple[Move, str | None]:
+    state, rules, deal = episode.seats[seat], episode.recording.rules, episode.game.deal
+    try:
+        if state.house is None:
+            seed = f"{deal.get('seed', episode.name)} {seat}"
+            state.house = built_in_player(rules, rules.default_players[0], deal["objective"], seed)
+            state.unread = episode.texts(seat)
+        text = "\n".join(episode.take_unread(seat))
+        line = state.house.move(Reply(text, {"episode": seat_view(episode, seat)}))
+        move = episode.game.read(seat, line)
+        if episode.recording.speech(seat, move):
+            raise ValueError("a house player's line must need no judge")
+    except Exception:
+        # The others' game goes on.
+        logger.log_trace()
+        return MISSED, None
+    return move, line

@@ -1,0 +1,37 @@
+"""What a server tells a program on request: things that the `middleham` package can't import."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from pydantic import ValidationError
+
+from agents.model_settings import first_problem
+from middleham.errors import BadInput
+from middleham.text import shorten
+from runtime.player import Player, Refusal
+from world.registry import rule_set, rule_sets
+from world.suites import SuiteOptions
+
+
+def answer(player: Player, question: str, details: dict[str, Any]) -> Any:
+    """The answer as JSON data."""
+    sources = player.server.sources
+    if question == "rules":
+        briefs = (replace(rules.brief, objectives=rules.objectives(sources)) for rules in rule_sets())
+        return [brief.to_json() for brief in briefs]
+    if not player.is_owner:
+        # A suite's seeds decide the secrets.
+        raise Refusal("Only the owner of a private server can list a suite.", "not_owner")
+    if question == "suite":
+        rules = rule_set(str(details.get("suite")), "is no suite")
+        given = {name: details[name] for name in SuiteOptions.model_fields if details.get(name) is not None}
+        try:
+            options = SuiteOptions.model_validate(given)
+        except ValidationError as error:
+            raise BadInput(first_problem(error)) from None
+        options.check_fit(rules.brief)
+        return [asdict(case) for case in rules.suite(options, sources).cases]
+    if question == "move":
+        rules = rule_set(str(details.get("rules")))
+        return asdict(rules.read_reply(str(details.get("reply")), bool(details.get("cut_off"))))
+    raise BadInput(f"there is no question '{shorten(question, 40)}'")

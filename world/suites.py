@@ -1,0 +1,83 @@
+"""Suites: which episodes each agent of a run plays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from middleham.briefs import Brief
+from middleham.errors import BadInput
+from middleham.places import file_stem
+from middleham.records import Entry
+from middleham.setups import Case
+
+FIRST_SEED, SEED_STEP = 20260302, 97
+# Each seed is another deal, so new seeds tell more than repeats do.
+USUAL_SEEDS = 25
+
+Count = Annotated[int, Field(ge=1, strict=True)]
+Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
+# Those that only some rule sets take, as an error names them.
+_SETTINGS = {
+    "corpus": "corpus",
+    "transpose": "transpose",
+    "objectives": "objectives",
+    "seed_list": "a list of seeds",
+    "scenario": "a scenario",
+}
+
+
+class SuiteOptions(BaseModel):
+    """What a plan says of its suite. What is left out comes from the rule set."""
+
+    # Replay imports this module and never validates, so it shouldn't pay for the schema.
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    objectives: list[str] | None = Field(default=None, min_length=1)
+    seeds: Annotated[Count, Field(le=100_000)] | None = None
+    seed_list: list[Seed] | None = Field(default=None, min_length=1)
+    repeats: Annotated[Count, Field(le=1000)] | None = None
+    transpose: bool = False
+
+    def chosen_seeds(self, usual: int = USUAL_SEEDS) -> list[int]:
+        first = (FIRST_SEED + SEED_STEP * k for k in range(self.seeds or usual))
+        return list(dict.fromkeys(self.seed_list or first))
+
+    def check_fit(self, brief: Brief) -> None:
+        for name, what in _SETTINGS.items():
+            if getattr(self, name, None) and name not in brief.settings:
+                raise BadInput(f"the {brief.name} suite has no use for {what}")
+
+
+@dataclass(frozen=True)
+class Suite:
+    """`conditions` must stay the same for as long as a run is extended. `folder` is a run's usual name."""
+
+    cases: list[Case]
+    conditions: Entry
+    folder: str
+    notices: list[str] = field(default_factory=list)
+
+
+def seeded_suite(brief: Brief, objectives: Sequence[str], options: SuiteOptions, conditions: Entry) -> Suite:
+    """Each objective on each seed, and at a table from each seat."""
+    seats = [{"seat": seat} for seat in brief.seats] if len(brief.seats) > 1 else [{}]
+    # Repeats go outermost, so that a run that stops early has covered its cells evenly.
+    cases = [
+        Case(
+            "--".join([_in_a_file_name(objective), str(seed), *seat.values()]),
+            repeat,
+            {"rules": brief.name, "objective": objective, "seed": seed} | seat,
+        )
+        for repeat in range(options.repeats or 1)
+        for seed in options.chosen_seeds()
+        for objective in objectives
+        for seat in seats
+    ]
+    return Suite(cases, conditions, brief.name)
+
+
+def _in_a_file_name(objective: str) -> str:
+    is_plain = len(objective) <= 60 and not objective.strip("abcdefghijklmnopqrstuvwxyz0123456789_")
+    return objective if is_plain else file_stem(objective)
