@@ -1,6 +1,7 @@
 """The record: one episode as JSON Lines. `docs/records.md` describes every field."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeGuard
@@ -23,6 +24,8 @@ Seat = str
 # The seat of a game for one.
 SOLO: Seat = "player"
 _ROUND_PARTS = {"texts": dict, "invalid": list, "events": list}
+# Records from before there was a `fault` have only the cause, in these words.
+_AGENTS_FAULT = re.compile(r"the agent (left|exited|was killed|sent no)|\d+ lines in a row spent no turn")
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
@@ -101,6 +104,15 @@ class Record:
         if unplayed := [call for move in moves.values() for call in move.get("calls", ())]:
             end["calls"] = [*unplayed, *end.get("calls", ())]
         return Record(header | self.head_of(seat) | {"seat": seat}, turns, end)
+
+
+def is_forfeit(end: Entry) -> bool:
+    """Whether a seat's player ended it: by leaving, crashing or stalling, and by no fault of a provider's."""
+    if end.get("outcome") != "error":
+        return end.get("outcome") == "left"
+    if "fault" in end:
+        return bool(end["fault"] == "agent")
+    return _AGENTS_FAULT.match(str(end.get("error"))) is not None
 
 
 def entry_line(entry: Entry) -> str:

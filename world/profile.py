@@ -10,11 +10,12 @@ from world.town.content import Setting
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """`key` is its name in a record's `scores`."""
+    """`key` is its name in a record's `scores`. An episode that its player gives up counts as `lowest`."""
 
     key: str
     label: str
     meaning: str
+    lowest: float
 
 
 @dataclass(frozen=True, slots=True)

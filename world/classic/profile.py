@@ -22,8 +22,8 @@ PLACES = {
 }
 CLASSIC = Profile(
     scores={
-        "hard": Score("hard", "Hard", "the mean of world grounding and social adaptation, from 1 to 5"),
-        "full": Score("total", "Full", "the mean of all four dimensions, from 1 to 5"),
+        "hard": Score("hard", "Hard", "the mean of world grounding and social adaptation, from 1 to 5", 1),
+        "full": Score("total", "Full", "the mean of all four dimensions, from 1 to 5", 1),
     },
     parts=DIMENSIONS,
     ablation=("hard", "full"),

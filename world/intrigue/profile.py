@@ -15,7 +15,7 @@ def _town(deal: Entry) -> TownLayout:
 
 
 INTRIGUE = Profile(
-    scores={"full": Score("total", "Score", "a weighted mean of six terms, from 1 to 5")},
+    scores={"full": Score("total", "Score", "a weighted mean of six terms, from 1 to 5", 1)},
     parts=tuple(WEIGHTS),
     failure_modes=INTRIGUE_FAILURE_MODES,
     caveats={

@@ -23,7 +23,9 @@ class Bids(RuleSet):
         reward="gain",
         seats=SEATS,
     )
-    profile = Profile({"score": Score("gain", "Gain", "the worth of the prizes won, less their price")})
+    profile = Profile(
+        {"score": Score("gain", "Gain", "the worth of the prizes won, less their price", -89 * PRIZES)}
+    )
     players = {"half": "toy_game:Half"}  # noqa: RUF012
     default_players = ("half",)
 
