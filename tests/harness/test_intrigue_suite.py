@@ -1,5 +1,6 @@
 import json
 import shutil
+from collections import Counter
 
 import pytest
 
@@ -48,7 +49,8 @@ def test_a_run_of_a_scenario_is_bound_to_it_and_outlives_its_file(stub, tmp_path
     manifest = json.loads((out / "run.json").read_text())
     assert manifest["content"] == load_scenario(own).digest
     assert manifest["agents"]["openai/a"]["history"] == INTRIGUE_HISTORY_TURNS
-    assert [len(cases) for cases in bench(out, stub, **flags | {"seeds": 3}).unfinished().values()] == [2, 2]
+    waiting = bench(out, stub, **flags | {"seeds": 3}).unfinished()
+    assert list(Counter(episode.agents["player"] for episode in waiting).values()) == [2, 2]
 
     file = own / "scenario.toml"
     file.write_text(file.read_text(encoding="utf-8").replace("cabbages", "leeks"), encoding="utf-8")

@@ -40,7 +40,14 @@ def test_a_host_plays_the_town_the_club_and_an_episode(town, join, tmp_path):
                 return result.content[0].text, result.structured_content, result.is_error
 
             tools = (await client.list_tools()).tools
-            assert {tool.name for tool in tools} == {"enter_town", "start_episode", "play", "listen"}
+            assert {tool.name for tool in tools} == {
+                "enter_town",
+                "start_episode",
+                "play",
+                "listen",
+                "list_games",
+            }
+            assert "jazz, for 1: " in (await call("list_games"))[0]
             text, seen, _ = await call("enter_town")
             assert seen["state"]["room"]["name"] in text
             join("guest", "say Well met.")

@@ -53,7 +53,7 @@ def test_the_manuals_person_and_verb_and_new_fields_change_no_released_record(tm
         assert "already answers to Marta" in town.enter("create Marta long-password").last
         for rules in ("classic", "intrigue"):
             player = town.enter(f"episode start gain_watch_trust rules={rules}", "whistle")
-            assert "no verb 'whistle'" in player.last
+            assert re.search(r"'whistle'.*\nturn 2/", player.last)
             player.last = player.type("episode leave")
             path = town.data / player.last.split("its record as ")[1].split(".jsonl")[0]
             assert first_line(path.with_suffix(".jsonl"))["content"] == hashes[rules]
