@@ -13,16 +13,17 @@ from pathlib import Path
 
 from middleham.errors import BadInput
 from middleham.files import write_whole
+from middleham.logins import SHORTEST_PASSWORD
+from middleham.sentences import has_form_of_name
 from world.classic.loading import middleham
 from world.open_town.loading import open_town
 
-SHORTEST_PASSWORD = 8
 VERSION = 1
 _ITERATIONS = 1_000_000
 
 
 def check_name(name: str) -> None:
-    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{1,23}", name):
+    if not has_form_of_name(name):
         raise BadInput("A name is 2 to 24 letters from A to Z, digits, _ or -, and starts with a letter.")
     if re.fullmatch(r"guest\d*", name.lower()):
         raise BadInput("That name is kept for guests. Choose another.")

@@ -16,6 +16,7 @@ import middleham
 from agents.built_in import BuiltInPlayer
 from middleham.errors import BadInput
 from middleham.files import append_text
+from middleham.record_passwords import text_without_passwords, without_passwords
 from middleham.records import FINISHED, Entry, Record, Seat, entry_line
 from scoring.recording import Recording
 from scoring.restore import restore
@@ -54,6 +55,7 @@ class LiveEpisode(Generic[PlayerT]):
         # Twisted's timer for the round's deadline.
         self.clock: Any = None
         self.ended = False
+        self._holds_passwords = False
 
     @classmethod
     def begun(cls, recording: Recording, folder: Path, players: Mapping[Seat, Entry], about: Entry) -> Self:
@@ -74,7 +76,8 @@ class LiveEpisode(Generic[PlayerT]):
             if end and end["outcome"] not in (*FINISHED, "finished"):
                 return None
             staging = {"on_stage": header.get("on_stage", False)}
-            restored = restore(Record(header, entries), preferences={**preferences, **staging})
+            record = without_passwords(Record(header, entries))
+            restored = restore(record, preferences={**preferences, **staging})
         except (ValueError, LookupError, TypeError):
             raise BadInput("its record is damaged") from None
         if restored.recording.game.deal.get("content") != header.get("content"):
@@ -84,6 +87,7 @@ class LiveEpisode(Generic[PlayerT]):
         os.truncate(path, sum(len(line) + 1 for line in lines))
         episode = cls(restored.recording, path, header)
         episode.ended = end is not None
+        episode._holds_passwords = record.turns is not entries
         # A crash may have torn off the round that the last move completed.
         episode._append(restored.entries[len(entries) :])
         return episode
@@ -133,14 +137,15 @@ class LiveEpisode(Generic[PlayerT]):
         self._append(self.recording.leave(seat))
 
     def close(self) -> str:
-        """Ends the record, and gives its text."""
+        """Ends the record, and gives its text, with any password hidden."""
         if not self.ended:
             record = Record(self.header, end=self.recording.end())
             for seat, state in self.seats.items():
                 record.end_of(seat).update(self._calls(state))
             self._append([record.end])
             self.ended = True
-        return self.path.read_text(encoding="ascii")
+        text = self.path.read_text(encoding="ascii")
+        return text_without_passwords(text, self.name) if self._holds_passwords else text
 
     def _calls(self, state: SeatState[PlayerT]) -> dict[str, Any]:
         calls, state.calls = state.calls, []

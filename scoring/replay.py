@@ -8,6 +8,7 @@ from typing import Any
 
 from middleham.errors import BadInput
 from middleham.files import read_text
+from middleham.record_passwords import without_passwords
 from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_record, parse_record
 from middleham.text import shorten
 from scoring.published import is_published, published_record
@@ -55,10 +56,10 @@ class Replay:
 
 
 def load_record(path: Path) -> Record:
-    """A record, or a published run file as one. Anything else raises `BadInput`."""
+    """A record with any password hidden, or a published run file as one. Anything else raises `BadInput`."""
     text = read_text(path)
     if is_record(text):
-        return parse_record(text, str(path))
+        return without_passwords(parse_record(text, str(path)))
     if not text.strip():
         raise BadInput(f"{path}: the file is empty")
     try:

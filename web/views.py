@@ -15,6 +15,8 @@ from twisted.internet import reactor
 from twisted.internet.threads import blockingCallFromThread
 
 from middleham.errors import BadInput
+from middleham.files import read_text
+from middleham.record_passwords import text_without_passwords
 from runtime.club_tasks import club_corpus
 from runtime.player import Server
 from runtime.watchers import live_episodes
@@ -94,7 +96,10 @@ def replay(request: Any, name: str) -> Any:
 
 
 def record(request: Any, name: str) -> Any:
-    text = _archive().path(_public(name).name).read_bytes()
+    try:
+        text = text_without_passwords(read_text(_archive().path(_public(name).name)), name)
+    except BadInput:
+        raise Http404 from None
     return HttpResponse(text, content_type="application/jsonl", headers={"Content-Disposition": "attachment"})
 
 

@@ -20,7 +20,9 @@ from jazz.tasks import windows
 from middleham import telnet
 from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
 from middleham.errors import BadInput
-from middleham.records import SOLO, Entry
+from middleham.logins import MASK, find_login
+from middleham.record_passwords import without_passwords
+from middleham.records import SOLO, Entry, Record
 from middleham.replies import parse_reply
 from middleham.wire import MAX_LINE
 from scoring.replay import replay_file
@@ -30,6 +32,7 @@ from server.portal.lines import LineReader
 from tests.jazz import scores
 from tests.scoring import made_records
 from tests.scoring.report import jazz_records
+from tests.support.logins import ACCOUNT, LOGINS, SPEECH
 from world.contract import Move
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import middleham_scenario
@@ -86,6 +89,16 @@ def _typed_lines() -> list[bytes]:
         "n;say Will you vouch for me?;yes;accuse bran with the letter;wait;greet;tell hale I am sorry;u",
     )
     return [game.replace(";", "\n").encode() for game in games]
+
+
+def logins(data: bytes) -> None:
+    """A login loses nothing in being split, and a record shows no more of it than its start."""
+    for line in _text(data).splitlines():
+        if login := find_login(line, lambda name: name.lower() == ACCOUNT.lower(), ACCOUNT):
+            assert login.start + login.secret == line.strip()
+            record = Record({"player": {"name": ACCOUNT}}, [{"line": line}])
+            if login.secret.strip('"“” ') not in ("", MASK):
+                assert MASK in without_passwords(record).turns[0]["line"]
 
 
 def telnet_stream(data: bytes) -> None:
@@ -242,6 +255,7 @@ def _tables() -> list[bytes]:
 TARGETS = {
     "classic": Target(classic_commands, _typed_lines),
     "intrigue": Target(intrigue_commands, _typed_lines),
+    "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
         telnet_stream,
         lambda: [b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n"],

@@ -1,0 +1,72 @@
+"""Lines that hold a password, and lines that only look like it. They are model-composed.
+
+The recogniser, the server and the play page are all held to them. `ACCOUNT` is an account that exists.
+"""
+
+ACCOUNT = "Tamsin"
+# Each line, and what may be shown of it.
+LOGINS = {
+    "connect Alice hunter2-secret": "connect Alice ••••••••",
+    "create Alice hunter2-secret": "create Alice ••••••••",
+    "CONNECT ALICE SWORDFISHES": "CONNECT ALICE ••••••••",
+    "Connect  alice   swordfishes": "Connect  alice   ••••••••",
+    "connect Alice swordfish.": "connect Alice ••••••••",
+    "connect alice correct horse battery staple": "connect alice ••••••••",
+    "create Wren a long password": "create Wren ••••••••",
+    "create Wren to be or not, he said.": "create Wren ••••••••",
+    "connect tamsin to be or not, he said.": "connect tamsin ••••••••",
+    "connect as Tamsin plain old words": "connect as Tamsin ••••••••",
+    'create "wren" for ever and ever': 'create "wren" ••••••••',
+    'connect Alice "quoted pass phrase"': "connect Alice ••••••••",
+    "create Mary Ann swordfishes": "create Mary ••••••••",
+    "connect Alice zq": "connect Alice ••••••••",
+    "connect Zoë swordfishes": "connect ••••••••",
+    "connect hunter2-secret": "connect ••••••••",
+    "connect hunter2-secret Alice": "connect ••••••••",
+    "connect to Alice hunter2-secret": "connect to ••••••••",
+    "login Alice swordfishes": "login Alice ••••••••",
+    "log in alice swordfishes": "log in alice ••••••••",
+    "Sign in Alice swordfishes": "Sign in Alice ••••••••",
+    "register Alice swordfishes": "register Alice ••••••••",
+    "conect alice swordfishes": "conect alice ••••••••",
+    "conenct alice swordfishes": "conenct alice ••••••••",
+    "connnect alice swordfishes": "connnect alice ••••••••",
+    "xonnect alice swordfishes": "xonnect alice ••••••••",
+    "con nect alice swordfishes": "con nect alice ••••••••",
+    "craete alice swordfishes": "craete alice ••••••••",
+    "lgoin alice swordfishes": "lgoin alice ••••••••",
+    "crate Alice swordfishes": "crate Alice ••••••••",
+    "co tamsin swordfishes": "co tamsin ••••••••",
+    "connectAlice swordfishes": "connectAlice ••••••••",
+    "connecttamsin swordfishes": "connecttamsin ••••••••",
+    "connect:Alice:hunter2-secret": "connect:••••••••",
+    "/connect Alice swordfishes": "/connect Alice ••••••••",
+    '"connect Alice swordfishes"': '"connect Alice ••••••••',
+}
+# Where nobody could hear it, a line that is no command is hidden whole.
+AT_THE_GATE = ("Alice hunter2-secret", "alice correct horse battery", "swordfishes")
+SPEECH = (
+    "create a new start with me, Hale",
+    "Create some good will between us",
+    "CREATE A DIVERSION",
+    "create trouble for Bran",
+    "Create peace, not war.",
+    "create lasting friendships with us",
+    "create mischief",
+    "Connect the dots for me",
+    "connect me with the captain",
+    "Connect with your neighbours",
+    "connect Hale to the theft",
+    "connect Hale's story to the letter",
+    "Connect, and you will see",
+    "Connections matter in this town",
+    "Created equal, we were",
+    "Creatures roam the forest",
+    "crate looks heavy",
+    "Logic says otherwise",
+    "Lodging costs money",
+    "log in the fire",
+    "Correct answer friend",
+    "Great weather today",
+    "Tamsin sent me",
+)
