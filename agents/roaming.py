@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from agents.calls import Ask, Call, watching_failed_calls
+from middleham.accounts import log_in
 from middleham.actions import Action
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput
@@ -76,13 +77,8 @@ class Roamer:
         self._state: dict[str, object] = {}
         connection.on_notice = self._hear
 
-    async def log_in(self, password: str) -> None:
-        reply = await self._connection.send(f"create {self._name} {password}")
-        if reply.error:
-            again = await self._connection.send(f"connect {self._name} {password}")
-            if again.error:
-                raise BadInput(f"{self._name} can't get in (--name chooses another name): {reply.text}")
-            reply = again
+    async def log_in(self) -> None:
+        reply = await log_in(self._connection, self._name)
         if reply.state["place"] != "town":
             raise BadInput(f"{self._name} has an unfinished episode: choose another name with --name")
         self._read(reply)

@@ -1,5 +1,6 @@
 """`middleham agent`."""
 
+import math
 import random
 import sys
 from contextlib import ExitStack
@@ -9,6 +10,8 @@ from typing import Annotated
 import typer
 
 from cli import options
+
+_ROAMING_PACE, _WATCHED_PACE = 30.0, 3.0
 
 
 def agent(
@@ -40,12 +43,18 @@ def agent(
     roam: Annotated[
         bool, typer.Option("--roam", help="Live in the open town at --connect, and play no episode.")
     ] = False,
-    account: Annotated[
+    account: options.Account = None,
+    roaming_name: Annotated[
         str | None, typer.Option("--name", help="With --roam: its account. Default: from the model's name.")
     ] = None,
     pace: Annotated[
-        float, typer.Option(min=0, metavar="SECONDS", help="With --roam: the time between unprompted moves.")
-    ] = 30,
+        float | None,
+        typer.Option(
+            min=0,
+            metavar="SECONDS",
+            help="The least time between moves. Default: 3 with --watchable, 30 with --roam.",
+        ),
+    ] = None,
     budget: Annotated[
         float | None, typer.Option(min=0, metavar="USD", help="With --roam: leave after this. Default: 1.")
     ] = None,
@@ -82,8 +91,16 @@ def agent(
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
     if roam and not (plays_by_model and address):
         raise BadInput("--roam needs a model as --agent, and a server to live in: add --connect HOST:PORT")
-    if not roam and (account or budget is not None):
+    if not roam and (roaming_name or budget is not None):
         raise BadInput("--name and --budget go with --roam")
+    options.check_account(account, connect)
+    if watchable and game.brief.closed_because:
+        print(game.brief.closed_because, file=sys.stderr)
+        watchable = False
+    if pace is None:
+        pace = _ROAMING_PACE if roam else _WATCHED_PACE * watchable
+    if not math.isfinite(pace):
+        raise BadInput("--pace takes an ordinary number")
     path = record_path(out)
     entrant = Entrant(name, game)
     if is_program(name):
@@ -100,7 +117,7 @@ def agent(
         )
         model = Model(settings, "player").check_key()
         if roam and address:
-            roaming.roam(address, model, account, pace, budget, max_calls)
+            roaming.roam(address, model, account or roaming_name, pace, budget, max_calls)
             return
         entrant = Entrant(name, game, Caller(settings, model.ask))
     own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
@@ -110,4 +127,4 @@ def agent(
             print("Starting a private server...", file=sys.stderr)
             server = stack.enter_context(private_server(scenario=options.checked_scenario(scenario)))
             address, token = server.telnet, server.options.token
-        play_episode(ServerAccess(address, token, own_judge, watchable), entrant, setup, path)
+        play_episode(ServerAccess(address, token, own_judge, watchable, account, pace), entrant, setup, path)

@@ -4,6 +4,8 @@ import asyncio
 import secrets
 import signal
 import sys
+import time
+from collections.abc import Awaitable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +16,7 @@ from agents.entrant import Caller, Entrant
 from agents.journal import Journal
 from agents.models import close_connections
 from cli.showing import show
+from middleham.accounts import log_in
 from middleham.connection import Connection, Reply
 from middleham.driver import Driver
 from middleham.errors import BadInput, MiddlehamError
@@ -21,18 +24,21 @@ from middleham.places import new_record_name, records_folder
 from middleham.records import Entry, Record
 from middleham.replies import ParsedReply
 from middleham.setups import start_line
+from middleham.text import one_line
 from middleham.wire import Address
 
 _LEAVE_SECONDS = 5
 
 
 class ServerAccess(NamedTuple):
-    """Where to play. The token and the judge are for a server of our own."""
+    """Where to play. The token and the judge are for a server of our own. `pace` is in seconds a move."""
 
     address: Address
     token: str | None
     judge: Caller | None
     watchable: bool = False
+    account: str | None = None
+    pace: float = 0
 
 
 def record_path(chosen: Path | None) -> Path:
@@ -74,10 +80,13 @@ async def _play(access: ServerAccess, entrant: Entrant, setup: Entry, journal: J
             entrant.name, access.token, access.judge.as_judge(journal) if access.judge else None
         )
         own_seed = secrets.token_hex() if setup["seed"] is None else f"{setup['seed']} 0"
+        unfinished = await _log_in(connection, access.account, entrant, setup) if access.account else None
         if access.watchable:
             await connection.send("episode watch on")
         driver = Driver(connection, entrant.agent(setup["objective"], own_seed, journal), journal, _show_turn)
-        game = asyncio.create_task(driver.play(start_line(setup)))
+        driver.pace = _Pace(connection, access)
+        driver.moves_before = unfinished or 0
+        game = asyncio.create_task(driver.play(start_line(setup) if unfinished is None else "episode status"))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, game.cancel)
         try:
@@ -88,6 +97,54 @@ async def _play(access: ServerAccess, entrant: Entrant, setup: Entry, journal: J
             await close_connections()
     record.head_of(driver.seat).update(entrant.header_fields())
     return record
+
+
+async def _log_in(connection: Connection, account: str, entrant: Entrant, setup: Entry) -> int | None:
+    """The turns spent in an unfinished episode that is to be played on, since leaving it would be a loss."""
+    view = (await log_in(connection, account)).state.get("episode")
+    if not view:
+        return None
+    is_wanted = setup["seed"] is None and all(view[key] == setup[key] for key in ("rules", "objective"))
+    if entrant.rules.brief.closed_because and is_wanted:
+        # No leaderboard counts it, and its turns need not be its lines.
+        await connection.send("episode leave")
+        return None
+    if not is_wanted:
+        raise BadInput(
+            f"{account} has an unfinished episode. To play it out, give no --seed, and "
+            f"--rules {view['rules']} --objective {view['objective']}"
+        )
+    print(f"{account} has an unfinished episode, which is played on.", file=sys.stderr)
+    return int(view["turns"])
+
+
+class _Pace:
+    """Makes each move take some time. Before the first, it says where the episode can be watched."""
+
+    def __init__(self, connection: Connection, access: ServerAccess) -> None:
+        self._connection, self._access = connection, access
+        self._has_begun = False
+
+    async def __call__(self, thought: Awaitable[ParsedReply]) -> ParsedReply:
+        due = time.monotonic() + self._access.pace
+        if self._access.watchable and not self._has_begun:
+            self._has_begun = True
+            await self._say_where()
+        move = await thought
+        await asyncio.sleep(due - time.monotonic())
+        return move
+
+    async def _say_where(self) -> None:
+        address = self._access.address
+        # A server of the first release doesn't know the question.
+        where = (await self._connection.ask("watching", {})).state.get("answer", {})
+        typed = one_line(f"watch {where.get('code', '')}").strip()
+        print(f"To watch, run `middleham play --connect {address}` and type: {typed}", file=sys.stderr)
+        if port := where.get("web_port"):
+            print(
+                one_line(f"Or open http://{address._replace(port=port)}/live#{where['code']}"),
+                file=sys.stderr,
+            )
 
 
 def _show_turn(move: ParsedReply, reply: Reply) -> None:

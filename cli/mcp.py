@@ -22,6 +22,7 @@ def mcp(
     ] = None,
     scenario: options.Scenario = None,
     corpus: options.Corpus = None,
+    account: options.Account = None,
 ) -> None:
     """Let an MCP host play, over standard input and output."""
     from middleham.extras import require
@@ -40,6 +41,7 @@ def mcp(
 
     if connect and (scenario or corpus):
         raise BadInput("--scenario and --corpus need a server of your own: the one at --connect has its own")
+    options.check_account(account, connect)
     address = Address.parse(connect) if connect else None
     folder = records_folder(records or data_folder(data) / "agent-records")
     own = ServeOptions(
@@ -57,7 +59,9 @@ def mcp(
             return town.enter_context(local_town(own))
 
         async def join() -> AsyncClient:
-            return AsyncClient(str(address or await asyncio.to_thread(open_town)), name=name, records=folder)
+            return AsyncClient(
+                str(address or await asyncio.to_thread(open_town)), name=name, records=folder, account=account
+            )
 
         asyncio.new_event_loop().run_until_complete(serve(join))
     # An orderly exit would wait for the thread that reads the host's input.

@@ -38,6 +38,13 @@ Scenario = Annotated[
         metavar="PATH", help="A scenario's file or folder, for intrigue episodes. Default: Middleham."
     ),
 ]
+Account = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="An account to play under at --connect. Password: $MIDDLEHAM_PASSWORD, or made up and kept.",
+    ),
+]
 ApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send model calls to this server.")]
 JudgeApiBase = Annotated[str | None, typer.Option(metavar="URL", help="Send the judge's calls here instead.")]
 Budget = Annotated[
@@ -65,6 +72,16 @@ def judge_settings(
     return model_settings(
         model, **JUDGE_DEFAULTS | {"api_base": api_base} | ({"timeout": timeout} if timeout else {})
     )
+
+
+def check_account(account: str | None, connect: str | None) -> None:
+    from middleham.accounts import check_account_name
+    from middleham.errors import BadInput
+
+    if account is not None:
+        check_account_name(account)
+        if not connect:
+            raise BadInput("--account is for a hosted server: add --connect HOST:PORT")
 
 
 def checked_scenario(path: Path | None) -> Path | None:

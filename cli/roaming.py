@@ -1,10 +1,8 @@
 """Runs `middleham agent --roam`."""
 
 import asyncio
-import json
 import math
 import re
-import secrets
 import sys
 from contextlib import suppress
 
@@ -13,9 +11,6 @@ from agents.roaming import Allowance, Pace, Roamer
 from cli.showing import show
 from middleham.connection import Connection
 from middleham.errors import BadInput
-from middleham.files import write_whole
-from middleham.places import data_folder
-from middleham.text import text_hash
 from middleham.wire import Address
 
 DEFAULT_DOLLARS = 1.0
@@ -25,8 +20,8 @@ _ANSWERING_SECONDS = 2.0
 def roam(
     address: Address, model: Model, name: str | None, seconds: float, budget: float | None, calls: int
 ) -> None:
-    if not math.isfinite(seconds) or not math.isfinite(budget or 0):
-        raise BadInput("--pace and --budget take ordinary numbers")
+    if not math.isfinite(budget or 0):
+        raise BadInput("--budget takes an ordinary number")
     is_priced = model.is_priced
     if budget is not None and not is_priced:
         raise BadInput(
@@ -49,7 +44,7 @@ async def _live(address: Address, model: Model, name: str, pace: Pace, allowance
         async with await Connection.open(address) as connection:
             await connection.hello(model.settings.model)
             roamer = Roamer(connection, name, model.ask, show)
-            await roamer.log_in(_password(address, name))
+            await roamer.log_in()
             await roamer.roam(pace, allowance)
             await connection.send("quit")
     finally:
@@ -59,16 +54,3 @@ async def _live(address: Address, model: Model, name: str, pace: Pace, allowance
 def _name_for(model: str) -> str:
     name = re.sub(r"[^A-Za-z0-9_-]+", "-", model.rpartition("/")[2]).strip("-")
     return (name if re.match("[A-Za-z].", name) else f"Agent-{name}")[:24]
-
-
-def _password(address: Address, name: str) -> str:
-    """Made up once for each server and name, so that no server learns the password to another."""
-    path = data_folder() / "agent-accounts" / f"{text_hash(f'{address} {name.lower()}')}.json"
-    if not path.exists():
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        account = {"version": 1, "server": str(address), "name": name, "password": secrets.token_hex(16)}
-        write_whole(path, json.dumps(account), mode=0o600)
-    try:
-        return str(json.loads(path.read_bytes())["password"])
-    except (ValueError, LookupError, TypeError):
-        raise BadInput(f"{path}, which holds {name}'s password, is damaged") from None

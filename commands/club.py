@@ -8,8 +8,7 @@ from middleham.actions import Action
 from middleham.records import SOLO
 from runtime import club_tasks, presence, rounds, seating
 from runtime.player import Player, Refusal
-from scoring.club_board import describe_board, ranked
-from typeclasses.club import all_takes
+from scoring.club_board import describe_board
 from world.jazz.episode import JazzEpisode
 from world.open_town.club import CLUB, club
 
@@ -161,7 +160,9 @@ class Leaderboard(Command):
     async def run(self) -> None:
         corpus, visit = club_tasks.club_corpus(self.player.server), self.player.visit
         self.player.tell(
-            describe_board(corpus.label, ranked(all_takes(corpus.hash)), visit.player if visit else "")
+            describe_board(
+                corpus.label, club_tasks.club_rows(self.player.server), visit.player if visit else ""
+            )
         )
 
 

@@ -19,7 +19,7 @@ class Episode(Command):
     episode status
       See your aim and your turns.
     episode leave
-      Give up. The episode is recorded, and not scored.
+      Give up. The episode is recorded with no scores, and a leaderboard counts it as a loss.
     episode watch on|off
       Let others watch your episodes as you play them, or stop that. It starts off.
     episode key
@@ -77,8 +77,7 @@ class Episode(Command):
         if choice not in ("on", "off"):
             raise Refusal("Type episode watch on to let others watch your episodes, or episode watch off.")
         player.watchable = choice == "on"
-        if player.episode and not player.watchable:
-            watchers.dismiss(player.episode)
+        watchers.allow(player)
         who = "Anyone" if player.watchable else "Nobody"
         player.tell(f"{who} may watch your episodes, until you disconnect.")
 

@@ -13,7 +13,8 @@ from runtime.credentials import check_name, check_new_password
 from runtime.limits import OverLimit
 from runtime.login_queue import hashed_aside, login_turn
 from runtime.player import Refusal
-from typeclasses.accounts import Account
+from runtime.player_names import is_taken, likenesses
+from typeclasses.accounts import Account, account_names
 from world.classic.parsing import unquoted
 
 GREETING = """\
@@ -112,6 +113,8 @@ class Create(_WithPassword):
         server = self.player.server
         if server.admins.find(name) or AccountDB.objects.filter(username__iexact=name).exists():
             raise Refusal(f"The name {name} is taken. If it is yours, use connect.")
+        if is_taken(name, likenesses([*account_names(), *server.admins.hashes()])):
+            raise Refusal(f"The name {name} looks too much like one that is taken. Choose another.")
         # Evennia's own superuser is an Account too, and guests are not.
         if Account.objects.filter(is_superuser=False).count() >= (most := server.rates.limits.accounts):
             raise OverLimit(f"This server's limit is {most} accounts. You can still come in as a guest.")

@@ -77,7 +77,7 @@ class Who(Command):
 
 def _whereabouts(player: Player) -> str:
     if player.episode and not player.episode.on_stage:
-        return "in an episode, which you may watch" if may_watch(player.episode) else "in an episode"
+        return "in an episode" + ", which you may watch" * may_watch(player.server, player.episode.name)
     assert player.visit
     town = player.visit.town
     return town.scene(town.room_of(player.visit.player)).name

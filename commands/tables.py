@@ -4,9 +4,10 @@ import secrets
 
 from commands.base import Command
 from middleham.text import shorten
-from runtime import presence, rounds, seating
+from runtime import presence, rounds, seating, watchers
 from runtime.episode_options import read_choice, read_seat, split_words, whole_number
 from runtime.player import Player, Refusal, notify
+from runtime.player_names import shown_name
 from runtime.tables import ROUND_SECONDS, USUAL_ROUND_SECONDS, Table
 from world.classic.parsing import first_word
 from world.registry import rule_set, rule_sets
@@ -119,11 +120,9 @@ class TableCommand(Command):
 
 
 def _name(player: Player) -> str:
-    return (
-        f"{player.agent_name} (agent)"
-        if player.agent_name and not player.visit
-        else presence.shown_name(player)
-    )
+    if player.agent_name and not player.visit:
+        return shown_name({"name": player.agent_name, "kind": "agent"}, watchers.taken_names()).label
+    return presence.shown_name(player)
 
 
 def _described(table: Table[Player]) -> str:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, Self, TypeVar
 
+from middleham.accounts import check_account_name, log_in
 from middleham.briefs import Brief
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
@@ -28,6 +29,7 @@ class AsyncClient:
 
     `name` is the agent's name in records, which are saved in the folder `records`, unless that is False.
     `corpus` and `scenario` are for the client's own server. `timeout` is the seconds to wait for one reply.
+    `account` is one to play under at `HOST:PORT`. Its password is `$MIDDLEHAM_PASSWORD`, or made up and kept.
     """
 
     def __init__(
@@ -39,16 +41,21 @@ class AsyncClient:
         corpus: StrPath | None = None,
         scenario: StrPath | None = None,
         timeout: float = 300,
+        account: str | None = None,
     ) -> None:
         if server is not None and not isinstance(server, str | PrivateServer):
             raise BadInput(f"server is 'HOST:PORT' or a PrivateServer, not {server!r:.60}")
         if server is not None and (corpus or scenario):
             raise BadInput("a corpus or a scenario is chosen by whoever starts the server")
+        if account is not None:
+            check_account_name(account)
+            if not isinstance(server, str):
+                raise BadInput("an account is on a hosted server: give its 'HOST:PORT'")
         self._address = Address.parse(server) if isinstance(server, str) else None
         self._private = server if isinstance(server, PrivateServer) else None
         self._starts_own = server is None
         self._content = {"corpus": corpus, "scenario": scenario}
-        self._name = name
+        self._name, self._account = name, account
         self._records = None if records is False else records_folder(records)
         self._timeout = timeout
         self._connection: Connection | None = None
@@ -180,6 +187,9 @@ class AsyncClient:
                 await self._in_time(
                     connection.hello(self._name, self._private.token if self._private else None)
                 )
+                if self._account:
+                    reply = await self._in_time(log_in(connection, self._account))
+                    self._in_episode = reply.state["place"] == "episode"
             except BaseException:
                 connection.close()
                 raise
@@ -192,6 +202,8 @@ class AsyncClient:
         with suppress(Disconnected):
             await self._leave()
         connection = await self._connected()
+        # Logging in may have led back to one.
+        await self._leave()
         if not setup["objective"]:
             own = self._private and "rules" not in setup and self._private._objective
             setup["objective"] = own or await self._usual_objective(connection, setup.get("rules"))

@@ -21,6 +21,7 @@ class Client:
 
     `name` is the agent's name in records, which are saved in the folder `records`, unless that is False.
     `corpus` and `scenario` are for the client's own server. `timeout` is the seconds to wait for one reply.
+    `account` is one to play under at `HOST:PORT`. Its password is `$MIDDLEHAM_PASSWORD`, or made up and kept.
     """
 
     def __init__(
@@ -32,9 +33,16 @@ class Client:
         corpus: StrPath | None = None,
         scenario: StrPath | None = None,
         timeout: float = 300,
+        account: str | None = None,
     ) -> None:
         self._client = AsyncClient(
-            server, name=name, records=records, corpus=corpus, scenario=scenario, timeout=timeout
+            server,
+            name=name,
+            records=records,
+            corpus=corpus,
+            scenario=scenario,
+            timeout=timeout,
+            account=account,
         )
         self._process: int | None = None
 

@@ -60,6 +60,8 @@ class Driver:
     pace: Callable[[Awaitable[ParsedReply]], Awaitable[ParsedReply]] = lambda thought: thought
     failure: str | None = None
     seat: Seat = SOLO
+    # In an episode that is taken up again.
+    moves_before: int = 0
     _additions: dict[int, Entry] = field(default_factory=dict)
 
     async def play(self, start_line: str) -> Record:
@@ -144,7 +146,7 @@ class Driver:
             raise MiddlehamError(f"the server refused a line: {reply.text}")
         if "valid" in reply.state:
             # Alone, a player moves in every round.
-            number = reply.state.get("round", len(self._additions) + 1)
+            number = reply.state.get("round", self.moves_before + len(self._additions) + 1)
             self._additions[number] = {"calls": self.calls.claim_calls(), "parse_failure": move.failure}
         return reply
 

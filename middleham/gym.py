@@ -48,6 +48,7 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         corpus: StrPath | None = None,
         scenario: StrPath | None = None,
         render_mode: str | None = None,
+        account: str | None = None,
     ) -> None:
         self.observation_space = AnyText(_LONGEST_TEXT, min_length=0)
         self.action_space = AnyText(MAX_LINE, min_length=0)
@@ -63,7 +64,9 @@ class MiddlehamEnv(gymnasium.Env[str, str]):
         self._idle_lines = 0
         self.cases: list[Case] = []
         try:
-            self._client = Client(server, name=name, records=records, corpus=corpus, scenario=scenario)
+            self._client = Client(
+                server, name=name, records=records, corpus=corpus, scenario=scenario, account=account
+            )
             is_private = isinstance(server, PrivateServer)
             brief = self._client.rule_sets().get(rules) if is_private or reward is None else None
             self._reward = reward or (brief.reward if brief else "success")

@@ -7,10 +7,10 @@ from jazz import Corpus
 from middleham.records import SOLO
 from runtime.episode_options import CHANCE
 from runtime.player import Player, Server
-from scoring.club_board import Take
+from scoring.club_board import Row, Take, ranked
 from scoring.recording import Recording
-from typeclasses.accounts import Guest
-from typeclasses.club import keep_take, takes_of
+from typeclasses.accounts import Guest, agent_accounts
+from typeclasses.club import all_takes, keep_take, takes_of
 from world.jazz.episode import JazzEpisode
 from world.jazz.rule_set import Jazz, corpus_of, task_deal
 
@@ -26,6 +26,10 @@ class ClubTask:
 
 def club_corpus(server: Server) -> Corpus:
     return server.sources.once(corpus_of)
+
+
+def club_rows(server: Server) -> list[Row]:
+    return ranked(all_takes(club_corpus(server).hash), agent_accounts())
 
 
 def ranked_character(player: Player) -> Any:

@@ -11,15 +11,15 @@ from runtime.replies import pass_on, seat_view
 def finish(server: Server, episode: Episode) -> None:
     """Closes the record, and sends it to everyone who is still seated."""
     over, players = episode.recording.over, episode.occupants()
-    put_away(server, episode, keep_watchers=True)
+    put_away(server, episode)
     for player in players if over else ():
         closing = episode.game.closing(player.seat)
         player.tell("\n".join([*episode.take_unread(player.seat), f"\n{closing}"]))
         watchers.relay(episode, "" if episode.is_table else closing)
     try:
-        record = episode.close()
+        record = episode.close(watchers.may_watch(server, episode.name))
     finally:
-        watchers.dismiss(episode)
+        watchers.conclude(server, episode.name)
         for player in players:
             stand_up(player)
     for player in players:
@@ -62,12 +62,10 @@ def break_off(server: Server, episode: Episode, error: OSError) -> None:
     server.unfinished.remove(episode.name)
 
 
-def put_away(server: Server, episode: Episode, keep_watchers: bool = False) -> None:
+def put_away(server: Server, episode: Episode) -> None:
     """Stops running it. Its record is all that is needed to bring it back."""
     stop_clock(episode)
     server.unfinished.live.pop(episode.name, None)
-    if not keep_watchers:
-        watchers.dismiss(episode)
 
 
 def stop_clock(episode: Episode) -> None:

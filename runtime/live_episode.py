@@ -51,7 +51,6 @@ class LiveEpisode(Generic[PlayerT]):
         self.seats: dict[Seat, SeatState[PlayerT]] = {
             seat: SeatState(Record(header).head_of(seat)["player"]) for seat in self.brief.seats
         }
-        self.watchers: list[PlayerT] = []
         # Twisted's timer for the round's deadline.
         self.clock: Any = None
         self.ended = False
@@ -136,10 +135,12 @@ class LiveEpisode(Generic[PlayerT]):
     def leave(self, seat: Seat) -> None:
         self._append(self.recording.leave(seat))
 
-    def close(self) -> str:
+    def close(self, watchable: bool = False) -> str:
         """Ends the record, and gives its text, with any password hidden."""
         if not self.ended:
             record = Record(self.header, end=self.recording.end())
+            if watchable and not self.recording.over:
+                record.end["watchable"] = True
             for seat, state in self.seats.items():
                 record.end_of(seat).update(self._calls(state))
             self._append([record.end])

@@ -52,7 +52,9 @@ class Player:
         self.display: dict[str, Any] = {}
         self.chosen_horn: Horn | None = None
         self.watchable = False
-        self.watching: Episode | None = None
+        # The record's name of the episode that they watch, and the last round that they were sent.
+        self.watching: str | None = None
+        self.watched_to = 0
         self.connected = True
         self.has_line = False
         self.quitting = False

@@ -22,6 +22,8 @@ class PortalNote:
     agent_name: str | None
     at_table: bool
     watchable: bool
+    watching: str | None
+    watched_to: int
     horn: Horn | None
     display: dict[str, Any]
     episode: str | None
@@ -40,6 +42,8 @@ def portal_note(player: Player) -> dict[str, Any]:
         agent_name=player.agent_name,
         at_table=player.table is not None,
         watchable=player.watchable,
+        watching=player.watching,
+        watched_to=player.watched_to,
         horn=player.chosen_horn,
         display=player.display,
         episode=episode.name if episode else None,

@@ -76,12 +76,16 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
     player.admin_stamp = admin_stamp
     if admin_stamp:
         player.session.cmdset.add("commands.cmdsets.AdminCmdSet")
-    if player.agent_name and not isinstance(account, Guest):
-        account.db.agent_name = player.agent_name
-    # An account that an agent has used stays marked, whoever logs in to it.
+    mark_account(player)
     player.agent_name = player.agent_name or account.db.agent_name
     if lasting_account(player):
         choose_display(player, {})
+
+
+def mark_account(player: Player) -> None:
+    """An account that an agent has used stays marked, whoever logs in to it."""
+    if player.agent_name and lasting_account(player):
+        player.session.account.db.agent_name = player.agent_name
 
 
 def choose_display(player: Player, choices: dict[str, Any]) -> None:

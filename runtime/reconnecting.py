@@ -1,6 +1,6 @@
 """Putting a player back where they were, after a dropped connection or a dead Server."""
 
-from runtime import presence, rounds, seating
+from runtime import presence, rounds, seating, watchers
 from runtime.player import Player, notify
 from runtime.portal_note import PortalNote
 from runtime.replies import reply
@@ -42,6 +42,7 @@ def reconnect(player: Player, note: PortalNote, reply_owed: bool) -> None:
 def _come_back(player: Player, note: PortalNote) -> str:
     if note.era != player.server.era:
         return "The town has been restored from a backup. Log in again, or type guest."
+    player.watching, player.watched_to = note.watching, note.watched_to
     if account := note.account and Account.objects.all_family().filter(username=note.account).first():
         presence.enter(player, account, note.admin_stamp)
     if note.episode and not seating.take_up(player, note.episode, note.seat):
@@ -53,6 +54,7 @@ def _come_back(player: Player, note: PortalNote) -> str:
 
 def carry_on(player: Player) -> None:
     """Once everyone is reconnected: the episode goes on, and a line that was in hand gets its one reply."""
+    watchers.follow_again(player)
     if player.episode:
         rounds.go_on(player.server, player.episode)
     if player.has_line:

@@ -102,12 +102,10 @@ def _move(episode: Episode, seat: Seat, move: Move, line: str | None) -> None:
     episode.move(seat, move, line)
     if episode.recording.round == number:
         return
-    played, mover = episode.recording.rounds[-1], episode.seats[seat]
+    played = episode.recording.rounds[-1]
     if episode.is_table:
         endings.stop_clock(episode)
-        watchers.relay(episode, played.public)
-    elif episode.watchers:
-        watchers.relay(episode, f"{mover.who['name']}> {line}\n{played.texts[seat]}")
+    watchers.relay_round(episode, line)
     for reader, text in played.texts.items():
         give(episode, reader, text)
 

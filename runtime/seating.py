@@ -6,6 +6,7 @@ from middleham.records import Entry, Seat
 from runtime import endings, presence, rounds, watchers
 from runtime.live_episode import LiveEpisode
 from runtime.player import Episode, Player, Refusal, Server, notify
+from runtime.player_names import shown_name
 from runtime.portal_note import send_portal_note
 from runtime.tables import Table
 from scoring.recording import Recording
@@ -36,6 +37,8 @@ def begin(starter: Player, recording: Recording, players: Mapping[Seat, Player],
         _sit_down(player, episode, seat)
     accounts = {seat: presence.lasting_account(player) for seat, player in players.items()}
     server.unfinished.add(episode, accounts, lasting=not starter.is_owner)
+    for player in players.values():
+        watchers.allow(player)
     return episode
 
 
@@ -75,11 +78,9 @@ def _seating(player: Player, episode: Episode) -> str:
 
 
 def describe_seats(episode: Episode) -> str:
-    lines = []
+    lines, taken = [], watchers.taken_names()
     for seat, state in episode.seats.items():
-        name = (
-            state.who["name"] + " (agent)" * (state.who["kind"] == "agent") + ", away" * (not state.occupant)
-        )
+        name = shown_name(state.who, taken).label + ", away" * (not state.occupant)
         lines.append(f"  {seat}: {'the house' if episode.is_house(seat) else name}")
     seconds = episode.round_seconds
     return "\n".join([*lines, *([f"A round lasts at most {seconds} s."] if seconds else [])])
@@ -87,7 +88,10 @@ def describe_seats(episode: Episode) -> str:
 
 def _who(player: Player) -> Entry:
     name = player.agent_name or (player.visit.player if player.visit else "anonymous")
-    return {"name": name, "kind": "agent" if player.agent_name else "person"}
+    account = player.agent_name and presence.lasting_account(player)
+    return {"name": name, "kind": "agent" if player.agent_name else "person"} | (
+        {"account": account} if account else {}
+    )
 
 
 def _sit_down(player: Player, episode: Episode, seat: Seat) -> None:
@@ -113,6 +117,8 @@ def take_up(player: Player, name: str, seat: Seat) -> bool:
         return False
     unfinished.take_up(name, seat)
     _sit_down(player, episode, seat)
+    if player.watchable:
+        watchers.allow(player)
     return True
 
 
@@ -140,6 +146,7 @@ def disconnect(player: Player) -> None:
         if not player.server.unfinished.hold(episode.name, seat):
             _forfeit(player.server, episode, seat)
         elif not episode.occupants():
+            watchers.relay(episode, watchers.AWAY)
             endings.put_away(player.server, episode)
 
 
@@ -148,6 +155,7 @@ def close_forsaken(server: Server) -> None:
     for name, seat in server.unfinished.forsaken():
         if episode := server.unfinished.load(name, {}):
             _forfeit(server, episode, seat)
+    watchers.conclude_lost(server)
 
 
 def _forfeit(server: Server, episode: Episode, seat: Seat) -> None:
@@ -163,7 +171,8 @@ def _forfeit(server: Server, episode: Episode, seat: Seat) -> None:
                 endings.stand_up(player)
                 endings.see_off(player, episode)
             people = [one for one in episode.occupants() if not one.agent_name]
-            notify(people, f"The house takes over {seat}.")
+            notify(people, news := f"The house takes over {seat}.")
+            watchers.relay(episode, news)
             if episode.occupants():
                 rounds.advance(server, episode)
             else:

@@ -25,11 +25,15 @@ _BLOCK = 4096
 
 @dataclass
 class Claim:
-    """Who may come back to a seat: an account, or whoever has a key. With neither, nobody can."""
+    """Who may come back to a seat: an account, or whoever has a key. With neither, nobody can.
+
+    `watchable` is the player's consent to watchers, which lasts while they are away.
+    """
 
     account: str | None = None
     key_hash: str | None = None
     away_since: float | None = field(default=None, compare=False)
+    watchable: bool = field(default=False, compare=False)
 
 
 class UnfinishedEpisodes(Generic[PlayerT]):
@@ -63,6 +67,19 @@ class UnfinishedEpisodes(Generic[PlayerT]):
         self._claims[name][seat].key_hash = _hashed(key)
         self._write_note(name)
         return key
+
+    def allow_watching(self, name: str, seat: Seat, allowed: bool) -> None:
+        claim = self._claims[name][seat]
+        was_allowed, claim.watchable = claim.watchable, allowed
+        if allowed != was_allowed and (self._notes / f"{name}.json").exists():
+            self._write_note(name)
+
+    def is_watchable(self, name: str) -> bool:
+        claims = self._claims.get(name, {}).values()
+        return bool(claims) and all(claim.watchable for claim in claims)
+
+    def names(self) -> set[str]:
+        return set(self._claims)
 
     def of_account(self, account: str) -> tuple[str, Seat] | None:
         return next(((name, seat) for name, seat, claim in self._all() if claim.account == account), None)
@@ -122,7 +139,10 @@ class UnfinishedEpisodes(Generic[PlayerT]):
 
     def _write_note(self, name: str) -> None:
         claims = self._claims[name].items()
-        seats = {seat: {"account": claim.account, "key_hash": claim.key_hash} for seat, claim in claims}
+        seats = {
+            seat: {"account": claim.account, "key_hash": claim.key_hash, "watchable": claim.watchable}
+            for seat, claim in claims
+        }
         note = {"version": 1, **seats[SOLO]} if SOLO in seats else {"version": 2, "seats": seats}
         write_whole(self._notes / f"{name}.json", json.dumps(note))
 
@@ -132,7 +152,10 @@ def _read_note(path: Path) -> dict[Seat, Claim]:
     try:
         note = json.loads(path.read_bytes())
         seats = note.get("seats", {SOLO: note})
-        return {seat: Claim(own["account"], own["key_hash"], now) for seat, own in seats.items()}
+        return {
+            seat: Claim(own["account"], own["key_hash"], now, own.get("watchable", False))
+            for seat, own in seats.items()
+        }
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {SOLO: Claim(away_since=now)}
 

@@ -1,8 +1,10 @@
 """The jazz club's leaderboard."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from statistics import fmean
 from typing import NamedTuple
+
+from scoring.ranks import shared_ranks
 
 FEWEST_TASKS = 5
 SHOWN_ROWS = 10
@@ -22,9 +24,11 @@ class Row(NamedTuple):
     tasks: int
     jaccard: float
     lead: float
+    is_agent: bool
+    rank: int = 0
 
 
-def ranked(takes: Mapping[str, Sequence[Take]]) -> list[Row]:
+def ranked(takes: Mapping[str, Sequence[Take]], agents: Container[str] = ()) -> list[Row]:
     """Rated by phi, which playing all twelve notes doesn't earn, as if everyone began with five zeros."""
     rows = [
         Row(
@@ -33,21 +37,25 @@ def ranked(takes: Mapping[str, Sequence[Take]]) -> list[Row]:
             tasks=len(played),
             jaccard=fmean(take.jaccard for take in played),
             lead=fmean(take.jaccard - take.rival_jaccard for take in played),
+            is_agent=name in agents,
         )
         for name, played in takes.items()
         if len(played) >= FEWEST_TASKS
     ]
-    return sorted(rows, key=lambda row: (-row.rating, -row.tasks, row.name))
+    rows.sort(key=lambda row: (-row.rating, -row.tasks, row.name))
+    ranks = shared_ranks([row.rating for row in rows], 3)
+    return [row._replace(rank=rank) for row, rank in zip(rows, ranks, strict=True)]
 
 
 def describe_board(corpus_label: str, rows: Sequence[Row], reader: str) -> str:
     lines = [f"The leaderboard for: {corpus_label}"]
     if rows:
-        lines.append(f"{'':4}{'Player':<25}{'Rating':>6}{'Tasks':>7}{'Overlap':>9}{'Against likeliest':>19}")
+        lines.append(f"{'':4}{'Player':<33}{'Rating':>6}{'Tasks':>7}{'Overlap':>9}{'Against likeliest':>19}")
     else:
         lines.append("Nobody is on it yet.")
     lines += [
-        f"{place:>2}. {row.name:<25}{row.rating:>6.3f}{row.tasks:>7}{row.jaccard:>9.2f}{row.lead:>+19.2f}"
+        f"{row.rank:>2}. {row.name + ' (agent)' * row.is_agent:<33}"
+        f"{row.rating:>6.3f}{row.tasks:>7}{row.jaccard:>9.2f}{row.lead:>+19.2f}"
         for place, row in enumerate(rows, 1)
         if place <= SHOWN_ROWS or row.name == reader
     ]

@@ -45,6 +45,7 @@ class ProcessOptions(BaseModel):
     tls_socket: int | None = None
     town: TownSettings = TownSettings()
     telnet_port: int = 0
+    web_port: int | None = None
     era: int = 0
 
     @property

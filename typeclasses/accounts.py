@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib.auth.hashers import make_password
 from evennia.accounts.accounts import DefaultAccount
+from evennia.accounts.models import AccountDB
 from evennia.utils import create
 
 from typeclasses.objects import OFF_LIMITS, Character, Room
@@ -40,3 +41,14 @@ class Account(OneMerge, DefaultAccount):
 
 class Guest(Account):
     """Lent to one visitor after another, since deleting an account is slow."""
+
+
+def account_names() -> list[str]:
+    return list(AccountDB.objects.values_list("username", flat=True))
+
+
+def agent_accounts() -> set[str]:
+    """The names of those that an agent has used."""
+    return set(
+        AccountDB.objects.filter(db_attributes__db_key="agent_name").values_list("username", flat=True)
+    )

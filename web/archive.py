@@ -1,20 +1,16 @@
-"""The server's records as the pages may see them: only those that have ended."""
+"""The server's records as the pages may see them: who played what, and how it came out."""
 
-import json
-from collections import defaultdict
+import os
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from middleham.errors import BadInput
-from middleham.records import FINISHED, SOLO, Record, Seat
-from scoring.report.wording import AGAINST
+from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_forfeit
+from runtime.stored_records import UNFINISHED, UNREADABLE, record_so_far, was_left_in_public
 from world.registry import rule_set
-
-FEWEST_EPISODES = 3
-_SHOWN_ROWS = 50
 
 
 class Board(NamedTuple):
@@ -27,24 +23,29 @@ class Board(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Ended:
-    """One seat of an episode."""
+class Played:
+    """One seat of an episode. `who` is its `player` in the record."""
 
     name: str
     seat: Seat
     started: str
-    player: str
-    kind: str
+    who: Entry
     board: Board
     objective: str
     practice: bool
     outcome: str
+    is_forfeit: bool
+    left_in_public: bool
     turns: int
     scores: dict[str, float]
 
     @property
-    def is_public(self) -> bool:
+    def is_finished(self) -> bool:
         return self.outcome in FINISHED
+
+    @property
+    def title(self) -> str:
+        return self.objective.replace("_", " ")
 
     @property
     def link(self) -> str:
@@ -52,84 +53,61 @@ class Ended:
 
 
 class Archive:
-    """Reads each record once, since one that has ended never changes."""
+    """Reads a record that has ended only once, and any other whenever it has grown."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._read: dict[str, list[Ended]] = {}
+        self._seats: dict[str, list[Played]] = {}
+        self._unfinished_sizes: dict[str, int] = {}
 
-    def ended(self) -> list[Ended]:
-        """Newest first."""
-        names = {path.stem for path in self._folder.glob("*.jsonl")}
-        return [found for name in sorted(names, reverse=True) for found in self.find(name)]
+    def played(self, held: Container[str]) -> list[Played]:
+        """Newest first. An unfinished episode that is not `held` for its players was lost by the server."""
+        files = os.listdir(self._folder)  # noqa: PTH208 - making thousands of paths takes longer than the page
+        names = sorted((file[:-6] for file in files if file.endswith(".jsonl")), reverse=True)
+        seats = (seat for name in names for seat in self.find(name))
+        return [seat for seat in seats if seat.outcome != UNFINISHED or seat.name in held]
 
-    def find(self, name: str) -> list[Ended]:
-        """A record's seats, except the house's. It has none while it is unfinished, or its game is closed."""
-        if name not in self._read:
-            try:
-                lines = self.path(name).read_bytes().splitlines()
-                record = Record(json.loads(lines[0]), end=json.loads(lines[-1]))
-                if record.end["type"] != "end":
-                    return []
-                seats = {} if rule_set(record.header["rules"]).brief.closed_because else record.by_seat()
-                self._read[name] = [ended_seat(name, *seat) for seat in seats.items() if not seat[1].by_house]
-            except (OSError, ValueError, LookupError, TypeError, BadInput):
-                return []
-        return self._read[name]
+    def find(self, name: str) -> list[Played]:
+        """A record's seats, except the house's. It has none if its game is closed."""
+        if name in self._seats and name not in self._unfinished_sizes:
+            return self._seats[name]
+        try:
+            size = self.path(name).stat().st_size
+            if size != self._unfinished_sizes.get(name):
+                self._read(name, size)
+        except (*UNREADABLE, BadInput):
+            return []
+        return self._seats[name]
+
+    def _read(self, name: str, size: int) -> None:
+        record = record_so_far(self.path(name), with_turns=False)
+        seats = {} if rule_set(record.header["rules"]).brief.closed_because else record.by_seat()
+        in_public = was_left_in_public(record)
+        self._seats[name] = [
+            played_seat(name, seat, own, in_public) for seat, own in seats.items() if not own.by_house
+        ]
+        if record.end["outcome"] == UNFINISHED:
+            self._unfinished_sizes[name] = size
+        else:
+            self._unfinished_sizes.pop(name, None)
 
     def path(self, name: str) -> Path:
         return self._folder / f"{name}.jsonl"
 
 
-def ended_seat(name: str, seat: Seat, record: Record) -> Ended:
+def played_seat(name: str, seat: Seat, record: Record, left_in_public: bool = False) -> Played:
     header, end = record.header, record.end
-    return Ended(
+    return Played(
         name=name,
         seat=seat,
         started=header["started"][:16].replace("T", " "),
-        player=header["player"]["name"],
-        kind=header["player"]["kind"],
+        who=header["player"],
         board=Board(header["rules"], header["judge"], header["content"], header.get("against", "")),
-        objective=header["objective"].replace("_", " "),
+        objective=header["objective"],
         practice=header["practice"],
         outcome=end["outcome"],
+        is_forfeit=end["outcome"] == UNFINISHED or is_forfeit(end),
+        left_in_public=left_in_public,
         turns=end["turns"],
         scores=end["scores"] or {},
     )
-
-
-def boards(episodes: list[Ended]) -> list[dict[str, Any]]:
-    """A table for each set of episodes that may be compared, the one last played in first."""
-    pools: dict[Board, dict[tuple[str, str], list[Ended]]] = defaultdict(lambda: defaultdict(list))
-    for episode in episodes:
-        if not episode.practice:
-            # A guest's name passes from one visitor to the next.
-            is_guest = episode.player == "anonymous" or episode.player.rstrip("0123456789") == "Guest"
-            pools[episode.board]["Guests, together" if is_guest else episode.player, episode.kind].append(
-                episode
-            )
-    return [board for key, players in pools.items() if (board := _board(key, players))["rows"]]
-
-
-def _board(board: Board, players: dict[tuple[str, str], list[Ended]]) -> dict[str, Any]:
-    scores = list(rule_set(board.rules).profile.scores.values())
-    rows: list[dict[str, Any]] = [
-        {
-            "name": name,
-            "kind": kind,
-            "ranked": len(finished) >= FEWEST_EPISODES,
-            "finished": len(finished),
-            "left": len(played) - len(finished),
-            "won": 100 * sum(one.outcome == "won" for one in played) / len(played),
-            "scores": [fmean(one.scores[score.key] for one in finished) for score in scores],
-            "latest": finished[0].link,
-        }
-        for (name, kind), played in players.items()
-        if (finished := [one for one in played if one.is_public])
-    ]
-    rows.sort(key=lambda row: (not row["ranked"], -row["scores"][0]))
-    return board._asdict() | {
-        "against": AGAINST.get(board.against, ""),
-        "scores": scores,
-        "rows": rows[:_SHOWN_ROWS],
-    }

@@ -6,11 +6,11 @@ from web import views
 
 urlpatterns = [
     path("", views.play),
-    path("leaderboards", views.leaderboards),
-    path("live", views.live),
+    re_path(r"^leaderboards/?$", views.leaderboards),
+    re_path(r"^live/?$", views.live),
     path("live.json", views.live_json),
-    path("replays", views.replays),
-    re_path(r"^replays/(?P<name>\d{8}-\d{6}-[0-9a-f]{12})$", views.replay),
+    re_path(r"^replays/?$", views.replays),
+    re_path(r"^replays/(?P<name>\d{8}-\d{6}-[0-9a-f]{12})/?$", views.replay),
     re_path(r"^replays/(?P<name>\d{8}-\d{6}-[0-9a-f]{12})\.jsonl$", views.record),
     path("static/<str:name>", views.static),
 ]

@@ -17,15 +17,20 @@ from twisted.internet.threads import blockingCallFromThread
 from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.record_passwords import text_without_passwords
-from runtime.club_tasks import club_corpus
+from middleham.text import printable
+from runtime.club_tasks import club_corpus, club_rows
 from runtime.player import Server
+from runtime.player_names import likenesses, shown_name
+from runtime.stored_records import record_so_far
+from runtime.watched_text import passages, players_of
 from runtime.watchers import live_episodes
-from scoring.club_board import FEWEST_TASKS, ranked
+from scoring.club_board import FEWEST_TASKS
 from scoring.replay import replay_file
 from scoring.report.page import STATIC as REPORT_STATIC
 from scoring.report.viewer import episode_view, usual_town
-from typeclasses.club import all_takes
-from web.archive import FEWEST_EPISODES, Archive, Ended, boards, ended_seat
+from typeclasses.accounts import account_names, agent_accounts
+from web.archive import Archive, Played, played_seat
+from web.leaderboards import FEWEST_EPISODES, boards
 from world.registry import rule_set
 
 Found = TypeVar("Found")
@@ -45,11 +50,13 @@ def play(request: Any) -> Any:
 
 
 def leaderboards(request: Any) -> Any:
-    label, takes = _from_the_game(
-        lambda server: (club_corpus(server).label, all_takes(club_corpus(server).hash))
+    label, rows = _from_the_game(lambda server: (club_corpus(server).label, club_rows(server)))
+    club = {"label": label, "rows": rows[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
+    held, agents, sources = _from_the_game(
+        lambda server: (server.unfinished.names(), agent_accounts(), server.sources)
     )
-    club = {"label": label, "rows": ranked(takes)[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
-    return _page("leaderboards", boards=boards(_archive().ended()), fewest=FEWEST_EPISODES, club=club)
+    tables = boards(_archive().played(held), _taken_names(), agents, sources)
+    return _page("leaderboards", boards=tables, fewest=FEWEST_EPISODES, club=club)
 
 
 def live(request: Any) -> Any:
@@ -61,12 +68,16 @@ def live_json(request: Any) -> Any:
 
 
 def replays(request: Any) -> Any:
-    public = [episode for episode in _archive().ended() if episode.is_public]
-    return _page("replays", episodes=Paginator(public, _ROWS_A_PAGE).get_page(request.GET.get("page")))
+    finished = [episode for episode in _archive().played(held=()) if episode.is_finished]
+    episodes, taken = Paginator(finished, _ROWS_A_PAGE).get_page(request.GET.get("page")), _taken_names()
+    return _page("replays", episodes=episodes, rows=[(one, shown_name(one.who, taken)) for one in episodes])
 
 
 def replay(request: Any, name: str) -> Any:
     """Any seat's part may be seen, once the episode is over for all."""
+    taken = _taken_names()
+    if left := next((seat for seat in _archive().find(name) if seat.left_in_public), None):
+        return _as_watched(left, taken)
     first = _public(name)
     try:
         seats = replay_file(_archive().path(name)).by_seat()
@@ -75,7 +86,7 @@ def replay(request: Any, name: str) -> Any:
     if (seat := request.GET.get("seat", first.seat)) not in seats:
         raise Http404
     replayed, profile = seats[seat], rule_set(first.board.rules).profile
-    ended = ended_seat(name, seat, replayed.record)
+    ended = played_seat(name, seat, replayed.record)
     marks = {
         mode.label: turns
         for mode in profile.failure_modes.values()
@@ -85,14 +96,22 @@ def replay(request: Any, name: str) -> Any:
     return _page(
         "replay",
         episode=ended,
+        player=shown_name(ended.who, taken),
         scores={score.label: ended.scores[score.key] for score in profile.scores.values() if ended.scores},
         shown={"town": episode.get("town") or usual_town(profile), "episode": episode, "marks": marks},
         seats={
-            seat: "the house" if one.record.by_house else one.record.header["player"]["name"]
+            seat: "the house" if one.record.by_house else shown_name(one.record.header["player"], taken).label
             for seat, one in seats.items()
         },
         shown_seat=seat,
     )
+
+
+def _as_watched(left: Played, taken: frozenset[str]) -> Any:
+    """An episode that was left shows only what its watchers saw, and none of its secrets."""
+    stored = record_so_far(_archive().path(left.name))
+    texts = [printable(text) for text in passages(stored, taken) if text]
+    return _page("left", episode=left, players=players_of(stored, taken).values(), passages=texts)
 
 
 def record(request: Any, name: str) -> Any:
@@ -111,9 +130,9 @@ def static(request: Any, name: str) -> Any:
     )
 
 
-def _public(name: str) -> Ended:
+def _public(name: str) -> Played:
     """A record that is unfinished is answered for just as one that doesn't exist."""
-    ended = next((seat for seat in _archive().find(name) if seat.is_public), None)
+    ended = next((seat for seat in _archive().find(name) if seat.is_finished), None)
     if not ended:
         raise Http404
     return ended
@@ -126,6 +145,10 @@ def _page(name: str, **context: Any) -> Any:
 @cache
 def _archive() -> Archive:
     return Archive(evennia.EVENNIA_SERVER_SERVICE.state.records)
+
+
+def _taken_names() -> frozenset[str]:
+    return likenesses(_from_the_game(lambda server: account_names()))
 
 
 def _from_the_game(ask: Callable[[Server], Found]) -> Found:

@@ -7,7 +7,17 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.performance import crowd, litellm_patches, scale, soak, start_up, steps, throughput, turn_cost
+from benchmarks.performance import (
+    crowd,
+    litellm_patches,
+    pages,
+    scale,
+    soak,
+    start_up,
+    steps,
+    throughput,
+    turn_cost,
+)
 
 MEASURES = {
     "start-up": start_up.measure,
@@ -15,6 +25,7 @@ MEASURES = {
     "litellm-patches": litellm_patches.measure,
     "steps": steps.measure,
     "crowd": crowd.measure,
+    "pages": pages.measure,
     "throughput": throughput.measure,
     "scale": scale.measure,
     "soak": soak.measure,

@@ -10,7 +10,7 @@ from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, shorten
 from middleham.wire import MAX_LINE
-from runtime import replies
+from runtime import presence, replies
 from server.game import judges, questions
 
 _REFUSALS = {
@@ -45,6 +45,7 @@ def hello(session: Any, body: str) -> None:
         )
     else:
         player.agent_name, player.is_owner = shorten(agent, 200), is_owner
+        presence.mark_account(player)
         player.judge = (
             judges.owners_judge(shorten(str(judge), 200), session) if judge else player.server.judge
         )

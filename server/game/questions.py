@@ -3,12 +3,14 @@
 from dataclasses import asdict, replace
 from typing import Any
 
+from django.conf import settings
 from pydantic import ValidationError
 
 from agents.model_settings import first_problem
 from middleham.errors import BadInput
 from middleham.text import shorten
 from runtime.player import Player, Refusal
+from runtime.watchers import code_of
 from world.registry import rule_set, rule_sets
 from world.suites import SuiteOptions
 
@@ -19,6 +21,8 @@ def answer(player: Player, question: str, details: dict[str, Any]) -> Any:
     if question == "rules":
         briefs = (replace(rules.brief, objectives=rules.objectives(sources)) for rules in rule_sets())
         return [brief.to_json() for brief in briefs]
+    if question == "watching" and player.episode:
+        return {"code": code_of(player.episode.name), "web_port": settings.MIDDLEHAM.web_port}
     if not player.is_owner:
         # A suite's seeds decide the secrets.
         raise Refusal("Only the owner of a private server can list a suite.", "not_owner")

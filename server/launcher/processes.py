@@ -163,6 +163,7 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
                 report=-1,
                 town=town,
                 telnet_port=_address(telnet).port,
+                web_port=_address(web).port if web else None,
             )
             server = RunningServer(
                 _address(telnet),

@@ -39,7 +39,7 @@ def test_it_stops_at_its_budget_and_comes_back_to_its_own_account(town):
         shown, allowance = [], Allowance(calls=100, dollars=1)
         async with await Connection.open(town.address) as connection:
             roamer = Roamer(connection, "Spender", ask, shown.append)
-            await roamer.log_in("password-one")
+            await roamer.log_in()
             await roamer.roam(Pace(0, 0), allowance)
             await connection.send("quit")
         return shown[0], allowance.calls_made

@@ -156,7 +156,7 @@ def test_a_watcher_sees_only_what_is_public(town):
     south.type("episode watch on")
     assert "You are watching" in watcher.type(f"watch {name}")
     play_out(north, south, 3)
-    seen = watcher.until("no more to watch")
+    seen = watcher.until("/replays/")
     assert "Prize 3 goes to north for 5." in seen
     assert not re.search("worth|gained", seen)
 

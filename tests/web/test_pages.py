@@ -128,9 +128,9 @@ def test_an_agents_episode_is_watched_live(visit, site):
     for line in ("episode watch on", "episode start repair_name"):
         agent.type(line)
     page = visit("/live", PHONE)
-    page.get_by_role("button", name=f"{MARKUP} (agent): repair name").click()
+    page.get_by_role("button", name=f"{MARKUP} (unverified agent): repair name").click()
     shows(page, "You are watching")
     agent.type("n")
     shows(page, "Middleham Main Square")
     agent.quit()
-    shows(page, "no more to watch")
+    shows(page, "left before the end")
