@@ -1,24 +1,25 @@
-"""The base of every command."""
+"""The base of Middleham's own commands, and help for the stock Evennia commands beside them."""
 
+import inspect
 from collections.abc import Sequence
+from copy import copy
+from typing import Any
 
-from django.db import connection
 from evennia.commands.cmdhandler import CMD_NOINPUT
 from evennia.commands.command import Command as EvenniaCommand
-from evennia.utils import logger
-from twisted.internet.defer import Deferred
+from evennia.utils.ansi import strip_ansi
 
-from middleham.errors import MiddlehamError
 from runtime.player import Player
 
 
 class Command(EvenniaCommand):
-    """A subclass writes `run`, and its docstring is its help."""
+    """A subclass writes `run`, which may wait, and may raise `Refusal`. Its docstring is its help."""
 
     key: str
     aliases: Sequence[str] = ()
-    takes_switches = False
-    # A command belongs to one player, who has one line in hand at a time, so no line needs a copy of it.
+    # The parser is imported too early to ask for this class.
+    is_middlehams = True
+    # A player has one line in hand at a time, so no line needs a copy of the command.
     retain_instance = True
     args: str
     raw_string: str
@@ -31,25 +32,17 @@ class Command(EvenniaCommand):
     async def run(self) -> None:
         raise NotImplementedError
 
-    def func(self) -> None:
-        # Evennia never awaits `func`, so the session does, before it replies.
-        self.session.running = Deferred.fromCoroutine(self._run_guarded(self.player))
-        # Evennia 5 forgets a merged command set once nothing refers to it, and merges again for every line.
-        self.session.merged_cmdset = self.cmdset
+    def access(self, caller: Any, access_type: str = "cmd", *args: Any, **kwargs: Any) -> bool:
+        """Spares most lines the `eval` in Evennia's check of a lock."""
+        is_open = access_type == "cmd" and self.lock_storage == "cmd:all();"
+        return is_open or bool(super().access(caller, access_type, *args, **kwargs))
 
-    async def _run_guarded(self, player: Player) -> None:
-        # Evennia's own handler would show the player the error, and log the line with any password in it.
-        try:
-            await self.run()
-        except MiddlehamError as error:
-            text = str(error)
-            sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
-            player.tell(sentence, error=getattr(error, "code", "refused"))
-        except Exception:
-            logger.log_trace()
-            # After PostgreSQL has restarted, the next line then gets a new connection.
-            connection.close_if_unusable_or_obsolete()
-            player.tell("Something went wrong on the server. The cause is in its log.", error="server_error")
+    def func(self) -> None:
+        # Evennia never awaits `func`, so the session does. With no session there is no player to act.
+        if session := self.session:
+            # Evennia 5 forgets a merged command set that nothing refers to, and merges again for every line.
+            session.merged_cmdset = self.cmdset
+            session.carry_out((copy(self) if session.queue else self).run())
 
 
 class NoInput(Command):
@@ -57,3 +50,20 @@ class NoInput(Command):
 
     async def run(self) -> None:
         """An empty line gets the prompt again."""
+
+
+def stock_help(asking: Command, topic: str = "") -> list[str]:
+    """A line for each stock command that the player may use here, or the docstring of the one named."""
+    commands = [
+        command
+        for command in sorted(asking.cmdset, key=lambda command: command.key)
+        if not (isinstance(command, Command) or command.key.startswith("__") or asking.player.episode)
+        and command.auto_help
+        and command.access(asking.caller)
+    ]
+    pages = [
+        (one, strip_ansi(inspect.cleandoc(one.get_help(asking.caller, asking.cmdset)))) for one in commands
+    ]
+    if topic:
+        return [page for command, page in pages if topic in (command.key, *command.aliases)]
+    return [f"  {command.key}: {page}".partition("\n")[0] for command, page in pages]

@@ -2,26 +2,38 @@
 
 import inspect
 import re
+from typing import Any
 
-from django.db import transaction
-from evennia.commands import cmdhandler
 from evennia.commands.default import building
 from evennia.utils.ansi import strip_ansi
 
 from commands.base import Command
-from runtime import presence
-from runtime.player import Refusal
 
 
-class _Destroy(building.CmdDestroy):
-    __doc__ = building.CmdDestroy.__doc__
-    # Its question would need a second line, and every line here gets one reply.
+class _ForAdmins:
+    """Goes before a stock command, to say why it won't run."""
+
+    args: str
+    session: Any
+    locks = "cmd:all()"
+    auto_help = False
+    # Scripts that build a town send @destroy as one line, and answer no question.
     confirm = False
+
+    def at_pre_cmd(self) -> bool:
+        player = self.session.player
+        if not player.is_admin():
+            player.tell("You are no longer an admin, or your password has changed.", error="refused")
+        elif re.match(r"\S*/ed", self.args, re.IGNORECASE):
+            player.tell("There is no line editor here. Give the whole text after the =.", error="refused")
+        else:
+            return False
+        return True
 
 
 # None of these runs code that an admin writes, as @py, @spawn, @scripts and @typeclass do.
-STOCK = {
-    name.removeprefix("@"): command
+STOCK: list[Any] = [
+    type(command.__name__, (_ForAdmins, command), {"__doc__": command.__doc__})
     for command in (
         building.CmdDig,
         building.CmdTunnel,
@@ -35,14 +47,15 @@ STOCK = {
         building.CmdSetObjAlias,
         building.CmdSetHome,
         building.CmdSetAttribute,
+        building.CmdLock,
         building.CmdTag,
         building.CmdTeleport,
         building.CmdFind,
         building.CmdExamine,
-        _Destroy,
+        building.CmdDestroy,
     )
-    for name in (command.key, *command.aliases)
-}
+]
+_BY_NAME = {name.removeprefix("@"): one for one in STOCK for name in (one.key, *one.aliases)}
 
 
 class Build(Command):
@@ -54,40 +67,8 @@ class Build(Command):
     key = "build"
 
     async def run(self) -> None:
-        if command := STOCK.get(self.args.lower().removeprefix("@")):
+        if command := _BY_NAME.get(self.args.lower().removeprefix("@")):
             self.player.tell(strip_ansi(inspect.getdoc(command) or ""))
         else:
-            keys = dict.fromkeys(f"@{command.key.removeprefix('@')}" for command in STOCK.values())
+            keys = [f"@{command.key.removeprefix('@')}" for command in STOCK]
             self.player.tell(f"{', '.join(keys)}\nType build COMMAND for more.")
-
-
-class StockCommand(Command):
-    """The @ may be left out, except where the word is a player's verb too."""
-
-    key = "@dig"
-    aliases = (
-        *(f"@{name}" for name in STOCK),
-        *(name for name in STOCK if name not in ("create", "examine")),
-    )
-    auto_help = False
-    takes_switches = True
-
-    async def run(self) -> None:
-        player = self.player
-        assert player.visit, "this command belongs to a character"
-        if not player.is_admin():
-            raise Refusal("You are no longer an admin, or your password has changed.")
-        word, arguments = re.split(r"(?=[\s/])|$", self.raw_string.strip(), maxsplit=1)
-        if re.match(r"\S*/ed", arguments, re.IGNORECASE):
-            raise Refusal("There is no line editor here. Give the whole text after the =.")
-        stock, town = STOCK[word.lower().removeprefix("@")], player.server.town
-        room = town.room_of(player.visit.player)
-        with self.session.overhearing() as said, transaction.atomic():
-            # These commands never wait, so the handler has finished when it returns.
-            cmdhandler.cmdhandler(
-                self.session, arguments, callertype="session", cmdobj=stock(), cmdobj_key=stock.key
-            )
-            town.take_stock()
-        player.tell("\n".join(said) or "Done.")
-        if town.room_of(player.visit.player) != room:
-            presence.look_around(player)

@@ -1,4 +1,4 @@
-"""Which commands work where. None of Evennia's stock commands is among them."""
+"""Which commands work where. A stock Evennia command may be a member, except in an episode."""
 
 from evennia.commands.cmdset import CmdSet
 
@@ -73,8 +73,9 @@ class TownCmdSet(EmptyCmdSet):
 
 class AdminCmdSet(EmptyCmdSet):
     key = "Admin"
-    priority = 5
-    members = (building.Build, building.StockCommand)
+    # Below the town's, so that a contrib's own @open is the one that runs.
+    priority = -1
+    members = (building.Build, *building.STOCK)
 
 
 # The free commands that a rule set's brief may ask for.

@@ -4,7 +4,7 @@ import inspect
 import re
 from typing import NamedTuple
 
-from commands.base import Command
+from commands.base import Command, stock_help
 from middleham.briefs import Verb
 from middleham.text import shorten
 from runtime.player import Refusal
@@ -32,12 +32,16 @@ class Help(Command):
 
     async def run(self) -> None:
         player, topic, episode = self.player, self.args.lower(), self.player.episode
-        commands = [type(command) for command in self.cmdset if command.auto_help and "_" not in command.key]
+        own = (one for one in self.cmdset if isinstance(one, Command) and one.access(self.caller))
+        commands = [type(command) for command in own if command.auto_help and "_" not in command.key]
         pages = sorted([*map(_of_command, commands), *map(_of_verb, episode.brief.verbs if episode else ())])
         if not topic:
             usages = [f"  {line}" for page in pages for line in page.text.split("\n") if line[0] != " "]
             advice = episode.brief.advice if episode else _IN_TOWN if player.visit else _AT_THE_GATE
-            player.tell("\n".join([advice, *usages, "Type help COMMAND for more."]))
+            player.tell("\n".join([advice, *usages, *stock_help(self), "Type help COMMAND for more."]))
+            return
+        if stock := stock_help(self, topic):
+            player.tell(stock[0])
             return
         if topic.startswith("@") and player.is_admin():
             raise Refusal(f"Type build {shorten(topic, 40)} for that.")

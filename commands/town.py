@@ -18,12 +18,14 @@ from world.intrigue.prose import narrate
 from world.open_town.club import CLUB
 from world.open_town.name_suggestions import completed, did_you_mean
 from world.open_town.onlookers import witnessed
-from world.open_town.visit import Visit
+from world.open_town.visit import Blocked, Visit
 from world.town.events import Moved
 from world.town.view import describe_inventory
 
 
 class TownCommand(Command):
+    """The base of a verb of the open town."""
+
     @property
     def visit(self) -> Visit:
         if not self.player.visit:
@@ -36,7 +38,7 @@ class TownCommand(Command):
 
 
 class Verb(TownCommand):
-    """Passes one action to the rules, and tells the player and the onlookers what came of it."""
+    """Passes one action to the released intrigue rules, and tells player and onlookers what came of it."""
 
     def action(self) -> Action:
         return parse_line(self.visit.game, self.raw_string)
@@ -59,8 +61,16 @@ class Verb(TownCommand):
             return
         if action.recipient not in company:
             action = completed(visit.game, action)
+        heard = self.session.messages_heard
         with transaction.atomic():
-            events = visit.play(action, signal, company)
+            try:
+                events = visit.play(action, signal, company)
+            except Blocked as blocked:
+                # Caught in here, so that what the hooks stored is kept.
+                if self.session.messages_heard == heard:
+                    player.tell(str(blocked))
+                player.add_state(error="refused")
+                return
         player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
         if guess := did_you_mean(visit.game, events[0]):
             player.tell(guess)
@@ -90,7 +100,8 @@ class Go(Verb):
 
     def action(self) -> Action:
         """An exit that an admin built may have aliases of its own."""
-        way = self.player.server.town.exit_called(self.room, (self.args or self.cmdname).lower())
+        name = (self.args or self.cmdname).lower()
+        way = self.caller.choose_exit(name, WAYS.get(name))
         return Action("go", way) if way else super().action()
 
 
@@ -225,14 +236,13 @@ class Unknown(Verb):
 
     def action(self) -> Action:
         """An exit that an admin built is taken by its name or an alias alone."""
-        if way := self.player.server.town.exit_called(self.room, self.raw_string.strip().lower()):
+        if way := self.caller.choose_exit(self.raw_string.strip().lower()):
             return Action("go", way)
         word = first_word(self.raw_string)[0]
-        if word in VERBS and word != "accuse":
+        usable = [command for command in self.cmdset if command.access(self.caller)]
+        known = [name for command in usable for name in (command.key, *command.aliases) if name.isalpha()]
+        if VERBS.get(word) in known:
             return super().action()
-        known = [
-            name for command in self.cmdset for name in (command.key, *command.aliases) if name.isalpha()
-        ]
         near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
         advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
         for npc in () if near else self.visit.game.company:

@@ -22,6 +22,6 @@ def explored(player: Player) -> RoomMap:
         return player.episode.game.room_map(player.seat)
     if player.visit:
         town, name = player.server.town, player.visit.player
-        scenes = {key: town.scene(key) for key in town.rooms}
+        scenes = {key: player.visit.town.scene(key) for key in town.rooms}
         return RoomMap(scenes, _rooms_seen(town.character(name)), town.room_of(name))
     return RoomMap({}, set(), None)

@@ -10,6 +10,7 @@ from django.db import transaction
 from runtime.player import Player, Server, notify
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
+from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
 from world.open_town.visit import Visit, clear_place
 from world.town.store import Place
@@ -71,7 +72,7 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
         account.empower(admin_stamp is not None)
         # This closes any other session of the account, which then leaves.
         player.session.sessionhandler.login(player.session, account)
-    player.visit = Visit(server.town, name, server.secret, server.visitors)
+    player.visit = Visit(server.town, name, server.secret, server.visitors, PlayersTown(server.town, name))
     server.visitors[name] = player
     player.admin_stamp = admin_stamp
     if admin_stamp:

@@ -1,4 +1,4 @@
-"""Evennia imports `inflect` as it starts, which takes half of the start. Only building commands use it."""
+"""Evennia imports `inflect` as it starts, which takes half of the start. Only stock commands use it."""
 
 import importlib
 import sys

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from middleham.errors import MiddlehamError
 from server.data_folder import DataFolder
+from server.error_reports import quotes_a_typed_line
 from server.gc_tuning import collect_seldom
 from server.late_inflect import postpone_inflect
 from server.options import ProcessOptions
@@ -65,7 +66,9 @@ def _serve(role: str, options: ProcessOptions, serving: threading.Event) -> None
 
     data = DataFolder(options.serve.data)
     log = LogFile(f"{role}.log", str(data.logs), rotateLength=_LOG_BYTES, maxRotatedFiles=_LOG_FILES)
-    globalLogBeginner.beginLoggingTo([textFileLogObserver(log)], redirectStandardIO=False)
+    write = textFileLogObserver(log)
+    observers = [lambda event: quotes_a_typed_line(event) or write(event)]
+    globalLogBeginner.beginLoggingTo(observers, redirectStandardIO=False)
     if role == "portal":
         django.setup()
         evennia._init(portal_mode=True)

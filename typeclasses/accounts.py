@@ -7,11 +7,11 @@ from evennia.accounts.accounts import DefaultAccount
 from evennia.accounts.models import AccountDB
 from evennia.utils import create
 
+from typeclasses.command_sets import CommandGiver
 from typeclasses.objects import OFF_LIMITS, Character, Room
-from typeclasses.one_merge import OneMerge
 
 
-class Account(OneMerge, DefaultAccount):
+class Account(CommandGiver, DefaultAccount):
     @classmethod
     def open(cls, name: str, password_hash: str | None, home: Room) -> Any:
         """Takes a hash, since making one would stall every player. With none, no password logs in."""

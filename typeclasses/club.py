@@ -13,6 +13,8 @@ from world.open_town.club import CLUB, club
 class Bandleader(Lasting, DefaultObject):
     """No NPC of the town's rules: she keeps no standing, and needs no judge."""
 
+    _content_types = ("npc",)
+
 
 def build_club(town: DatabaseTown) -> None:
     content = club()

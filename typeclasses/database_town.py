@@ -4,10 +4,13 @@ import re
 from typing import Any
 
 from django.conf import settings
+from django.db.models.signals import post_delete, post_save
 from evennia.objects.models import ObjectDB
+from evennia.objects.objects import DefaultCharacter, DefaultRoom
+from evennia.typeclasses.attributes import Attribute
 from evennia.utils import create
 
-from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room
+from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room, shipped_tags
 from world.intrigue.scenario import Item as ItemContent
 from world.intrigue.scenario import Scenario
 from world.town.store import Place, Scene, Standing
@@ -23,10 +26,14 @@ class DatabaseTown:
         self._shipped_ids: set[int] = set()
         self._keys: dict[int, str] = {}
         self._characters: dict[str, Any] = {}
+        # The ids of the things that some player may be unable to see.
+        self.view_locked: set[int] = set()
+        self._has_changed = False
+        self._scenes: dict[str, Scene] = {}
         self.rooms = {
             key: self.build(Room, key, room.name, room.description) for key, room in content.rooms.items()
         }
-        self._items = {
+        self.items = {
             key: self.build(Item, key, item.name, item.description, self.rooms[item.room])
             for key, item in content.items.items()
         }
@@ -37,6 +44,8 @@ class DatabaseTown:
         for key, room in content.rooms.items():
             for direction, destination in room.exits.items():
                 self.connect(key, direction, destination)
+        post_save.connect(self._note_change)
+        post_delete.connect(self._note_change)
 
     def connect(self, origin: str, direction: str, destination: str) -> None:
         """An exit is built once, so one that an admin has changed or destroyed stays so."""
@@ -61,21 +70,36 @@ class DatabaseTown:
         self._shipped_ids.add(thing.id)
         return thing
 
+    def _note_change(self, instance: Any, update_fields: Any = None, **details: Any) -> None:
+        if isinstance(instance, Attribute):
+            self._has_changed |= instance.db_key in ("desc", "use")
+        elif isinstance(instance, ObjectDB) and not isinstance(instance, DefaultCharacter):
+            self._has_changed |= update_fields != {"db_location"} or "object" not in instance._content_types
+
+    def take_stock_if_changed(self) -> None:
+        if self._has_changed:
+            self.take_stock()
+
     def take_stock(self) -> None:
-        """Brings what admins have built, reworded or destroyed into the keys and content that rules read."""
+        """Brings what admins and code have built, reworded or destroyed into what the rules read."""
+        self._has_changed, self._scenes = False, {}
+        things = list(ObjectDB.objects.exclude(db_typeclass_path=Character.path).order_by("id"))
+        self.view_locked = {thing.id for thing in things if thing.locks.get("view") != "view:all()"}
         self._keys = {number: key for number, key in self._keys.items() if number in self._shipped_ids}
         self.rooms = {key: room for key, room in self.rooms.items() if room.id in self._shipped_ids}
-        self._items = {key: item for key, item in self._items.items() if item.id in self._shipped_ids}
-        for typeclass, table in ((Room, self.rooms), (Item, self._items)):
-            for thing in typeclass.objects.all().exclude(id__in=self._shipped_ids).order_by("id"):
+        self.items = {key: item for key, item in self.items.items() if item.id in self._shipped_ids}
+        for kind, table in (("room", self.rooms), ("object", self.items)):
+            for thing in things:
+                if kind not in thing._content_types or thing.id in self._shipped_ids:
+                    continue
                 # The rules find an item by the words of its key.
-                key = re.sub(r"\W+", "_", thing.key.lower()) if typeclass is Item else ""
+                key = re.sub(r"\W+", "_", thing.key.lower()) if kind == "object" else ""
                 key = key if key and key not in table else f"{key}_{thing.id}"
                 table[key], self._keys[thing.id] = thing, key
                 # A copy comes with its original's tags.
-                for tag in thing.shipped_tags():
+                for tag in shipped_tags(thing):
                     thing.tags.remove(*tag)
-        items = {key: self._item_content(key, thing) for key, thing in self._items.items()}
+        items = {key: self._item_content(key, thing) for key, thing in self.items.items()}
         people = {
             key: person.model_copy(update=_wording(self._npcs[key]))
             for key, person in self._shipped.people.items()
@@ -86,16 +110,12 @@ class DatabaseTown:
         if key in self._shipped.items:
             return self._shipped.items[key].model_copy(update=_wording(thing))
         # Evennia gives a new object its maker as a home.
-        if not isinstance(thing.home, Room) or thing.home.dbref == settings.DEFAULT_HOME:
+        if not isinstance(thing.home, DefaultRoom) or thing.home.dbref == settings.DEFAULT_HOME:
             places = (thing.location, thing.location and thing.location.location)
-            rooms = (place for place in places if isinstance(place, Room))
+            rooms = (place for place in places if isinstance(place, DefaultRoom))
             thing.home = next(rooms, self.rooms[self.content.start])
         use = str(thing.db.use or "You turn it over, and can think of nothing to do with it.")
         return ItemContent.model_construct(room=self._keys[thing.home.id], use=use, **_wording(thing))
-
-    def exit_called(self, room: str, name: str) -> str | None:
-        ways = self.rooms[room].contents_get(content_type="exit")
-        return next((way.key.lower() for way in ways if name in (way.key.lower(), *way.aliases.all())), None)
 
     def character(self, player: str) -> Any:
         if player not in self._characters:
@@ -110,37 +130,42 @@ class DatabaseTown:
         self.character(player).keep("memory", memory)
 
     def forget(self, player: str) -> None:
-        for name in ("memory", "explored"):
-            self.character(player).keep(name, "")
+        self.character(player).renew()
         for npc in self._npcs.values():
             npc.forget(self.character(player))
 
     def scene(self, room: str) -> Scene:
+        if self._has_changed or room not in self._scenes:
+            self._scenes[room] = self._read_scene(room)
+        return self._scenes[room]
+
+    def _read_scene(self, room: str) -> Scene:
         found = self.rooms[room]
         ways = found.contents_get(content_type="exit")
-        exits = {way.key.lower(): to for way in ways if (to := self._keys.get(way.db_destination_id))}
+        exits = {way.db_key.lower(): to for way in ways if (to := self._keys.get(way.db_destination_id))}
         return Scene(
-            found.key,
+            found.db_key,
             found.db.desc or _UNDESCRIBED,
             {way: to for way, to in exits.items() if to in self.rooms},
         )
 
     def room_of(self, player: str) -> str:
-        location = self.character(player).location
-        return self._keys[location.id] if isinstance(location, Room) else self.content.start
+        room = self._keys.get(self.character(player).db_location_id, "")
+        return room if room in self.rooms else self.content.start
 
     def move_player(self, player: str, room: str) -> None:
         self.character(player).location = self.rooms[room]
 
     def npcs_in(self, room: str) -> list[str]:
         here = self.rooms[room].contents_get(content_type="npc")
-        return [self._keys[npc.id] for npc in here if npc.id in self._keys]
+        return [key for npc in here if (key := self._keys.get(npc.id, "")) in self._npcs]
 
     def items_at(self, place: Place) -> list[str]:
-        return [self._keys[item.id] for item in self._holder(place).contents_get(content_type="item")]
+        here = self.holder(place).contents_get(content_type="object")
+        return [self._keys[item.id] for item in here if item.id in self._keys]
 
     def move_item(self, item: str, place: Place) -> None:
-        self._items[item].location = self._holder(place)
+        self.items[item].location = self.holder(place)
 
     def standing(self, npc: str, player: str) -> Standing:
         person = self.content.people[npc]
@@ -150,7 +175,7 @@ class DatabaseTown:
     def set_standing(self, npc: str, player: str, standing: Standing) -> None:
         self._npcs[npc].set_standing(self.character(player), standing)
 
-    def _holder(self, place: Place) -> Any:
+    def holder(self, place: Place) -> Any:
         if place.kind == "player":
             return self.character(place.key)
         return (self.rooms if place.kind == "room" else self._npcs)[place.key]

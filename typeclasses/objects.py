@@ -1,11 +1,11 @@
-"""The things that the open town is made of. Rules move them, so they have no behaviour of their own."""
+"""The things that the open town is made of. Evennia's hooks and locks on them work as usual."""
 
 from typing import Any
 
 from django.db import connection
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
-from typeclasses.one_merge import OneMerge
+from typeclasses.command_sets import CommandGiver, any_commands_near
 from world.town.store import Standing
 
 SHIPPED = "middleham."
@@ -13,16 +13,15 @@ SHIPPED = "middleham."
 OFF_LIMITS = ("control", "edit", "delete")
 
 
-class Lasting:
-    tags: Any
+def shipped_tags(thing: Any) -> list[tuple[str, str]]:
+    tags = thing.tags.all(return_key_and_category=True)
+    return [(key, category) for key, category in tags if (category or "").startswith(SHIPPED)]
 
+
+class Lasting:
     def at_object_delete(self) -> bool:
         """The rules can't do without what the town comes with, so an admin can't destroy that."""
-        return not self.shipped_tags()
-
-    def shipped_tags(self) -> list[tuple[str, str]]:
-        tags = self.tags.all(return_key_and_category=True)
-        return [(key, category) for key, category in tags if (category or "").startswith(SHIPPED)]
+        return not shipped_tags(self)
 
 
 class Room(Lasting, DefaultRoom):
@@ -34,7 +33,7 @@ class Exit(DefaultExit):
 
 
 class Item(Lasting, DefaultObject):
-    _content_types = ("item",)
+    pass
 
 
 class Npc(Lasting, DefaultObject):
@@ -53,14 +52,41 @@ class Npc(Lasting, DefaultObject):
         self.attributes.remove(str(character.id), category="standing")
 
 
-class Character(OneMerge, DefaultCharacter):
-    """A player's body. Commands announce comings and goings, so the stock hooks that do are silenced."""
+class Character(CommandGiver, DefaultCharacter):
+    """A player's body. The town's commands tell of its comings and goings, in place of the stock hooks."""
+
+    # The exit that the line in hand has named, and whether the town's `go` is taking one.
+    chosen_exit: Any = None
+    is_walking = False
+
+    is_near_commands = any_commands_near
 
     def access(self, accessing_obj: Any, access_type: str = "read", *args: Any, **kwargs: Any) -> bool:
         return access_type not in OFF_LIMITS and super().access(accessing_obj, access_type, *args, **kwargs)
 
+    def choose_exit(self, name: str, full_name: str | None = None) -> str | None:
+        """The key of the exit here with this name or alias, or else with this `full_name`."""
+        room: Any = self.db_location
+        here = room.contents_get(content_type="exit") if room else ()
+        ways: dict[Any, Any] = {way.db_key.lower(): way for way in here}
+        found = next(
+            (key for key, way in ways.items() if name == key or name in way.aliases.all()), full_name
+        )
+        self.chosen_exit = ways.get(found)
+        return found if self.chosen_exit else None
+
+    def announce_move_from(self, *args: Any, **kwargs: Any) -> None:
+        if not self.is_walking:
+            super().announce_move_from(*args, **kwargs)
+
+    def announce_move_to(self, *args: Any, **kwargs: Any) -> None:
+        if not self.is_walking:
+            super().announce_move_to(*args, **kwargs)
+
     def at_post_move(self, source_location: Any, **kwargs: Any) -> None:
-        pass
+        if not self.is_walking:
+            for session in self.sessions.all():
+                session.show_room()
 
     def at_post_puppet(self, **kwargs: Any) -> None:
         pass
@@ -82,6 +108,18 @@ class Character(OneMerge, DefaultCharacter):
             attribute.db_strvalue = text
         else:
             self.attributes.add(name, text, strattr=True)
+
+    def renew(self) -> None:
+        """For a guest's next visitor: drops the Attributes and command sets that the last one was given."""
+        for name in ("memory", "explored"):
+            self.keep(name, "")
+        for attribute in self.attributes.all():
+            if attribute.key not in ("memory", "explored", "prelogout_location"):
+                self.attributes.remove(attribute.key, category=attribute.category)
+        self.nattributes.clear()
+        if len(self.cmdset.cmdset_stack) > 1:
+            self.cmdset.clear()
+        self.at_object_creation()
 
     def step_out(self) -> None:
         """Leaves the map. Evennia's `at_pre_puppet` puts the character back."""

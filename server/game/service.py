@@ -22,8 +22,6 @@ _UNFINISHED_CHECK_SECONDS = 5
 class GameService(EvenniaServerService):
     def privilegedStartService(self) -> None:
         self._load_state()
-        # Evennia's handler for SIGINT expects its web server, and fails without it.
-        del reactor.sigInt
         reactor.addSystemEventTrigger("before", "shutdown", self._close_records)
         if settings.MIDDLEHAM.web_socket is not None:
             serve_pages(settings.MIDDLEHAM.pages)
@@ -36,6 +34,10 @@ class GameService(EvenniaServerService):
         from runtime.seating import close_forsaken
 
         super().at_post_portal_sync(mode)
+        # Evennia restarts only the timers that its own shutdown paused, and here there is none.
+        for script in evennia.ScriptDB.objects.filter(db_is_active=True, db_interval__gt=0):
+            if not script.db._manually_paused:
+                script.start()
         LoopingCall(close_forsaken, self.state).start(_UNFINISHED_CHECK_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")
 

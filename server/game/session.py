@@ -1,76 +1,152 @@
 """The Server's side of a connection."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from types import SimpleNamespace
+from collections.abc import Coroutine
 from typing import Any
 
 import evennia
+from django.db import connection
 from evennia.commands import cmdhandler
 from evennia.server.serversession import ServerSession
 from evennia.utils import logger
 from evennia.utils.ansi import strip_ansi
+from twisted.internet import reactor
 from twisted.internet.defer import Deferred
+from twisted.internet.task import deferLater
 
+from middleham.errors import MiddlehamError
 from runtime import presence, seating, watchers
-from runtime.player import Player
+from runtime.player import Player, notify
 from runtime.replies import reply
-from typeclasses.one_merge import OneMerge
+from server.error_reports import quotes_an_exception
+from server.game.parser import EPISODE_CMDSET
+from typeclasses.command_sets import Unmerged
+
+Work = Coroutine[Any, Any, None]
+_WENT_WRONG = "Something went wrong on the server. The cause is in its log."
+# Hooks that keep giving commands, as when two rooms send a player to each other, are stopped after this many.
+_MOST_IN_A_ROW = 10
 
 
-class Session(OneMerge, ServerSession):
+class Session(ServerSession):
+    """What is said to it goes into the reply while a line is in hand, and otherwise is sent as a notice."""
+
     # Stock sessions are equal if their addresses are, so all local players would share one recursion counter.
     __eq__ = object.__eq__
     __ne__ = object.__ne__
     __hash__ = object.__hash__
-    # The handler sets `ndb.last_cmd` for every line. Nothing reads it, and the stock store is slow.
-    ndb = SimpleNamespace()
 
     def __init__(self) -> None:
         super().__init__()
         self.player = Player(self, evennia.EVENNIA_SERVER_SERVICE.state)
-        self.running: Deferred | None = None
         self.awaited_signal: Deferred | None = None
-        self._overheard: list[str] | None = None
+        self.messages_heard = 0
+        self.queue: list[Work] = []
+        self._working: Deferred | None = None
 
     async def answer(self, line: str) -> None:
         """Runs a line through Evennia's command handler, and replies once the command has finished."""
-        self.player.has_line = True
+        player = self.player
+        player.has_line, in_episode = True, player.episode is not None
+        if not self.queue:
+            self._working = None
+        if player.admin_stamp and not player.is_admin():
+            self.account.empower(False)
         await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
-        # The handler's count of nested commands would keep every session alive for ever.
-        cmdhandler._COMMAND_NESTING.pop(self, None)
-        running, self.running = self.running, None
-        if running is None:
-            self.player.tell(
-                "The server could not run that line. The cause is in its log.", error="server_error"
-            )
-        else:
-            await running
+        if self._working is None and in_episode:
+            player.tell(_WENT_WRONG, error="server_error")
+        elif self._working is None:
+            # A stock command. One that had asked a question goes on in the loop's next turn.
+            await deferLater(reactor, 0)
+        while self.queue and self._working:
+            await self._working
         self.update_session_counters()
-        if self.player.connected:
-            reply(self.player)
-            if self.player.quitting:
+        if player.connected:
+            player.server.town.take_stock_if_changed()
+            reply(player)
+            if player.quitting:
                 self.sessionhandler.disconnect(self)
+
+    def carry_out(self, work: Work) -> None:
+        """Runs one of Middleham's commands. One that a hook gives waits until the last has finished."""
+        self.queue.append(work)
+        if len(self.queue) == 1:
+            self._working = Deferred.fromCoroutine(self._work_off())
+
+    async def _work_off(self) -> None:
+        player = self.player
+        try:
+            for count, work in enumerate(self.queue):
+                if count < _MOST_IN_A_ROW and player.connected:
+                    await self._guarded(work)
+                else:
+                    work.close()
+        finally:
+            self.queue.clear()
+        if player.connected and not player.has_line:
+            if text := player.take_reply()[0]:
+                notify([player], text)
+            if player.quitting:
+                self.sessionhandler.disconnect(self)
+
+    async def _guarded(self, work: Work) -> None:
+        player = self.player
+        try:
+            player.server.town.take_stock_if_changed()
+            await work
+        except MiddlehamError as error:
+            text = str(error)
+            sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
+            player.tell(sentence, error=getattr(error, "code", "refused"))
+        except Exception:
+            logger.log_trace()
+            # After PostgreSQL has restarted, the next line then gets a new connection.
+            connection.close_if_unusable_or_obsolete()
+            player.tell(_WENT_WRONG, error="server_error")
+
+    def show_room(self) -> None:
+        async def look() -> None:
+            presence.look_around(self.player)
+
+        if not self.player.episode:
+            self.carry_out(look())
+
+    def get_cmdset_providers(self) -> dict[str, Any]:
+        """No account, character, room or object has a say in an episode."""
+        return {"session": self} if self.player.episode else super().get_cmdset_providers()
+
+    def get_cmdsets(self, caller: Any, current: Any, **options: Any) -> tuple[Unmerged, list[Any]]:
+        stack = self.cmdset.cmdset_stack
+        return Unmerged(), [one for one in stack if one.key == EPISODE_CMDSET or not self.player.episode]
+
+    def execute_cmd(self, raw_string: str, session: Any = None, **kwargs: Any) -> None:
+        """The stock method passes for a typed line, which would get a reply of its own."""
+        if not self.player.episode:
+            cmdhandler.cmdhandler(self, raw_string, callertype="session", session=self, **kwargs)
 
     def send(self, kind: str, **fields: Any) -> None:
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""
         evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post([self.sessid], **{kind: [[], fields]})
 
-    @contextmanager
-    def overhearing(self) -> Iterator[list[str]]:
-        """Collects what one of Evennia's own commands says to an admin, without its markup."""
-        self._overheard = []
-        try:
-            yield self._overheard
-        finally:
-            self._overheard = None
+    def data_out(self, text: Any = None, options: Any = None, **other_outputs: Any) -> None:
+        """Where `msg` ends. Only here is markup read, and Middleham's own text never comes this way."""
+        text = text[0] if isinstance(text, tuple | list) and text else text
+        if text is None:
+            return
+        if quotes_an_exception(text := str(text)):
+            self.report_error()
+        else:
+            self._hear(text if options and options.get("raw") else strip_ansi(text))
 
-    def data_out(self, **outputs: Any) -> None:
-        """Only Evennia itself writes here, and what it writes may hold part of a traceback."""
-        if self._overheard is None:
-            logger.log_warn(f"Not sent to session {self.sessid}: {outputs!r}")
-        elif text := outputs.get("text"):
-            self._overheard.append(strip_ansi(str(text[0] if isinstance(text, tuple) else text)))
+    def report_error(self) -> None:
+        self._hear(_WENT_WRONG, error="server_error")
+
+    def _hear(self, text: str, **state: Any) -> None:
+        player, episode = self.player, self.player.episode
+        self.messages_heard += 1
+        if player.has_line and not episode:
+            player.tell(text, **state)
+        elif player.connected and (not episode or episode.on_stage):
+            notify([player], text)
 
     def at_disconnect(self, reason: str | None = None) -> None:
         self.player.connected = False
@@ -78,3 +154,5 @@ class Session(OneMerge, ServerSession):
         watchers.stop(self.player)
         presence.leave(self.player)
         super().at_disconnect(reason)
+        # The handler's count of nested commands would keep the session for ever. It may be counting just now.
+        reactor.callLater(0, cmdhandler._COMMAND_NESTING.pop, self, None)

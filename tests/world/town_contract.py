@@ -1,10 +1,14 @@
 """What every store must do. `town` is fresh, and knows the players Ann and Bob."""
 
+from unittest.mock import patch
+
+import pytest
+
 from middleham.actions import Action
 from middleham.signals import Meaning, Signal
 from world.classic import rules
 from world.intrigue.events import AskedFor, DayBroke, PromiseKept, Reacted
-from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Visit
+from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Blocked, Visit
 from world.town.events import Refused
 from world.town.store import Place, Standing
 
@@ -82,6 +86,15 @@ def check_a_promise_is_remembered_between_visits(town):
     assert f"You owe Hale the {town.content.items[item].name}" in again.journal()
     assert PromiseKept("keeper", item) in again.play(Action("give", item, "hale"), None, {})
     assert "You owe" not in Visit(town, "Bob", "secret", ()).journal()
+
+
+def check_a_blocked_gift_keeps_no_promise_and_spends_no_turn(town):
+    ann = Visit(town, "Ann", "secret", ())
+    give, before = Action("give", run_errand(ann), "hale"), ann.journal()
+    with patch.object(town, "move_item", side_effect=Blocked), pytest.raises(Blocked):
+        ann.play(give, None, {})
+    assert (ann.journal(), ann.game.affairs.turn) == (before, 2)
+    assert PromiseKept("keeper", give.target) in ann.play(give, None, {})
 
 
 def check_a_latecomer_gets_what_an_absent_player_holds(town):

@@ -36,28 +36,42 @@ class _Memory:
 _MEMORY = TypeAdapter(_Memory)
 
 
+class Blocked(Exception):
+    """A store's refusal of a move, for a lock or a hook. The turn is then as if it had not been played."""
+
+
 class Visit:
     """One player's stay. Time is that player's own count of turns, and their errands are their own."""
 
-    def __init__(self, town: OpenTown, player: str, secret: str, visitors: Collection[str]) -> None:
-        """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected."""
-        self.town = town
+    def __init__(
+        self,
+        town: OpenTown,
+        player: str,
+        secret: str,
+        visitors: Collection[str],
+        players_town: OpenTown | None = None,
+    ) -> None:
+        """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected.
+
+        The player sees and acts through `players_town`, which may hide things and raise `Blocked`.
+        """
+        self.town = players_town or town
+        self._whole_town = town
         self.player = player
         self._secret = secret
         self._visitors = visitors
-        stored = town.memory(player)
-        self._memory = _MEMORY.validate_json(stored) if stored else _Memory()
+        self._memory = self._stored_memory()
         self._gifts: dict[str, tuple[str, int]] = {}
         self._content = town.content
         self._game = Game(
-            with_admin_changes(town), None, self._todays_plot(), town, player, self._memory.affairs
+            with_admin_changes(town), None, self._todays_plot(), self.town, player, self._memory.affairs
         )
 
     @property
     def game(self) -> Game:
         # A store replaces its content whenever an admin has built something.
         if self._content is not self.town.content:
-            self._content, self._game.scenario = self.town.content, with_admin_changes(self.town)
+            self._content, self._game.scenario = self.town.content, with_admin_changes(self._whole_town)
         return self._game
 
     def listener(self, action: Action) -> str | None:
@@ -74,7 +88,13 @@ class Visit:
         self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
         if action.verb == "talk":
             self._recall_wanted_items()
-        events = rules.act(game, action, signal)
+        try:
+            events = rules.act(game, action, signal)
+        except Blocked:
+            # The rules change the town first by the move, but may have counted the turn or a promise kept.
+            self._memory = self._stored_memory()
+            game.affairs = self._memory.affairs
+            raise
         self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
         self._memory.notes += [
             note for note in briefing.notes(game, events) if note not in self._memory.notes
@@ -88,6 +108,10 @@ class Visit:
     def end(self) -> None:
         """The player's time stops here, so their gifts go home now."""
         self._return_gifts(self._gifts)
+
+    def _stored_memory(self) -> _Memory:
+        stored = self.town.memory(self.player)
+        return _MEMORY.validate_json(stored) if stored else _Memory()
 
     def _todays_plot(self) -> Plot:
         return draw_town(open_town(), random.Random(f"{self._secret} {self.player} {self._memory.dawn}"))
@@ -107,20 +131,20 @@ class Visit:
         affairs.deeds = [*grudges.values(), *recent]
         affairs.promises, affairs.tallies, affairs.wanted = {}, {}, set()
         self.game.plot = self._todays_plot()
-        clear_place(self.town, Place("player", self.player))
+        clear_place(self._whole_town, Place("player", self.player))
 
     def _recall_wanted_items(self) -> None:
         """What this player was sent for comes home, if it is with an NPC or with someone who has left."""
         for item in sorted(self._memory.affairs.wanted):
             holders = (Place("player", visitor) for visitor in {self.player, *self._visitors})
             if not (self.game.room_with(item) or any(item in self.town.items_at(place) for place in holders)):
-                send_home(self.town, item)
+                send_home(self._whole_town, item)
 
     def _return_gifts(self, items: Iterable[str]) -> None:
         for item in list(items):
             npc, _ = self._gifts.pop(item)
             if item in self.town.items_at(Place("npc", npc)):
-                send_home(self.town, item)
+                send_home(self._whole_town, item)
 
     def _hand_over(self, name: str, other: str) -> Event:
         found = items_named(self.game.scenario, name, self.game.carried)
