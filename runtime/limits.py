@@ -46,6 +46,7 @@ class Limits(BaseModel):
     accounts: Count = 10_000
     episodes: Count = 3000
     records_megabytes: Amount = 5000
+    database_megabytes: Amount = 250
     judge_dollars_per_day: Amount = 5
     judge_calls_per_day: Count = 50_000
     # How long the server waits for a player.

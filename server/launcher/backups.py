@@ -5,6 +5,7 @@ runs. Applying can be repeated, so the next start finishes one that was cut shor
 """
 
 import json
+import math
 import os
 import re
 import shutil
@@ -13,6 +14,7 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
+from collections import Counter
 from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,6 +31,11 @@ _FILES = ("town.json", "admins.json")
 # Notes come before records: a note whose record has since ended does no harm.
 _FOLDERS = ("unfinished", "records")
 _IN_A_FOLDER = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]*")
+_COMPRESSIONS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# What the smallest file takes on disk, and more than the note of any unfinished episode needs.
+_BLOCK = 4096
+# For each member that is neither the database nor in a folder.
+_LARGEST_FILE = 1_000_000
 
 
 def write_backup(data: DataFolder, target: Path) -> None:
@@ -103,8 +110,12 @@ def stage_restore(data: DataFolder, backup: Path) -> None:
 
 
 def _check_contents(archive: zipfile.ZipFile, data: DataFolder, backup: Path) -> None:
-    manifest, names = json.loads(archive.read(_MANIFEST)), archive.namelist()
-    if manifest["version"] > VERSION or json.loads(archive.read("town.json"))["version"] > FOLDER_VERSION:
+    # Python unpacks the other kinds of compression without a bound, and can't unpack what is encrypted.
+    if any(one.compress_type not in _COMPRESSIONS or one.flag_bits & 1 for one in archive.infolist()):
+        raise ValueError
+    _check_limits(archive, data, backup)
+    manifest, names = _read_json(archive, _MANIFEST), archive.namelist()
+    if manifest["version"] > VERSION or _read_json(archive, "town.json")["version"] > FOLDER_VERSION:
         raise BadInput(f"{backup} was made by a newer Middleham: upgrade it")
     known = (_MANIFEST, _SQLITE, _POSTGRESQL, *_FILES)
     if manifest["format"] != FORMAT or not all(
@@ -117,6 +128,32 @@ def _check_contents(archive: zipfile.ZipFile, data: DataFolder, backup: Path) ->
         )
     if sum(member.file_size for member in archive.infolist()) * 2 > shutil.disk_usage(data.path).free:
         raise BadInput(f"{backup}: there is not enough room in {data.path} to unpack it")
+
+
+def _check_limits(archive: zipfile.ZipFile, data: DataFolder, backup: Path) -> None:
+    """Goes by the sizes that the zip file declares, past which nothing is unpacked."""
+    limits, sizes = data.settings().limits, Counter[str]()
+    for member in archive.infolist():
+        folder = member.filename.partition("/")[0]
+        sizes["database" if folder in (_SQLITE, _POSTGRESQL) else folder] += max(member.file_size, _BLOCK)
+    for limit, found, what in (
+        ("records_megabytes", sizes.pop("records", 0) / 1e6, "MB of records"),
+        ("database_megabytes", sizes.pop("database", 0) / 1e6, "MB of database"),
+        ("episodes", sizes.pop("unfinished", 0) / _BLOCK, "unfinished episodes, by the size of their notes"),
+    ):
+        if found > (most := getattr(limits, limit)):
+            raise BadInput(
+                f"{backup} holds {math.ceil(found):,} {what}, and this town's limit is {limit} = {most:g}: "
+                f"to restore it, raise that under [limits] in {data.path / 'settings.toml'}"
+            )
+    for name, size in sizes.items():
+        if size > _LARGEST_FILE:
+            raise BadInput(f"{backup}: its {name!r} is over the limit of {_LARGEST_FILE / 1e6:g} MB")
+
+
+def _read_json(archive: zipfile.ZipFile, name: str) -> Any:
+    with archive.open(name) as member:
+        return json.loads(member.read(_LARGEST_FILE))
 
 
 def apply_restore(data: DataFolder) -> None:

@@ -2,6 +2,9 @@ import zipfile
 
 import pytest
 
+from middleham.errors import BadInput
+from server.data_folder import DataFolder
+from server.launcher.backups import stage_restore
 from tests.support.processes import middleham, serving
 
 
@@ -24,6 +27,13 @@ def back_up_and_restore_while_running(served, backup):
     assert bea.type("connect Bea password-two").endswith("turn 2/50> ")
     assert "don't match" in late.type("connect Late password-three")
     assert len(list((served.data / "backups").glob("before-restore-*.zip"))) == 1
+
+
+def changed(backup, copy, changes):
+    with zipfile.ZipFile(backup) as good, zipfile.ZipFile(copy, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in ({name: good.read(name) for name in good.namelist()} | changes).items():
+            archive.writestr(name, data)
+    return copy
 
 
 @pytest.fixture(scope="module")
@@ -57,9 +67,36 @@ def test_a_bad_backup_changes_nothing(backup, tmp_path, fault):
         changes = {"newer": {"town.json": '{"version": 99}'}, "a stray path": {"records/../stray": "x"}}[
             fault
         ]
-        with zipfile.ZipFile(backup) as good, zipfile.ZipFile(bad, "w") as archive:
-            for name, data in ({name: good.read(name) for name in good.namelist()} | changes).items():
-                archive.writestr(name, data)
+        changed(backup, bad, changes)
     done = middleham("restore", bad, "--data", tmp_path / "town")
     assert (done.returncode, str(bad) in done.stderr) == (2, True)
     assert list((tmp_path / "town").iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("members", "limit"),
+    [
+        ({"records/big.jsonl": 11_000_000}, "records_megabytes = 10"),
+        ({f"records/{number}.jsonl": 0 for number in range(3000)}, "records_megabytes = 10"),
+        ({"town.db": 21_000_000}, "database_megabytes = 20"),
+        ({"unfinished/big.json": 5_000_000}, "episodes = 500"),
+        ({f"unfinished/{number}.json": 0 for number in range(501)}, "episodes = 500"),
+        *(({name: 2_000_000}, "limit of 1 MB") for name in ("admins.json", "town.json", "backup.json")),
+    ],
+)
+def test_a_backup_past_a_limit_is_refused_before_it_is_unpacked(backup, tmp_path, members, limit):
+    settings = tmp_path / "town" / "settings.toml"
+    settings.parent.mkdir()
+    settings.write_text("[limits]\nrecords_megabytes = 10\ndatabase_megabytes = 20\nepisodes = 500\n")
+    big = changed(backup, tmp_path / "big.zip", {name: b" " * size for name, size in members.items()})
+    with pytest.raises(BadInput, match=limit):
+        stage_restore(DataFolder(settings.parent), big)
+    assert list(settings.parent.iterdir()) == [settings]
+
+
+def test_a_running_town_refuses_a_backup_past_its_limits_and_plays_on(backup, town, join, tmp_path):
+    player = join("guest")
+    big = changed(backup, tmp_path / "big.zip", {"unfinished/big.json": b" " * 13_000_000})
+    done = middleham("restore", big, "--data", town.data)
+    assert (done.returncode, "limit is episodes = 3000" in done.stderr) == (2, True)
+    assert "You carry nothing" in player.type("i")
