@@ -30,7 +30,7 @@ def serve(
     scenario: options.Scenario = None,
     corpus: options.Corpus = None,
 ) -> None:
-    """Run the town until Ctrl-C, restarting its Server if that dies."""
+    """Run the town until Ctrl-C, restarting its Portal or Server if one dies."""
     from middleham.errors import BadInput
     from middleham.places import data_folder
     from server.launcher.processes import running_server

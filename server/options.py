@@ -33,15 +33,15 @@ class ServeOptions(BaseModel):
 class ProcessOptions(BaseModel):
     """The numbers are inherited descriptors: listening sockets, and the pipe that reports on start-up.
 
-    `era` counts the restores since the Portal started.
+    `era` counts the restores since the launcher started.
     """
 
     serve: ServeOptions
     link: Path
-    link_socket: int
     telnet_socket: int
     web_socket: int | None
-    report: int
+    link_socket: int = -1
+    report: int = -1
     tls_socket: int | None = None
     town: TownSettings = TownSettings()
     telnet_port: int = 0

@@ -32,7 +32,7 @@ GAME_FOLDER = Path(__file__).resolve().parents[2]
 START_SECONDS = 300
 STOP_SECONDS = 10
 _BACKLOG = 1024
-# A Server that dies this often in this many seconds would only go on dying.
+# A process that dies this often in this many seconds would only go on dying.
 _DEATHS, _DEATHS_SECONDS = 10, 120
 _DESCRIPTORS = 10_240
 
@@ -52,32 +52,37 @@ class RunningServer:
     options: ServeOptions
     _inherited: ProcessOptions
     _lock: int
+    _listeners: list[socket.socket]
     processes: dict[str, "subprocess.Popen[bytes]"] = field(default_factory=dict)
     _deaths: list[float] = field(default_factory=list)
 
     def tend(self, tell: Callable[[str], None]) -> None:
-        """Restarts a dead Server, and carries out a restore. The Portal keeps the players meanwhile."""
-        self.check(["portal"])
-        if DataFolder(self.options.data).restoring.exists():
+        """Restarts a dead Portal or Server, and carries out a restore."""
+        role = "portal" if self.processes["portal"].poll() is not None else "server"
+        if role == "server" and DataFolder(self.options.data).restoring.exists():
             tell(self._restore())
             return
         try:
-            self.check(["server"])
+            self.check([role])
         except MiddlehamError as death:
             now = time.monotonic()
             self._deaths = [*(then for then in self._deaths if now - then < _DEATHS_SECONDS), now]
             if len(self._deaths) >= _DEATHS:
                 raise MiddlehamError(f"gave up after {_DEATHS} restarts: {death}") from None
             tell(f"Restarting, since {death}")
-            self._restart(tell)
+            self._restart(role, tell)
 
-    def _restart(self, tell: Callable[[str], None]) -> None:
+    def _restart(self, role: str, tell: Callable[[str], None]) -> None:
         try:
+            if role == "portal":
+                # The connections died with the Portal, and a Server that stops sees each player off.
+                self.stop()
+                self.start_portal()
             self.start_server()
-            tell("The Server is back.")
+            tell(f"The {role.capitalize()} is back.")
         except MiddlehamError as failure:
             # It counts as one more death at the next call. A database that is down may be back by then.
-            tell(f"The Server did not start: {failure}")
+            tell(f"The {role.capitalize()} did not start: {failure}")
             _stop(self.processes["server"])
 
     def _restore(self) -> str:
@@ -94,6 +99,13 @@ class RunningServer:
         self.start_server()
         data.note_running(self.telnet, tended=True, restore_failure=failure)
         return f"A restore failed: {failure}" if failure else "The town has been restored from a backup."
+
+    def start_portal(self) -> None:
+        # Portal and Server exchange pickles. On a port, any local user could run code through them.
+        with _listen_privately(self._inherited.link) as link:
+            options = self._inherited.model_copy(update={"link_socket": link.fileno()})
+            sockets = [listener.fileno() for listener in (link, *self._listeners)]
+            self.processes["portal"] = _spawn("portal", options, [self._lock, *sockets])
 
     def start_server(self) -> None:
         """Returns once players can connect."""
@@ -140,44 +152,41 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
             apply_restore(data)
         data.prepare()
         town = TownSettings(limits=Limits.lifted()) if options.token else data.settings()
-        with ExitStack() as until_started:
-            telnet = until_started.enter_context(_listen(options.host, options.telnet_port, "--telnet-port"))
-            web = tls = None
-            if options.tls:
-                options.tls.check()
-                tls = until_started.enter_context(_listen(options.host, options.tls.port, "--tls-port"))
-            if options.web_port is not None:
-                web = until_started.enter_context(_listen(options.host, options.web_port, "--web-port"))
-            # Portal and Server exchange pickles. On a port, any local user could run code through them.
-            link = (
-                Path(until_stopped.enter_context(tempfile.TemporaryDirectory(prefix="middleham-"))) / "link"
-            )
-            link_socket = until_started.enter_context(_listen_privately(link))
-            inherited = ProcessOptions(
-                serve=options,
-                link=link,
-                link_socket=link_socket.fileno(),
-                telnet_socket=telnet.fileno(),
-                web_socket=web.fileno() if web else None,
-                tls_socket=tls.fileno() if tls else None,
-                report=-1,
-                town=town,
-                telnet_port=_address(telnet).port,
-                web_port=_address(web).port if web else None,
-            )
-            server = RunningServer(
-                _address(telnet),
-                _address(web) if web else None,
-                _address(tls) if tls else None,
-                options,
-                inherited,
-                lock,
-            )
-            sockets = [listener.fileno() for listener in (link_socket, telnet, web, tls) if listener]
-            until_stopped.callback(data.note_stopped)
-            data.note_running(server.telnet, tended=options.tended)
-            until_stopped.callback(server.stop)
-            server.processes["portal"] = _spawn("portal", inherited, [lock, *sockets])
+        ports = until_stopped.enter_context(ExitStack())
+        telnet = ports.enter_context(_listen(options.host, options.telnet_port, "--telnet-port"))
+        web = tls = None
+        if options.tls:
+            options.tls.check()
+            tls = ports.enter_context(_listen(options.host, options.tls.port, "--tls-port"))
+        if options.web_port is not None:
+            web = ports.enter_context(_listen(options.host, options.web_port, "--web-port"))
+        private = Path(until_stopped.enter_context(tempfile.TemporaryDirectory(prefix="middleham-")))
+        inherited = ProcessOptions(
+            serve=options,
+            link=private / "link",
+            telnet_socket=telnet.fileno(),
+            web_socket=web.fileno() if web else None,
+            tls_socket=tls.fileno() if tls else None,
+            town=town,
+            telnet_port=_address(telnet).port,
+            web_port=_address(web).port if web else None,
+        )
+        server = RunningServer(
+            _address(telnet),
+            _address(web) if web else None,
+            _address(tls) if tls else None,
+            options,
+            inherited,
+            lock,
+            [listener for listener in (telnet, web, tls) if listener],
+        )
+        until_stopped.callback(data.note_stopped)
+        data.note_running(server.telnet, tended=options.tended)
+        until_stopped.callback(server.stop)
+        server.start_portal()
+        # Held open here, the ports keep new clients waiting for the next Portal. Untended, none would come.
+        if not options.tended:
+            ports.close()
         server.start_server()
         yield server
 
@@ -236,6 +245,7 @@ def _listen(host: str, port: int, flag: str) -> socket.socket:
 def _listen_privately(path: Path) -> socket.socket:
     listener = socket.socket(socket.AF_UNIX)
     try:
+        path.unlink(missing_ok=True)
         listener.bind(str(path))
     except OSError as error:
         listener.close()

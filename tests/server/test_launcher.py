@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import sqlite3
@@ -55,12 +56,21 @@ def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_pa
         assert replies[1] == mood
         assert "old map" in replies[2]
         guest, _ = typing(served, "guest", "take token")
+        schemer, _ = typing(served, "create Schemer password-one", "episode start keep_promises", "n")
+        key = re.search(
+            r"episode resume \w+", typing(served, "episode start gain_watch_trust", "episode key")[1][1]
+        )
         served.child("portal").kill()
-        assert served.process.wait(60) == 1
-        assert "the Portal was killed by signal 9" in served.process.stderr.read()
         guest.wait_closed()
+        schemer.wait_closed()
 
-    with serving(tmp_path) as served:
+        # The ports stay open, so nobody is turned away while the next Portal starts.
+        assert served.enter("connect Schemer password-one").last.endswith("turn 2/50> ")
+        assert any("the Portal was killed by signal 9" in line for line in served.process.stderr)
+        assert served.enter(key[0]).last.endswith("turn 1/50> ")
+        assert served.fetch("/")[0] == 200
+        assert not any(map(alive, served.children))
+        served.children = [served.child("portal"), served.child("server")]
         _, replies = typing(served, "guest", "n", "w")
         assert "guard token" in replies[0]
         assert "rumor scroll" in replies[2]
