@@ -18,7 +18,9 @@ class Map(Command):
 
     async def run(self) -> None:
         rooms = explored(self.player)
-        self.player.tell(rooms.in_words() if self.player.display.get("screenreader") else rooms.drawn())
+        reported = self.session.protocol_flags.get("SCREENREADER")
+        read_aloud = self.player.display.get("screenreader", reported)
+        self.player.tell(rooms.in_words() if read_aloud else rooms.drawn())
 
 
 class _Switch(Command):

@@ -1,11 +1,12 @@
 """As much of telnet as the game needs, for both ends: text, option requests and subnegotiation."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, NamedTuple
 
 SE, GA, SB, WILL, WONT, DO, DONT, IAC = 240, 249, 250, 251, 252, 253, 254, 255
-TTYPE, NAWS, GMCP = 24, 31, 201
+NOP, AYT, EC, EL = 241, 246, 247, 248
+TTYPE, NAWS, MSSP, GMCP = 24, 31, 70, 201
 _FIRST_COMMAND = 236
 
 
@@ -19,6 +20,10 @@ class Subnegotiation(NamedTuple):
     payload: bytes
 
 
+# Text, a message, or the code of a command that is one byte long.
+Piece = bytes | Negotiation | Subnegotiation | int
+
+
 class Overflow(Exception):
     """A subnegotiation went on past the decoder's limit."""
 
@@ -27,14 +32,15 @@ class Decoder:
     """Splits a byte stream, cut anywhere, into text bytes and telnet's own messages.
 
     An IAC byte that starts no command stays in the text. Twisted's decoder raises there and drops the
-    rest of the packet, so a line of Latin-1 would get no reply.
+    rest of the packet, so a line of Latin-1 would get no reply. One-byte commands are dropped, except
+    for those in `commands`.
     """
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, limit: int, commands: Container[int] = ()) -> None:
+        self._limit, self._commands = limit, commands
         self._rest = b""
 
-    def feed(self, data: bytes) -> Iterator[bytes | Negotiation | Subnegotiation]:
+    def feed(self, data: bytes) -> Iterator[Piece]:
         data, position = self._rest + data, 0
         while (start := data.find(IAC, position)) >= 0:
             if start > position:
@@ -46,14 +52,14 @@ class Decoder:
                     raise Overflow
                 return
             piece, position = found
-            if piece:
+            if not isinstance(piece, int) or piece in self._commands:
                 yield piece
         self._rest = b""
         if position < len(data):
             yield data[position:]
 
 
-def _command_at(data: bytes, start: int) -> tuple[bytes | Negotiation | Subnegotiation, int] | None:
+def _command_at(data: bytes, start: int) -> tuple[Piece, int] | None:
     """The command at `start` and where it ends, or None while it is incomplete."""
     if start + 1 == len(data):
         return None
@@ -63,7 +69,7 @@ def _command_at(data: bytes, start: int) -> tuple[bytes | Negotiation | Subnegot
     if command < _FIRST_COMMAND:
         return b"\xff", start + 1
     if command < SB:
-        return b"", start + 2
+        return command, start + 2
     if start + 2 == len(data):
         return None
     option = data[start + 2]

@@ -28,7 +28,8 @@ from middleham.wire import MAX_LINE
 from scoring.replay import replay_file
 from scoring.report.publish import publish
 from scoring.transcript import summary, transcript
-from server.portal.lines import LineReader
+from server.portal.lines import BACKSPACE, LineReader
+from server.portal.telnet_options import TelnetOptions
 from tests.jazz import scores
 from tests.scoring import made_records
 from tests.scoring.report import jazz_records
@@ -105,13 +106,24 @@ def telnet_stream(data: bytes) -> None:
     """A stream reads the same however the network cuts it."""
 
     def lines(size: int) -> list[object]:
-        decoder, reader, found = telnet.Decoder(4 * MAX_LINE), LineReader(), []
+        found: list[object] = []
+        decoder, reader = telnet.Decoder(4 * MAX_LINE, (telnet.AYT, telnet.EC, telnet.EL)), LineReader()
+        options = TelnetOptions(found.append, lambda: {"NAME": "fuzzed"})
         for start in range(0, len(data), size):
             for piece in decoder.feed(data[start : start + size]):
                 if isinstance(piece, bytes):
                     found += reader.feed(piece)
                 elif isinstance(piece, telnet.Subnegotiation):
                     found.append(repr(telnet.read_gmcp(piece.payload)))
+                    options.subnegotiated(piece)
+                elif isinstance(piece, telnet.Negotiation):
+                    options.negotiated(piece)
+                elif piece == telnet.EC:
+                    found += reader.feed(BACKSPACE)
+                elif piece == telnet.EL:
+                    reader.erase_line()
+                else:
+                    options.hide_input(len(found) % 2 == 0)
         return found
 
     with suppress(telnet.Overflow):
@@ -258,7 +270,11 @@ TARGETS = {
     "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
         telnet_stream,
-        lambda: [b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n"],
+        lambda: [
+            b"\xff\xfd\xc9look\r\n" + telnet.gmcp("A.B", '{"a": [1]}') + b"\xff\xff\r\0n\n",
+            b"x\xff\xf8caf\xc3\xa9\x7fe\b\xff\xf7\n\xff\xf6\xff\xfd\x01\xff\xf6\xff\xfe\x01\xff\xfd\x46",
+            b"\xff\xfb\x18\xff\xfa\x18\0xterm\xff\xf0\xff\xfa\x18\0MTTS 65\xff\xf0\xff\xfc\x18\xff\xfb\x1f",
+        ],
     ),
     "replies": Target(replies, _replies),
     "notes": Target(notes, lambda: [b"C E G | d f# Ab4 | 0 4 7 10 | rest", "C♯, E♭; Cm7 / {0,4,7}".encode()]),

@@ -31,7 +31,7 @@ class Conversation(Session):
         self._waiting: deque[tuple[str, Any]] = deque()
         # The greeting is the first reply. Lines that come before it wait, like any others.
         self.reply_owed = True
-        self._closing = self._pacing = False
+        self._closing = self._pacing = self.input_ended = False
         self._next_warning = 0.0
         self._unread: int | None = None
         self.transport.setTcpNoDelay(True)
@@ -52,6 +52,8 @@ class Conversation(Session):
             self.pass_on_a_line()
 
     def pass_on_a_line(self) -> None:
+        if self.input_ended and not (self.reply_owed or self._waiting):
+            self.hang_up()
         held_up = self.reply_owed or self._pacing or self._unread is not None
         if held_up or not self._waiting or not self.sessionhandler.linked:
             return

@@ -1,11 +1,14 @@
-"""Cuts a client's bytes into lines, with bounded memory."""
+"""Cuts a client's bytes into lines, with backspace and DEL applied, in bounded memory."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from middleham.wire import MAX_LINE
 
-_LINE_END = re.compile(rb"\r\n|\r\0|\r|\n")
+BACKSPACE = b"\b"
+_ERASERS = (BACKSPACE, b"\x7f")
+_KEY = re.compile(rb"(\r\n|\r\0|[\r\n\x08\x7f])")
 _LONGEST_IN_BYTES = 4 * MAX_LINE
 
 
@@ -20,11 +23,36 @@ class LineReader:
             data = data[1:]
         self._after_return = data.endswith(b"\r")
         # Only the new bytes are searched, since a long line may come one byte at a time.
-        *finished, rest = _LINE_END.split(data)
-        if finished:
-            finished[0], self._unfinished = bytes(self._unfinished) + finished[0], bytearray()
-        self._unfinished += rest[: _LONGEST_IN_BYTES + 1 - len(self._unfinished)]
+        pieces, finished = _KEY.split(data), []
+        for typed, key in zip(pieces[::2], pieces[1::2], strict=False):
+            self._add(typed)
+            if key in _ERASERS:
+                self._erase_character()
+            else:
+                finished.append(bytes(self._unfinished))
+                self.erase_line()
+        self._add(pieces[-1])
         return map(_decoded, finished)
+
+    def erase_line(self) -> None:
+        self._unfinished.clear()
+
+    def _add(self, typed: bytes) -> None:
+        self._unfinished += typed[: _LONGEST_IN_BYTES + 1 - len(self._unfinished)]
+
+    def _erase_character(self) -> None:
+        # A line whose end was thrown away stays too long.
+        if len(self._unfinished) <= _LONGEST_IN_BYTES:
+            del self._unfinished[-_last_character_size(self._unfinished) :]
+
+
+def _last_character_size(line: bytearray) -> int:
+    """In bytes. A byte that is not UTF-8 counts as a character."""
+    for size in range(1, 5):
+        with suppress(UnicodeDecodeError):
+            line[-size:].decode()
+            return size
+    return 1
 
 
 def _decoded(line: bytes) -> tuple[str, str]:

@@ -4,6 +4,7 @@ import json
 import re
 
 from middleham.text import wrapped
+from server.portal.terminal import Terminal
 
 NARROWEST = 20
 _TITLE, _ERROR, _NEWS, _RESET = "\x1b[1;33m", "\x1b[31m", "\x1b[36m", "\x1b[0m"
@@ -12,16 +13,16 @@ _LABEL = re.compile(f"({'|'.join(_LABELS)}): ")
 
 
 class Screen:
-    """`window` and `is_terminal` are what the client reports. The player's own choices come before them."""
+    """The player's own choices come before what their terminal reports."""
 
-    def __init__(self) -> None:
-        self.window = 0
-        self.is_terminal = False
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal = terminal
         self.choose()
 
     def choose(
-        self, colour: bool | None = None, width: int | None = None, screenreader: bool = False
+        self, colour: bool | None = None, width: int | None = None, screenreader: bool | None = None
     ) -> None:
+        self._screenreader = screenreader
         self._colour = False if screenreader else colour
         # A screen reader pauses at each line's end.
         self._width = 0 if screenreader else width
@@ -45,11 +46,17 @@ class Screen:
         return self._lines(text, _NEWS if self._coloured() else "")
 
     def _coloured(self) -> bool:
-        return self.is_terminal if self._colour is None else self._colour
+        if self._colour is None:
+            return self._terminal.colour and not self._read_aloud()
+        return self._colour
+
+    def _read_aloud(self) -> bool:
+        return self._terminal.screen_reader if self._screenreader is None else self._screenreader
 
     def _lines(self, text: str, colour: str = "") -> list[str]:
         width = self._width
         if width is None:
-            width = self.window - 1 if self.window >= NARROWEST else 0
+            columns = self._terminal.columns
+            width = columns - 1 if columns >= NARROWEST and not self._read_aloud() else 0
         lines = wrapped(text, width).split("\n") if text else []
         return [f"{colour}{line}{_RESET}" for line in lines] if colour else lines

@@ -5,7 +5,7 @@ from typing import Any
 
 import evennia
 from django.conf import settings
-from evennia.server.portal.amp import PCONN, PDISCONN
+from evennia.server.portal.amp import PCONN, PCONNSYNC, PDISCONN
 from evennia.server.portal.portalsessionhandler import PortalSessionHandler
 
 from runtime.limits import Buckets, OverLimit
@@ -13,6 +13,7 @@ from server.portal.connection_counts import ConnectionCounts
 
 # A client may send this many seconds' worth of lines at once, as when a script is pasted.
 _BURST_SECONDS = 10
+_ABOUT = {"CODEBASE": "Evennia", "GENRE": "Fantasy", "LANGUAGE": "English", "ANSI": 1, "GMCP": 1, "UTF-8": 1}
 
 
 class PortalSessions(PortalSessionHandler):
@@ -25,6 +26,7 @@ class PortalSessions(PortalSessionHandler):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.linked = False
+        self._started = int(time.time())
         self.limits = settings.MIDDLEHAM.town.limits
         self._counts = ConnectionCounts(self.limits)
         self._pace = Buckets(_BURST_SECONDS)
@@ -58,6 +60,17 @@ class PortalSessions(PortalSessionHandler):
         self._counts.release(session)
         if self.pop(session.sessid, None) and self.linked:
             self._link().send_AdminPortal2Server(session, operation=PDISCONN)
+
+    def sync(self, session: Any) -> None:
+        """Tells the Server a connection's `protocol_flags`. A new Server is told them anyway."""
+        if self.linked:
+            flags = {"sessid": session.sessid, "protocol_flags": session.protocol_flags}
+            self._link().send_AdminPortal2Server(session, operation=PCONNSYNC, sessiondata=flags)
+
+    def status(self) -> dict[str, object]:
+        """The server, in MSSP's variables."""
+        players = sum(not session.at_gate for session in self.values())
+        return {"NAME": settings.SERVERNAME, "PLAYERS": players, "UPTIME": self._started, **_ABOUT}
 
     def wait_for_pace(self, session: Any) -> float:
         pace = self.limits.for_address("lines_per_second", session.address)
