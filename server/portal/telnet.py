@@ -61,14 +61,15 @@ class TelnetSession(Protocol, Conversation):
             self.input_ended = True
             self._pass_on_signal({})
             self.pass_on_a_line()
-            self._probe()
+            # nc would show a probe as two stray characters, so it is spared them unless its replies are slow.
+            reactor.callLater(0 if self._speaks_telnet else 1, self._probe)
 
     def writeConnectionLost(self) -> None:
         """Twisted requires it."""
 
     def _probe(self) -> None:
         """Only a write shows whether the client has closed altogether, and should give up its seat."""
-        if self._speaks_telnet and self.transport.connected and not self.transport.disconnecting:
+        if self.transport.connected and not self.transport.disconnecting:
             self._write(bytes((IAC, telnet.NOP)))
             reactor.callLater(_PROBE_SECONDS, self._probe)
 
