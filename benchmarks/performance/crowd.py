@@ -1,86 +1,113 @@
-"""500 guests in the open town for 2 minutes, each typing a line every 2 s."""
+"""1,000 guests in the open town for 2 minutes, each typing a line every 2 s."""
 
-import asyncio
-import random
+import math
+import os
 import re
 import time
-from collections import Counter
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from statistics import quantiles
 
+import psutil
+
+from benchmarks.performance.crowd_players import REPLY, Guest, Line, wander
 from benchmarks.performance.figures import Figure
 from benchmarks.performance.processes import public_server
-from middleham.connection import Connection, Reply
-from middleham.wire import Address
+from server.launcher.processes import allow_many_connections
 
-PLAYERS, LINES, PAUSE = 500, 60, 2
-_MARK = re.compile(r"mark (\d+) in ([^.]+)\.")
+# A reply's frame, or a remark with who said it, its speaker's number and its line's.
+_EVENT = re.compile(re.escape(REPLY) + rb'|( says|You say), "This is mark (\d+)-(\d+) ')
 
-
-@dataclass
-class Tally:
-    milliseconds: list[float] = field(default_factory=list)
-    wrong: int = 0
-    heard: Counter[str] = field(default_factory=Counter)
-    # Each remark, and how many other players the speaker's own reply listed as being in the room.
-    listeners: dict[str, int] = field(default_factory=dict)
+# For each remark, by its speaker's number and its line's: when each hearer got it.
+Hearings = dict[tuple[int, int], dict[int, float]]
 
 
-def measure(scratch: Path) -> Iterator[Figure]:
+def measure(scratch: Path, players: int = 1000, lines: int = 60, pause: float = 2) -> Iterator[Figure]:
+    allow_many_connections()
     with public_server(scratch) as served:
-        tally = asyncio.run(_fill_the_town(served.address))
-    cuts = quantiles(tally.milliseconds, n=100)
+        guests = [Guest(number, served.address) for number in range(players)]
+        parties = {"Server": served.child("server"), "Portal": served.child("portal")}
+        parties["players"] = psutil.Process()
+        before, started = {name: _cpu(one) for name, one in parties.items()}, time.perf_counter()
+        wander(guests, lines, pause)
+        spent = {name: _cpu(one) - before[name] for name, one in parties.items()}
+        for guest in guests:
+            guest.socket.close()
+    answered = [line for guest in guests for line in guest.lines[1:] if line.answered]
+    # From when it was due, so that a late reply can't hide the wait of the line after it.
+    cuts = quantiles(((line.answered - line.due) * 1000 for line in answered), n=100)
     yield Figure("reply, median", cuts[49], "ms")
     yield Figure("reply, p99", cuts[98], "ms", at_most=100)
-    yield Figure("lines with no reply", PLAYERS * LINES - len(tally.milliseconds), "", at_most=0)
-    yield Figure("remarks heard by others", tally.heard.total(), "", at_least=1)
-    yield Figure("replies or remarks that went to the wrong player", tally.wrong, "", at_most=0)
+    yield Figure("lines with no reply", players * lines - len(answered), "", at_most=0)
+    yield from _remarks(guests)
+    capacity = (max(line.answered for line in answered) - started) * (cores := os.cpu_count() or 1)
+    for name, seconds in spent.items():
+        yield Figure(f"CPU a line: the {name}", seconds / len(answered) * 1000, "ms")
+        yield Figure(f"share of {cores} cores: the {name}", seconds / capacity * 100, "%")
 
 
-async def _fill_the_town(address: Address) -> Tally:
-    tally = Tally()
-    players = [await Connection.open(address) for _ in range(PLAYERS)]
-    arrivals = await asyncio.gather(*(player.send("guest") for player in players))
-    await asyncio.gather(*(_wander(*pair, tally) for pair in zip(players, arrivals, strict=True)))
-    for player in players:
-        player.close()
-    return tally
+def _cpu(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
 
 
-async def _wander(player: Connection, reply: Reply, tally: Tally) -> None:
-    name = reply.state["name"]
-    dice, rooms = random.Random(name), {reply.state["room"]["name"]}
+def _remarks(guests: list[Guest]) -> Iterator[Figure]:
+    heard: Hearings = {
+        (guest.number, number): {}
+        for guest in guests
+        for number, line in enumerate(guest.lines)
+        if line.text.startswith("say ") and line.answered
+    }
+    wrong = sum(_read_back(guest, guests, heard) for guest in guests)
+    stays = _stays(guests)
+    delays, expected, missed = [], 0, 0
+    for (speaker, number), hearers in heard.items():
+        line = guests[speaker].lines[number]
+        present = {one for one, came, left in stays[line.room] if came <= line.sent and line.answered <= left}
+        expected += len(present) - 1
+        # The speaker hears it too, in the reply.
+        missed += len(present - hearers.keys())
+        delays += [(when - line.due) * 1000 for one, when in hearers.items() if one != speaker]
+    yield Figure("remarks", len(heard), "", at_least=1)
+    yield Figure("hearers who were surely in the room, of all remarks", expected, "", at_least=1)
+    yield Figure("of those, not reached", missed, "", at_most=0)
+    yield Figure("hearers reached, with those who were coming or going", len(delays), "")
+    yield Figure("a remark's delay, median", quantiles(delays)[1], "ms")
+    yield Figure("a remark's delay, the longest", max(delays), "ms", at_most=1000)
+    yield Figure("replies or remarks that were misdelivered or repeated", wrong, "", at_most=0)
 
-    def overhear(text: str) -> None:
-        for mark, room in _MARK.findall(text):
-            tally.heard[mark] += 1
-            tally.wrong += room not in rooms and not walking
 
-    player.on_notice, walking = overhear, False
-    due = time.perf_counter() + dice.uniform(0, PAUSE)
-    for _ in range(LINES):
-        await asyncio.sleep(due - time.perf_counter())
-        line = _next_line(reply, dice)
-        walking = line.startswith("go ")
-        reply = await asyncio.wait_for(player.send(line), 60)
-        # From when it was due, so that a late reply can't hide the wait of the line after it.
-        tally.milliseconds.append((time.perf_counter() - due) * 1000)
-        rooms, walking = {reply.state["room"]["name"]}, False
-        tally.wrong += reply.state["name"] != name or (line.startswith("say ") and line[4:] not in reply.text)
-        due += PAUSE
+def _read_back(guest: Guest, guests: list[Guest], heard: Hearings) -> int:
+    """Adds what a guest heard, and counts what should not have reached them."""
+    ends = list(accumulate(len(data) for _, data in guest.received))
+    wrong = sum(line.name != guest.lines[0].name for line in guest.lines if line.answered)
+    # The number of the last line that has had its reply. The greeting answers none.
+    answered = -2
+    for event in _EVENT.finditer(b"".join(data for _, data in guest.received)):
+        if not event[1]:
+            answered += 1
+        elif (remark := (int(event[2]), int(event[3]))) in heard:
+            said: Line = guests[remark[0]].lines[remark[1]]
+            wrong += (
+                guest.number in heard[remark]
+                or said.room != guest.lines[answered].room
+                or (event[1] == b"You say") != (remark[0] == guest.number)
+            )
+            heard[remark][guest.number] = guest.received[bisect_left(ends, event.end())][0]
+    return wrong
 
 
-def _next_line(reply: Reply, dice: random.Random) -> str:
-    room, carried = reply.state["room"], reply.state["inventory"]
-    choices = [
-        *[f"go {dice.choice(room['exits'])}"] * 3,
-        *["look"] * 2,
-        "inventory",
-        f"say This is mark {dice.getrandbits(60)} in {room['name']}.",
-        *(f"talk {npc} What news is there of the road?" for npc in room["npcs"]),
-        *(f"take {item}" for item in room["items"][:1]),
-        *(f"drop {item}" for item in carried),
-    ]
-    return dice.choice(choices)
+def _stays(guests: list[Guest]) -> dict[str, list[tuple[int, float, float]]]:
+    """For each room, who was surely there: from the reply that showed it, until they typed their way out."""
+    stays = defaultdict(list)
+    for guest in guests:
+        arrival = guest.lines[0]
+        for line in guest.lines:
+            if line.room != arrival.room:
+                stays[arrival.room].append((guest.number, arrival.answered, line.sent))
+                arrival = line
+        if arrival.answered:
+            stays[arrival.room].append((guest.number, arrival.answered, math.inf))
+    return stays

@@ -144,7 +144,7 @@ class RunningServer:
 def running_server(options: ServeOptions) -> Iterator[RunningServer]:
     """A server that is ready for players. Its processes end with this one, even if that is killed."""
     data = DataFolder(options.data)
-    _allow_many_connections()
+    allow_many_connections()
     with ExitStack() as until_stopped:
         lock = _claim_data(data)
         until_stopped.callback(os.close, lock)
@@ -209,7 +209,7 @@ def private_server(corpus: Path | None = None, scenario: Path | None = None) -> 
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _allow_many_connections() -> None:
+def allow_many_connections() -> None:
     """Each is a descriptor, here and in the children, and the usual soft limit is 1,024 or even 256."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
