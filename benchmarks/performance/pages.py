@@ -32,3 +32,8 @@ def measure(scratch: Path) -> Iterator[Figure]:
         yield Figure(f"/leaderboards with {RECORDS:,} records, the first time", seconds("/leaderboards"), "s")
         for path in ("/leaderboards", "/replays"):
             yield Figure(f"{path} after that", median(seconds(path) for _ in range(5)), "s", at_most=0.25)
+        server = served.child("server")
+        before = sum(server.cpu_times()[:2])
+        for _ in range(10):
+            seconds("/leaderboards")
+        yield Figure("the Server's CPU for /leaderboards", (sum(server.cpu_times()[:2]) - before) * 100, "ms")
