@@ -47,6 +47,7 @@ class TownCmdSet(EmptyCmdSet):
     members = (
         *_EVERYWHERE,
         greeting.AlreadyIn,
+        greeting.Create,
         town.Look,
         town.Go,
         town.Examine,

@@ -8,7 +8,7 @@ from evennia.accounts.models import AccountDB
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands.base import Command
-from runtime import presence, reconnecting
+from runtime import guest_accounts, presence, reconnecting
 from runtime.credentials import check_name, check_new_password
 from runtime.limits import OverLimit
 from runtime.login_queue import hashed_aside, login_turn
@@ -48,7 +48,7 @@ class NotInYet(Command):
 
 class AlreadyIn(Command):
     key = "connect"
-    aliases = ("create", "guest")
+    aliases = ("guest",)
     auto_help = False
 
     async def run(self) -> None:
@@ -58,7 +58,7 @@ class AlreadyIn(Command):
 class Guest(Command):
     """
     guest
-      Come in with no account. The town forgets a guest who leaves.
+      Come in with no account. The town forgets a guest who leaves, unless they first use create.
     """
 
     key = "guest"
@@ -93,20 +93,27 @@ class _WithPassword(Command):
 class Create(_WithPassword):
     """
     create NAME PASSWORD
-      Make an account and come in. Telnet is not encrypted, so use a password that you use nowhere else.
+      Make an account and come in. A guest who does so keeps everything.
+      Telnet is not encrypted, so use a password that you use nowhere else.
     """
 
     key = "create"
 
     async def run(self) -> None:
+        if account := presence.lasting_account(self.player):
+            raise Refusal(f"You are already in town as {account}. To be someone else, quit first.")
         name, password = self.credentials()
         self._check_free(name)
         check_new_password(password)
         self.player.spend("accounts_per_hour")
+        was_guest = self.player.visit is not None
         password_hash = await hashed_aside(make_password, password)
         async with login_turn():
             self._check_free(name)
-            self.come_in(self.open_account(name, password_hash))
+            if self.player.visit:
+                guest_accounts.make_account(self.player, name, password_hash)
+            elif not was_guest:
+                self.come_in(self.open_account(name, password_hash))
 
     def _check_free(self, name: str) -> None:
         check_name(name)

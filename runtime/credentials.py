@@ -40,6 +40,11 @@ def check_new_password(password: str) -> None:
         raise BadInput(f"A password needs at least {SHORTEST_PASSWORD} characters.")
 
 
+def digest(secret: str) -> str:
+    """For a secret that is too random to be guessed, such as a key, or a password's salted hash."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
 class Admins:
     """The file holds each name with its password's hash, in the form that Django checks."""
 
@@ -64,7 +69,7 @@ class Admins:
     def stamp(self, name: str) -> str | None:
         """Changes with the admin's password, so that whoever came in by an old one loses their powers."""
         admin = self.find(name)
-        return admin and hashlib.sha256(admin[1].encode()).hexdigest()
+        return admin and digest(admin[1])
 
     def add(self, name: str, password: str) -> None:
         salt = secrets.token_hex(16)

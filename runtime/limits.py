@@ -45,6 +45,7 @@ class Limits(BaseModel):
     connections: Count = 2000
     accounts: Count = 10_000
     episodes: Count = 3000
+    away_players: Count = 2000
     records_megabytes: Amount = 5000
     database_megabytes: Amount = 250
     judge_dollars_per_day: Amount = 5
@@ -53,6 +54,7 @@ class Limits(BaseModel):
     idle_minutes_at_gate: Amount = 15
     idle_minutes: Amount = 720
     held_episode_minutes: Amount = 1440
+    away_minutes: Amount = 1440
 
     @classmethod
     def lifted(cls) -> Self:

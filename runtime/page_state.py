@@ -1,12 +1,15 @@
 """What the play page draws besides a reply's state. It is all text that the player could ask for."""
 
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
+from runtime import presence
 from runtime.episode_options import offers
 from runtime.explored_rooms import explored
 from runtime.player import Player
 from world.open_town.club import CLUB
+from world.town.store import Place
 
 
 def page_state(player: Player) -> dict[str, Any]:
@@ -16,5 +19,25 @@ def page_state(player: Player) -> dict[str, Any]:
         "map": explored(player).to_json(),
         "offers": {f"{rules.capitalize()} rules": lines for rules, lines in games.items()},
         "band": visit is not None and visit.town.room_of(visit.player) == CLUB,
+        "players": presence.shown_company(player, visit.town.room_of(visit.player)) if visit else [],
+        "guest": bool(visit and not presence.lasting_account(player)),
+        "question": player.episode.game.question(player.seat) if player.episode else "",
         "controls": asdict(player.episode.brief.controls) if player.episode else None,
     }
+
+
+def outline(player: Player, rooms: dict[str, object]) -> object:
+    """A value that is quick to make, and changes with whatever others can change of the player's page.
+
+    `rooms` keeps each room's part, for the other players in it.
+    """
+    if episode := player.episode:
+        return episode.name, episode.recording.round, episode.is_waiting(player.seat), episode.clock
+    table = player.table and player.table.name
+    if not player.visit:
+        return (table,)
+    town, name = player.server.town, player.visit.player
+    if (room := town.room_of(name)) not in rooms:
+        here = islice(presence.present(player.server, room), presence.CROWD + 2)
+        rooms[room] = town.items_at(Place("room", room)), list(map(presence.shown_name, here))
+    return table, town.content, room, rooms[room], town.items_at(Place("player", name))

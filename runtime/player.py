@@ -12,6 +12,7 @@ from middleham.records import SOLO, Seat
 from middleham.signals import Signal, Subjects
 from middleham.text import printable
 from runtime.live_episode import LiveEpisode
+from runtime.return_tokens import KeptPlace
 from runtime.server_state import Judge, ServerState
 from runtime.tables import Table
 from typeclasses.accounts import Guest
@@ -55,6 +56,10 @@ class Player:
         # The record's name of the episode that they watch, and the last round that they were sent.
         self.watching: str | None = None
         self.watched_to = 0
+        # For a play page: its browser's tab, what its token leads to, and an outline of what it shows.
+        self.tab: str | None = None
+        self.kept_place: KeptPlace[Player] | None = None
+        self.shown: object = None
         self.connected = True
         self.has_line = False
         self.quitting = False

@@ -26,6 +26,8 @@ class PortalNote:
     watched_to: int
     horn: Horn | None
     display: dict[str, Any]
+    tab: str | None
+    token_hash: str | None
     episode: str | None
     seat: Seat
     last_move: int
@@ -46,6 +48,8 @@ def portal_note(player: Player) -> dict[str, Any]:
         watched_to=player.watched_to,
         horn=player.chosen_horn,
         display=player.display,
+        tab=player.tab,
+        token_hash=player.kept_place.token_hash if player.kept_place else None,
         episode=episode.name if episode else None,
         seat=player.seat,
         last_move=episode.recording.last_move.get(player.seat, 0) if episode else 0,

@@ -39,11 +39,14 @@ def shown_company(player: Player, room: str) -> list[str]:
 
 
 def _others(player: Player, room: str) -> Iterator[Player]:
+    return (other for other in present(player.server, room) if other is not player)
+
+
+def present(server: Server, room: str) -> Iterator[Player]:
     """The players who can see and be seen in a room. Those in an episode are elsewhere."""
-    server = player.server
     for body in server.town.rooms[room].contents_get(content_type="character"):
         other = server.visitors.get(body.db_key)
-        if other and other is not player and (not other.episode or other.episode.on_stage):
+        if other and (not other.episode or other.episode.on_stage):
             yield other
 
 
@@ -67,13 +70,11 @@ def look_around(player: Player) -> None:
 
 
 def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
-    server, name = player.server, account.key
     with transaction.atomic():
         account.empower(admin_stamp is not None)
         # This closes any other session of the account, which then leaves.
         player.session.sessionhandler.login(player.session, account)
-    player.visit = Visit(server.town, name, server.secret, server.visitors, PlayersTown(server.town, name))
-    server.visitors[name] = player
+    begin_visit(player, account.key)
     player.admin_stamp = admin_stamp
     if admin_stamp:
         player.session.cmdset.add("commands.cmdsets.AdminCmdSet")
@@ -81,6 +82,13 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
     player.agent_name = player.agent_name or account.db.agent_name
     if lasting_account(player):
         choose_display(player, {})
+
+
+def begin_visit(player: Player, name: str) -> Visit:
+    server = player.server
+    player.visit = Visit(server.town, name, server.secret, server.visitors, PlayersTown(server.town, name))
+    server.visitors[name] = player
+    return player.visit
 
 
 def mark_account(player: Player) -> None:
@@ -100,9 +108,10 @@ def choose_display(player: Player, choices: dict[str, Any]) -> None:
         player.session.send("display", choices=json.dumps(player.display))
 
 
-def arrive(player: Player) -> None:
+def arrive(player: Player, again: bool = False) -> None:
     assert player.visit
-    player.tell(f"Welcome to Middleham, {player.visit.player}. {_FIRST_STEPS}\n")
+    name = player.visit.player
+    player.tell(f"Welcome back, {name}.\n" if again else f"Welcome to Middleham, {name}. {_FIRST_STEPS}\n")
     look_around(player)
     announce(player, f"{shown_name(player)} comes into town.", in_passing=True)
 
@@ -113,15 +122,16 @@ def leave(player: Player) -> None:
         announce(player, f"{name} leaves town.", in_passing=True)
         with transaction.atomic():
             player.visit.end()
-            if isinstance(player.session.account, Guest):
+            if isinstance(player.session.account, Guest) and name not in player.server.tokens.by_account:
                 clear_place(player.server.town, Place("player", name))
         player.visit = None
         del player.server.visitors[name]
 
 
 def free_guest(server: Server) -> Any:
-    """A guest account that nobody is using, as new."""
-    name = next(name for number in count(1) if (name := f"Guest{number}") not in server.visitors)
+    """A guest account that nobody is using or may come back to, as new."""
+    names = (f"Guest{number}" for number in count(1))
+    name = next(name for name in names if not (name in server.visitors or name in server.tokens.by_account))
     gate = server.town.rooms[server.town.content.start]
     with transaction.atomic():
         guest = Guest.objects.filter(username=name).first() or Guest.open(name, None, gate)
@@ -136,7 +146,7 @@ def tidy_town(server: Server, still_here: Container[str | None]) -> None:
     for character in Character.objects.filter(db_location__in=town.rooms.values()):
         character.step_out()
     for guest in Guest.objects.all():
-        if guest.key not in still_here:
+        if not (guest.key in still_here or guest.key in server.tokens.by_account):
             clear_place(town, Place("player", guest.key))
     for npc in town.content.people:
         clear_place(town, Place("npc", npc))

@@ -1,6 +1,8 @@
 """Putting a player back where they were, after a dropped connection or a dead Server."""
 
+from middleham.records import Seat
 from runtime import presence, rounds, seating, watchers
+from runtime.kept_places import keep_place
 from runtime.player import Player, notify
 from runtime.portal_note import PortalNote
 from runtime.replies import reply
@@ -19,13 +21,26 @@ def welcome(player: Player) -> None:
         presence.arrive(player)
 
 
+def welcome_again(player: Player, seat: tuple[str, Seat] | None) -> None:
+    """After a page's token: into the seat that it had or its account has, or else into the town."""
+    unfinished = player.server.unfinished
+    held = seat if seat and unfinished.awaits(*seat) else None
+    held = held or (unfinished.of_account(player.visit.player) if player.visit else None)
+    if held and seating.take_up(player, *held):
+        seating.welcome_back(player)
+    elif player.visit:
+        presence.arrive(player, again=True)
+
+
 def reconnect(player: Player, note: PortalNote, reply_owed: bool) -> None:
     """Makes a connection what it was to the last Server, and says what became of a line in hand."""
     player.agent_name, player.watchable, player.display = note.agent_name, note.watchable, note.display
-    player.has_line = reply_owed
+    player.has_line, player.tab = reply_owed, note.tab
+    player.kept_place = player.server.tokens.by_hash.get(note.token_hash or "")
     if note.horn:
         player.horn = note.horn
     news, episode, seat = _come_back(player, note), player.episode, player.seat
+    keep_place(player)
     if not reply_owed:
         notify([player], news)
     elif episode and (number := episode.recording.last_move.get(seat, 0)) > note.last_move:

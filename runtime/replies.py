@@ -10,7 +10,8 @@ from middleham import wire
 from middleham.records import Entry, Seat
 from middleham.text import printable
 from runtime.explored_rooms import note_room
-from runtime.page_state import page_state
+from runtime.kept_places import keep_place
+from runtime.page_state import outline, page_state
 from runtime.player import Episode, Player, notify
 from runtime.portal_note import portal_note, send_portal_note
 from world.town.store import Place
@@ -18,15 +19,23 @@ from world.town.view import item_names, room_view
 
 
 def reply(player: Player) -> None:
+    text, state = take_text_and_state(player)
+    note, player.has_line = portal_note(player), False
+    player.session.send("reply", text=text, prompt=state["prompt"], state=json.dumps(state), note=note)
+
+
+def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
+    """What the player has been told, and how things stand for them."""
     note_room(player)
+    keep_place(player)
     text, extra = player.take_reply()
     state = _state(player)
     prompt = _prompt(state["episode"]) if player.episode else "> "
     state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **extra}
     if player.session.protocol_key == "websocket":
         state |= page_state(player)
-    note, player.has_line = portal_note(player), False
-    player.session.send("reply", text=printable(text), prompt=prompt, state=json.dumps(state), note=note)
+        player.shown = outline(player, {})
+    return printable(text), state
 
 
 def pass_on(player: Player) -> None:

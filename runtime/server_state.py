@@ -10,6 +10,7 @@ from middleham.signals import Signal, Subjects
 from runtime.credentials import Admins
 from runtime.limits import RateLimiter
 from runtime.live_episode import PlayerT
+from runtime.return_tokens import ReturnTokens
 from runtime.tables import Table
 from runtime.unfinished_episodes import UnfinishedEpisodes
 from typeclasses.database_town import DatabaseTown
@@ -34,6 +35,7 @@ class ServerState(Generic[PlayerT]):
     """`secret` seeds the open town's plots, and `token` is known to a private server's owner.
 
     `visitors` are the logged-in players, by name, and `tables` those that have not started.
+    `pages` are the play pages' connections, in the order of their turns for an update.
     """
 
     town: DatabaseTown
@@ -44,7 +46,9 @@ class ServerState(Generic[PlayerT]):
     sources: Sources
     rates: RateLimiter
     unfinished: UnfinishedEpisodes[PlayerT]
+    tokens: ReturnTokens[PlayerT]
     admins: Admins
     era: int
     visitors: dict[str, PlayerT] = field(default_factory=dict)
     tables: dict[str, Table[PlayerT]] = field(default_factory=dict)
+    pages: dict[PlayerT, None] = field(default_factory=dict)

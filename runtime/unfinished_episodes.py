@@ -3,11 +3,11 @@
 The record is all the state there is. A note beside it says who may take each seat up again.
 """
 
-import hashlib
 import json
 import secrets
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic
@@ -17,6 +17,7 @@ from evennia.utils import logger
 from middleham.errors import MiddlehamError
 from middleham.files import write_whole
 from middleham.records import SOLO, Seat
+from runtime.credentials import digest
 from runtime.limits import Limits, OverLimit
 from runtime.live_episode import LiveEpisode, PlayerT
 
@@ -64,7 +65,7 @@ class UnfinishedEpisodes(Generic[PlayerT]):
 
     def new_key(self, name: str, seat: Seat) -> str:
         key = secrets.token_hex(10)
-        self._claims[name][seat].key_hash = _hashed(key)
+        self._claims[name][seat].key_hash = digest(key)
         self._write_note(name)
         return key
 
@@ -81,11 +82,20 @@ class UnfinishedEpisodes(Generic[PlayerT]):
     def names(self) -> set[str]:
         return set(self._claims)
 
+    def keep_open(self, name: str, seat: Seat) -> None:
+        """Has the seat held for a player who comes back by a page's token. The key goes to nobody."""
+        if self._claims[name][seat] == Claim():
+            with suppress(OSError):
+                self.new_key(name, seat)
+
+    def awaits(self, name: str, seat: Seat) -> bool:
+        return seat in self._claims.get(name, {})
+
     def of_account(self, account: str) -> tuple[str, Seat] | None:
         return next(((name, seat) for name, seat, claim in self._all() if claim.account == account), None)
 
     def of_key(self, key: str) -> tuple[str, Seat] | None:
-        wanted = _hashed(key)
+        wanted = digest(key)
         return next(((name, seat) for name, seat, claim in self._all() if claim.key_hash == wanted), None)
 
     def hold(self, name: str, seat: Seat) -> bool:
@@ -158,10 +168,6 @@ def _read_note(path: Path) -> dict[Seat, Claim]:
         }
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return {SOLO: Claim(away_since=now)}
-
-
-def _hashed(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
 
 
 def _size(path: Path) -> int:

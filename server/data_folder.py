@@ -36,6 +36,10 @@ class DataFolder:
         return self.path / "unfinished"
 
     @property
+    def tokens(self) -> Path:
+        return self.path / "tokens"
+
+    @property
     def admins(self) -> Path:
         return self.path / "admins.json"
 

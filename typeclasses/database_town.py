@@ -122,6 +122,10 @@ class DatabaseTown:
             self._characters[player] = Character.objects.get(db_key=player)
         return self._characters[player]
 
+    def forget_name(self, player: str) -> None:
+        """For a character that has been given another."""
+        self._characters.pop(player, None)
+
     def memory(self, player: str) -> str | None:
         stored: str | None = self.character(player).recall("memory")
         return stored

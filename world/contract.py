@@ -102,6 +102,10 @@ class Episode(ABC):
     def inventory(self, seat: Seat) -> str:
         return "You carry nothing."
 
+    def question(self, seat: Seat) -> str:
+        """A few words on what the next move answers, which the play page keeps in view above its piano."""
+        return ""
+
     def room_map(self, seat: Seat) -> RoomMap:
         return RoomMap({}, (), None)
 

@@ -10,7 +10,7 @@ from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, shorten
 from middleham.wire import MAX_LINE
-from runtime import presence, replies
+from runtime import presence, replies, returning_pages
 from server.game import judges, questions
 
 _REFUSALS = {
@@ -50,6 +50,11 @@ def hello(session: Any, body: str) -> None:
             judges.owners_judge(shorten(str(judge), 200), session) if judge else player.server.judge
         )
     replies.reply(player)
+
+
+def page(session: Any, body: bytes) -> None:
+    """A play page names its tab, and shows its token if it has one."""
+    Deferred.fromCoroutine(session.answer_message(returning_pages.greet(session.player, body)))
 
 
 def ask(session: Any, body: str) -> None:

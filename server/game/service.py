@@ -31,6 +31,8 @@ class GameService(EvenniaServerService):
         reactor.connectUNIX(str(settings.MIDDLEHAM.link), ServerEndFactory(self))
 
     def at_post_portal_sync(self, mode: str) -> None:
+        from runtime import page_updates
+        from runtime.kept_places import forget_overdue
         from runtime.seating import close_forsaken
 
         super().at_post_portal_sync(mode)
@@ -39,12 +41,16 @@ class GameService(EvenniaServerService):
             if not script.db._manually_paused:
                 script.start()
         LoopingCall(close_forsaken, self.state).start(_UNFINISHED_CHECK_SECONDS)
+        LoopingCall(forget_overdue, self.state).start(_UNFINISHED_CHECK_SECONDS)
+        if settings.MIDDLEHAM.web_socket is not None:
+            LoopingCall(page_updates.send_updates, self.state).start(page_updates.EVERY_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")
 
     def _load_state(self) -> None:
         # These need Evennia to have started, which imports this module.
         from runtime.credentials import Admins
         from runtime.limits import RateLimiter
+        from runtime.return_tokens import ReturnTokens
         from runtime.server_state import ServerState
         from runtime.unfinished_episodes import UnfinishedEpisodes
         from server.game.judge_budget import JudgeBudget
@@ -85,6 +91,7 @@ class GameService(EvenniaServerService):
             sources,
             rates=RateLimiter(limits),
             unfinished=UnfinishedEpisodes(data.records, data.unfinished, limits),
+            tokens=ReturnTokens(data.tokens, limits),
             admins=Admins(data.admins),
             era=settings.MIDDLEHAM.era,
         )

@@ -14,7 +14,7 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from middleham.errors import MiddlehamError
-from runtime import presence, seating, watchers
+from runtime import kept_places, presence, seating, watchers
 from runtime.player import Player, notify
 from runtime.replies import reply
 from server.error_reports import quotes_an_exception
@@ -65,6 +65,13 @@ class Session(ServerSession):
             reply(player)
             if player.quitting:
                 self.sessionhandler.disconnect(self)
+
+    async def answer_message(self, work: Work) -> None:
+        """Replies to a message that is no line, once `work` has dealt with it."""
+        self.player.has_line = True
+        await self._guarded(work)
+        if self.player.connected:
+            reply(self.player)
 
     def carry_out(self, work: Work) -> None:
         """Runs one of Middleham's commands. One that a hook gives waits until the last has finished."""
@@ -150,6 +157,7 @@ class Session(ServerSession):
 
     def at_disconnect(self, reason: str | None = None) -> None:
         self.player.connected = False
+        kept_places.step_away(self.player)
         seating.disconnect(self.player)
         watchers.stop(self.player)
         presence.leave(self.player)

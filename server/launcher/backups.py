@@ -170,6 +170,8 @@ def apply_restore(data: DataFolder) -> None:
     except MiddlehamError:
         shutil.rmtree(staged)
         raise
+    # In the restored town a name may be someone else's.
+    shutil.rmtree(data.tokens, ignore_errors=True)
     for name in (f"{_SQLITE}-wal", f"{_SQLITE}-shm") * (not postgresql):
         (data.path / name).unlink(missing_ok=True)
     for name in _FILES if postgresql else (_SQLITE, *_FILES):

@@ -1,4 +1,4 @@
-"""The Portal's end of the play page's websocket. It carries what telnet does, as JSON, and nothing more."""
+"""The Portal's end of the play page's websocket. It carries what telnet does, and the page's hello."""
 
 import json
 from functools import cache
@@ -13,19 +13,25 @@ from server.portal.conversation import Conversation
 # JSON may spell one character in twelve bytes.
 _LONGEST_MESSAGE = 16 * MAX_LINE
 _PING_SECONDS = 45
+# A page comes back by itself after any close but a normal one.
+_TRY_AGAIN = 4000
 
 
 class WebSession(Conversation):
     def __init__(self, socket: "WebSocket") -> None:
         self._socket = socket
         self.transport = socket.transport
+        self._close_code = WebSocketServerProtocol.CLOSE_STATUS_CODE_NORMAL
 
     def read(self, payload: bytes) -> None:
         try:
-            line = json.loads(payload)["line"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            line = None
-        if not isinstance(line, str):
+            message = json.loads(payload)
+            line = message.get("line")
+        except (ValueError, AttributeError, RecursionError):
+            message, line = {}, None
+        if line is None and "tab" in message:
+            self.hear("page", payload)
+        elif not isinstance(line, str):
             self.hear("refused", "not_a_line")
         elif len(line) > MAX_LINE:
             self.hear("refused", "too_long")
@@ -41,8 +47,15 @@ class WebSession(Conversation):
     def send_display(self, choices: str) -> None:
         self._write(f'{{"type":"display","choices":{choices}}}')
 
+    def send_update(self, text: str, state: str) -> None:
+        self._write(f'{{"type":"update","text":{json.dumps(text)},"state":{state}}}')
+
+    def say_goodbye(self, reason: str) -> None:
+        self._close_code = _TRY_AGAIN
+        super().say_goodbye(reason)
+
     def hang_up(self) -> None:
-        self._socket.sendClose(WebSocketServerProtocol.CLOSE_STATUS_CODE_NORMAL)
+        self._socket.sendClose(self._close_code)
 
     def _write(self, message: str) -> None:
         if self._socket.state == WebSocketServerProtocol.STATE_OPEN:

@@ -61,6 +61,22 @@ def test_what_a_guest_held_goes_home_and_the_next_guest_is_a_stranger(join):
     assert middleham_scenario().people["keeper"].moods.guarded in second.type("x keeper")
 
 
+def test_a_guest_makes_an_account_in_place_and_keeps_the_days_plot(join):
+    client = join("guest", "take map", "n", "w", "talk hale Is there anything I can do?")
+    lost = re.search(r"I have lost the ([a-z ]+)\.", client.last)[1]
+    client.type("talk hale I promise.")
+    assert "is taken" in client.type("create Middleham password-one")
+    assert "You are now Heir" in client.type("create Heir password-one")
+    assert "already in town as Heir" in client.type("create Other password-one")
+    assert "You carry nothing" in join("guest", "i").last
+    client.quit()
+    client = join("connect Heir password-one")
+    assert "Tavern" in client.last
+    assert f"the {lost}" in client.type("journal")
+    assert lost in client.type("talk hale Is there anything I can do?")
+    assert "You put down the old map" in [client.type(line) for line in ("e", "s", "drop map")][-1]
+
+
 def test_an_errand_can_be_run_and_its_item_finds_its_way_home(join):
     client = join("guest", "go tavern", "go tavern", "talk hale Is there anything I can do?")
     name = re.search(r"I have lost the ([a-z ]+)\.", client.last)[1]

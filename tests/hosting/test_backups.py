@@ -5,12 +5,16 @@ import pytest
 from middleham.errors import BadInput
 from server.data_folder import DataFolder
 from server.launcher.backups import stage_restore
-from tests.support.processes import middleham, serving
+from tests.support.processes import middleham, serving, wait_until
+from tests.support.web_socket import WebSocketClient
 
 
 def back_up_and_restore_while_running(served, backup):
     ann = served.enter("create Ann password-one", "take map", "n")
     bea = served.enter("create Bea password-two", "episode start keep_promises", "n")
+    page = WebSocketClient(served.web)
+    page.hello()
+    token = page.type("guest")["state"]["token"]
     done = middleham("backup", backup, "--data", served.data)
     assert (done.returncode, done.stdout) == (0, f"{backup}\n"), done.stderr
     assert backup.stat().st_mode & 0o077 == 0
@@ -22,6 +26,9 @@ def back_up_and_restore_while_running(served, backup):
     assert done.returncode == 0, done.stderr
     for client in (ann, bea, late):
         client.until("restored from a backup")
+    wait_until(lambda: page.reply("update")["state"]["place"] == "greeting")
+    assert page.hello(token)["state"]["error"] == "unknown_token"
+    page.close()
     assert "Main Square" in ann.type("connect Ann password-one")
     assert "You carry: old map" in ann.type("i")
     assert bea.type("connect Bea password-two").endswith("turn 2/50> ")

@@ -47,7 +47,7 @@ def test_there_is_no_default_password(join, name):
         assert "Welcome" not in client.type(f"connect {name} {password}")
 
 
-def test_a_websocket_takes_lines_and_nothing_else(browser):
+def test_a_websocket_takes_none_of_evennias_messages(browser):
     for message in (["text", ["guest"], {}], ["login", [], {"name": "Middleham"}], {"line": 7}, None):
         assert browser.ask(message)["state"]["error"] == "not_a_line"
     assert browser.type("x" * 4001)["state"]["error"] == "too_long"

@@ -29,17 +29,20 @@ class WebSocketClient:
         self.socket.sendall(b"\x81" + size + bytes(4) + payload)
         return self.reply()
 
+    def hello(self, token=None, tab="first", **more):
+        return self.ask({"tab": tab, "token": token, **more})
+
     def type(self, line):
         return self.ask({"line": line})
 
-    def reply(self):
+    def reply(self, wanted="reply"):
         while True:
             kind, size = self._stream.read(2)
             size = int.from_bytes(self._stream.read({126: 2, 127: 8}[size])) if size > 125 else size
             payload = self._stream.read(size)
             if kind == 0x81:
                 self.heard += payload.decode()
-                if (message := json.loads(payload))["type"] == "reply":
+                if (message := json.loads(payload))["type"] == wanted:
                     return message
 
     def close(self):

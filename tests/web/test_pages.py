@@ -4,12 +4,10 @@ import pytest
 from playwright.sync_api import expect
 
 from middleham.wire import HELLO
+from tests.support.play_page import DESKTOP, PHONE, press, send, shows
 from tests.support.processes import serving
 
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
 MARKUP = "<img src=x onerror=window.ran=1>"
-expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -38,20 +36,6 @@ def visit(browser, site):
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
         page.close()
     assert trouble == []
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def send(page, *lines):
-    for line in lines:
-        page.keyboard.type(line)
-        page.keyboard.press("Enter")
-
-
-def shows(page, words):
-    expect(page.get_by_role("log")).to_contain_text(words)
 
 
 def test_a_classic_episode_by_keyboard_alone_and_then_its_replay(visit):

@@ -7,7 +7,7 @@ export class Line {
   #awaiting = [];
   #wait = 500;
 
-  // `on` has greeting(reply), notice(text), display(choices) and close(willRetry).
+  // `on` has greeting(reply), notice(text), display(choices), update(reply) and close(willRetry).
   constructor(on) {
     this.on = on;
     this.open();
@@ -27,6 +27,7 @@ export class Line {
       this.#wait = 500;
       if (message.type === "reply") this.#awaiting.shift()(message);
       else if (message.type === "notice") this.on.notice(message.text);
+      else if (message.type === "update") this.on.update(message);
       else this.on.display?.(message.choices);
     };
     this.#socket.onclose = ({ code }) => {
@@ -38,10 +39,21 @@ export class Line {
     };
   }
 
+  // For a page that is being left: its player would otherwise stay connected while the browser has it cached.
+  closeForGood() {
+    this.open = () => {};
+    this.#socket.onclose = null;
+    this.#socket.close();
+  }
+
   // The reply, or null if the connection ends first.
   send(line) {
+    return this.ask({ line });
+  }
+
+  ask(message) {
     if (!this.isOpen) return Promise.resolve(null);
-    this.#socket.send(JSON.stringify({ line }));
+    this.#socket.send(JSON.stringify(message));
     return new Promise((resolve) => this.#awaiting.push(resolve));
   }
 }

@@ -4,11 +4,17 @@ import { html } from "./elements.js";
 const KEPT_ENTRIES = 2000;
 const LISTING = /^(People|Players|Items|Exits): /;
 // Charts and maps line up in columns, so they scroll sideways where prose would wrap.
-const ALIGNED = /^\s*\||\|.*\||^\s*\[[ \d@]{2}\]|\S {3,}\S+ {2,}\S/;
+const ALIGNED = /^\s*\||\|.*\||^\s*\[[ \d@]{2}\]|\S {2,}\S+ {2,}\S/;
 
 export function showFromTop(log) {
   const above = log.getBoundingClientRect().top - log.lastChild.getBoundingClientRect().top;
   if (above > 0) log.scrollTop -= above + 8;
+}
+
+// A chart's last table has the chords to answer. Advice on typing may follow it.
+export function showChart(log) {
+  const asked = [...log.lastChild.querySelectorAll(".aligned")].findLast((block) => block.textContent.includes(" ?"));
+  if (asked) log.scrollTop += asked.getBoundingClientRect().bottom - log.getBoundingClientRect().bottom + 6;
 }
 
 export function write(log, text, kind = "", title = null) {
@@ -21,6 +27,9 @@ export function write(log, text, kind = "", title = null) {
     else if (entry.lastChild?.className === "aligned") entry.lastChild.append(paragraph);
     else entry.append(html("div", { class: "aligned" }, paragraph));
   }
+  const widest = (most, row) => Math.max(most, row.textContent.length);
+  const columns = [...entry.querySelectorAll(".aligned p")].reduce(widest, 0);
+  if (columns) entry.style.setProperty("--columns", columns);
   log.append(entry);
   if (log.childElementCount > KEPT_ENTRIES) log.firstChild.remove();
   if (wasAtEnd || kind !== "notice") log.scrollTop = log.scrollHeight;

@@ -16,7 +16,7 @@ function nameLines(name) {
   return lines.slice(0, 3);
 }
 
-export function drawMap(rooms, go) {
+export function drawMap(rooms) {
   const here = rooms.find((room) => room.here);
   const streets = rooms.flatMap((room) =>
     Object.entries(room.exits).map(([way, to]) => {
@@ -32,7 +32,7 @@ export function drawMap(rooms, go) {
     const lines = nameLines(room.name);
     return svg(
       "g",
-      way ? { class: "near", click: () => go(way) } : { class: room.here ? "here" : "" },
+      way ? { class: "near", "data-send": `go ${way}` } : { class: room.here ? "here" : "" },
       svg("rect", { x: x - ROOM.width / 2, y: y - ROOM.height / 2, width: ROOM.width, height: ROOM.height, rx: 5 }),
       lines.map((text, row) => svg("text", { x, y: y + 3.5 + (row - (lines.length - 1) / 2) * 10.5 }, text)),
     );

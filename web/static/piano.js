@@ -1,5 +1,6 @@
 // An octave to answer a chord on. It only writes the line that a player could type.
 import { button, html } from "./elements.js";
+import { acting } from "./gestures.js";
 
 const NAMES = ["C", "Db", "D", "Eb", "E", "F", "Gb", "G", "Ab", "A", "Bb", "B"];
 // Where each key starts, in quarters of a white key.
@@ -19,11 +20,15 @@ function sound(semitones) {
   tone.stop(audio.currentTime + 1.5);
 }
 
-export function mountPiano(parent, send, horn) {
+// Gives a function that lets every key up. `say` is for advice to the player.
+export function mountPiano(parent, send, horn, say) {
+  let lastPressed;
   const isDown = (key) => key.getAttribute("aria-pressed") === "true";
   const keys = NAMES.map((name, pitch) => {
     const black = name.length > 1;
-    const press = () => {
+    const press = (event) => {
+      if (event.detail > 1 && lastPressed === key) return;
+      lastPressed = key;
       key.setAttribute("aria-pressed", !isDown(key));
       if (isDown(key)) sound(pitch - WRITTEN_ABOVE[horn()]);
     };
@@ -31,17 +36,21 @@ export function mountPiano(parent, send, horn) {
     key.style.gridColumn = `${COLUMNS[pitch]} / span ${black ? 3 : 4}`;
     return key;
   });
-  const answer = (notes) => {
-    for (const key of keys) key.setAttribute("aria-pressed", false);
-    send(`play ${notes.join(" ")}`);
-  };
+  const release = () => keys.forEach((key) => key.setAttribute("aria-pressed", false));
   const play = () => {
     const notes = NAMES.filter((_, pitch) => isDown(keys[pitch]));
-    if (notes.length) answer(notes);
+    if (!notes.length) return say("No key is down. Press the notes that you want, or Rest for none.");
+    release();
+    return send(`play ${notes.join(" ")}`);
+  };
+  const rest = () => {
+    release();
+    return send("play rest");
   };
   parent.append(
     html("div", { class: "keys" }, keys),
-    button("Play these notes", play, { class: "main" }),
-    button("Rest", () => answer(["rest"])),
+    acting(html("button", { type: "button", class: "main" }, "Play these notes"), play),
+    acting(html("button", { type: "button" }, "Rest"), rest),
   );
+  return release;
 }

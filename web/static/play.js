@@ -1,112 +1,110 @@
-// The play page: typing, history, and coming back after a dropped connection.
-import { actionsFor, offersFor } from "./actions.js";
-import { byId, html } from "./elements.js";
+// The play page: typing, history, and coming back after a reload or a dropped connection.
+import { byId } from "./elements.js";
+import { acting, listenForGestures, oneMove, redrawUnasked } from "./gestures.js";
 import { Line } from "./line.js";
-import { showFromTop, write } from "./log.js";
-import { drawMap } from "./map.js";
+import { showChart, showFromTop, write } from "./log.js";
+import { draw } from "./panel.js";
 import { mountPiano } from "./piano.js";
+import { forget, linkReplay, neverSave, restoreLog, save, savedGame, tab } from "./saved_game.js";
 
 const WITH_PASSWORD = /^\s*(?:create|connect)\s+(\S+)\s+(.+)/i;
+const AT_THE_GATE = { place: "greeting", prompt: "> " };
 const [log, input] = [byId("log"), byId("line")];
 const history = [];
 let place = 0;
-let state = { place: "greeting" };
-// The line that brings this player back in. One with a password is never stored.
-let wayIn = sessionStorage.getItem("guest");
+let state = AT_THE_GATE;
+let token = null;
 let lost = false;
+// Only the player's own wish takes the game from another tab.
+let insist = false;
 
 const line = new Line({
-  async greeting(reply) {
+  async greeting() {
     lost = false;
-    const key = sessionStorage.getItem("key");
-    if (wayIn) reply = await line.send(wayIn);
-    if (key && reply) {
-      const resumed = await line.send(`episode resume ${key}`);
-      if (!resumed?.state.error) reply = resumed;
-    }
-    // The page has a welcome of its own.
-    show(reply?.state.place === "greeting" && !reply.state.error ? { ...reply, text: "" } : reply);
+    await comeBack();
   },
-  notice(text) {
-    write(log, text, "notice");
-    // At a table, others' moves change the state too. An empty line fetches it, and spends nothing.
-    if (state.table || (state.place === "episode" && state.episode.seat)) line.send("").then(show);
+  notice: (text) => write(log, text, "notice"),
+  update(reply) {
+    take(reply);
+    redrawUnasked(() => draw(state));
+    tell(reply);
   },
   display: ({ colour, screenreader }) => document.body.classList.toggle("plain", colour === false || !!screenreader),
   close(willRetry) {
     const advice = willRetry ? "Trying again…" : "Press Enter to connect again.";
-    if (!lost || !willRetry) write(log, `The connection has closed. ${advice}`, "error");
+    if (state.place !== "greeting" && !(lost && willRetry)) write(log, `The connection has closed. ${advice}`, "error");
     lost = true;
   },
 });
 
-async function send(text) {
-  if (lost) return line.open();
-  await line.greeted;
-  const login = text.match(WITH_PASSWORD);
-  const atGate = state.place === "greeting";
-  write(log, `${state.prompt ?? "> "}${login ? text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••••") : text}`, "typed");
-  const reply = await line.send(text);
-  if (atGate && reply?.state.name) wayIn = login ? `connect ${login[1]} ${login[2]}` : "guest";
-  if (reply?.state.closing) wayIn = null;
-  remember("guest", wayIn === "guest" && wayIn);
+async function comeBack() {
+  const game = token ? { token } : savedGame();
+  const reply = await line.ask({ tab, token: game?.token, insist });
+  if (!reply) return;
+  const { error } = reply.state;
+  [token, insist] = [null, false];
+  if (game && error === "unknown_token") {
+    forget(game.token);
+    log.replaceChildren();
+    if (savedGame()) return comeBack();
+  } else if (game && !error) {
+    token = game.token;
+    if (game.log) restoreLog(log, game);
+  }
+  byId("carry-on").hidden = !error || error === "unknown_token";
   show(reply);
 }
 
-function remember(name, value) {
-  if (value) sessionStorage.setItem(name, value);
-  else sessionStorage.removeItem(name);
+async function reconnect() {
+  insist = state.place !== "greeting";
+  line.open();
+  await line.greeted;
+}
+
+async function send(text) {
+  // The player may be somewhere else on return, so only a way in goes on to be sent.
+  const wasAtGate = state.place === "greeting";
+  if (lost) {
+    await reconnect();
+    if (lost || !wasAtGate || state.place !== "greeting") return;
+  }
+  await line.greeted;
+  const login = text.match(WITH_PASSWORD);
+  write(log, `${state.prompt}${login ? text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••••") : text}`, "typed");
+  show(await line.send(text));
 }
 
 function show(reply) {
   if (!reply) return;
-  state = reply.state;
-  draw();
-  write(log, reply.text, state.error ? "error" : "", (state.episode ?? state).room?.name);
-  // A chart ends with its question. Any other long reply is read from its start.
-  if (reply.text && byId("piano").hidden) showFromTop(log);
-  if (state.replay) {
-    log.lastChild.append(html("p", {}, html("a", { href: state.replay, target: "_blank" }, "Step through this episode")));
-    log.scrollTop = log.scrollHeight;
-  }
-  if (state.place !== "episode" || state.closing) remember("key", null);
-  else if (state.key) remember("key", state.key);
-  // An account needs no key, and is answered with none.
-  else if (!sessionStorage.getItem("key") && !wayIn?.startsWith("connect")) {
-    line.send("episode key").then((answer) => remember("key", answer?.state.key));
-  }
+  take(reply);
+  draw(state);
+  tell(reply);
 }
 
-function draw() {
-  const focused = document.activeElement;
-  const focusedGroup = focused.closest("aside section")?.firstChild.textContent;
-  byId("prompt").textContent = state.prompt.trim();
-  byId("gate").hidden = state.place !== "greeting";
-  byId("game").classList.toggle("at-gate", state.place === "greeting");
-  byId("side").hidden = state.place === "greeting";
-  byId("piano").hidden = !state.controls?.piano;
-  byId("actions").replaceChildren(...actionsFor(state, send, startLine));
-  byId("offers").replaceChildren(...offersFor(state, send));
-  byId("games").hidden = state.place !== "town";
-  byId("chart").hidden = !state.map.length || !byId("piano").hidden;
-  if (state.map.length) byId("map").replaceChildren(drawMap(state.map, (way) => send(`go ${way}`)));
-  // Focus stays among the same kind of button, so that a keyboard can walk on and a phone's stays shut.
-  if (focusedGroup) {
-    const groups = [...byId("side").querySelectorAll("section")];
-    (groups.find((group) => group.firstChild.textContent === focusedGroup) ?? groups[0])?.querySelector("button").focus();
-  } else if (focused.closest("[hidden]") && matchMedia("(pointer: fine)").matches) input.focus();
+function take(reply) {
+  if (reply.state.token && state.place === "greeting") neverSave(log);
+  token = reply.state.token ?? token;
+  if (!reply.state.controls?.piano) releaseKeys();
+  state = reply.state.closing ? AT_THE_GATE : reply.state;
+  if (!reply.state.closing) return;
+  forget(token);
+  token = null;
+  log.replaceChildren();
 }
 
-function startLine(start) {
-  input.value = start;
-  input.focus();
+function tell({ text, state: { error, episode, room, replay, controls } }) {
+  write(log, text, error ? "error" : "", (episode?.room ?? room)?.name);
+  if (text) (controls?.piano ? showChart : showFromTop)(log);
+  if (replay) linkReplay(log, replay);
+  if (token) save(token, log);
 }
 
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
   const text = input.value;
+  if (event.submitter === document.activeElement) input.focus();
   // What is typed on a lost connection stays in the box, since the player may be somewhere else on return.
-  if (lost) return line.open();
+  if (lost && state.place !== "greeting") return reconnect();
   if (text.trim() && text !== history.at(-1) && !WITH_PASSWORD.test(text)) history.push(text);
   place = history.length;
   input.value = "";
@@ -124,12 +122,27 @@ input.addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
-byId("guest").addEventListener("click", () => send("guest"));
 byId("login").addEventListener("submit", (event) => {
   event.preventDefault();
   const { name, password } = event.target.elements;
-  send(`${event.submitter.value} ${name.value} ${password.value}`);
+  const text = `${event.submitter.value} ${name.value} ${password.value}`;
   password.value = "";
+  // After a wrong password the next try belongs here, and not in the box.
+  oneMove(() => send(text), () => event.submitter === document.activeElement && password.focus());
 });
+acting(byId("carry-on"), async () => {
+  if (lost) await reconnect();
+  insist = true;
+  if (!token) await comeBack();
+});
+
+addEventListener("pagehide", () => {
+  if (token && !lost) save(token, log);
+  line.closeForGood();
+});
+// The Back button may bring the page out of the browser's cache as it was, and the game may have moved on.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
 byId("chart").open = byId("games").open = matchMedia("(min-width: 761px)").matches;
-mountPiano(byId("piano"), send, () => state.episode.horn);
+const releaseKeys = mountPiano(byId("piano"), send, () => state.episode.horn, (advice) => write(log, advice, "error"));
+listenForGestures(send);

@@ -61,6 +61,9 @@ class JazzEpisode(Episode):
     def inventory(self, seat: Seat) -> str:
         return "Your hands are full of music."
 
+    def question(self, seat: Seat) -> str:
+        return f"Which notes over {self._coming()}?" if self._left() else ""
+
     def view(self, seat: Seat) -> Entry:
         return {
             "rules": "jazz",
@@ -112,6 +115,8 @@ class JazzEpisode(Episode):
         played = jazz.spell_answer(self.task, self.answer, self._horn)
         if not self._left():
             return f"You played: {played}"
+        return f"So far: {played}\nNext comes {self._coming()}."
+
+    def _coming(self) -> str:
         written = self.task.transposed(jazz.HORNS[self._horn])
-        coming = jazz.chord_symbol(written.targets[len(self.answer)].chord, written.key)
-        return f"So far: {played}\nNext comes {coming}."
+        return jazz.chord_symbol(written.targets[len(self.answer)].chord, written.key)

@@ -31,6 +31,8 @@ class _Memory:
     # The turn on which this player's day began. Each day has a plot of its own.
     dawn: int = 0
     notes: list[str] = field(default_factory=list)
+    # The name that today's plot was drawn for, if the player has had another since.
+    plot_name: str = ""
 
 
 _MEMORY = TypeAdapter(_Memory)
@@ -105,6 +107,15 @@ class Visit:
         self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
         return events
 
+    def keep_plot(self) -> None:
+        """Before the player changes their name, which seeds the plot."""
+        self._memory.plot_name = self._memory.plot_name or self.player
+        self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
+
+    def take_gifts_of(self, earlier: "Visit") -> None:
+        """The gifts that the player made under an earlier name still go home when they are due."""
+        self._gifts = earlier._gifts
+
     def end(self) -> None:
         """The player's time stops here, so their gifts go home now."""
         self._return_gifts(self._gifts)
@@ -114,7 +125,8 @@ class Visit:
         return _MEMORY.validate_json(stored) if stored else _Memory()
 
     def _todays_plot(self) -> Plot:
-        return draw_town(open_town(), random.Random(f"{self._secret} {self.player} {self._memory.dawn}"))
+        name = self._memory.plot_name or self.player
+        return draw_town(open_town(), random.Random(f"{self._secret} {name} {self._memory.dawn}"))
 
     def _is_on_an_errand(self) -> bool:
         affairs = self._memory.affairs
@@ -125,7 +137,7 @@ class Visit:
     def _begin_day(self) -> None:
         """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
         memory, affairs = self._memory, self._memory.affairs
-        memory.dawn, memory.notes = affairs.turn, []
+        memory.dawn, memory.notes, memory.plot_name = affairs.turn, [], ""
         grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}
         recent = [deed for deed in affairs.deeds[-_DEEDS_KEPT:] if deed not in grudges.values()]
         affairs.deeds = [*grudges.values(), *recent]
