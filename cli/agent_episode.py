@@ -149,7 +149,7 @@ class _Pace:
 
 def _show_turn(move: ParsedReply, reply: Reply) -> None:
     unusable = f"  [the model's reply was unusable: {move.failure}]" if move.failure else ""
-    show(f"> {move.line}{unusable}\n{reply.text}\n")
+    show(f"> {reply.state.get('masked', move.line)}{unusable}\n{reply.text}\n")
 
 
 def _keep_earlier(path: Path) -> None:

@@ -4,6 +4,7 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -33,8 +34,10 @@ def serve(
     """Run the town until Ctrl-C, restarting its Portal or Server if one dies."""
     from middleham.errors import BadInput
     from middleham.places import data_folder
+    from server.data_folder import DataFolder
     from server.launcher.processes import running_server
     from server.options import ServeOptions
+    from server.stored_passwords import tell_of_stored_passwords
     from server.tls import Tls
 
     if not host.strip():
@@ -61,6 +64,8 @@ def serve(
         secure = f" telnet over TLS {server.tls}" if server.tls else ""
         print(f"Middleham is ready: telnet {server.telnet}, web http://{server.web}/{secure}", flush=True)
         print(f"The town is kept in {chosen.data}. Ctrl-C stops it.", file=sys.stderr)
+        # Many records take minutes to read, and the town must be tended meanwhile.
+        Thread(target=tell_of_stored_passwords, args=(DataFolder(chosen.data), _tell), daemon=True).start()
         while True:
             time.sleep(0.2)
             server.tend(_tell)

@@ -2,7 +2,19 @@
 
 from evennia.commands.cmdset import CmdSet
 
-from commands import base, building, club, display, episodes, greeting, social, tables, town, watching
+from commands import (
+    base,
+    building,
+    club,
+    display,
+    episodes,
+    free_commands,
+    greeting,
+    social,
+    tables,
+    town,
+    watching,
+)
 from commands.help import Help
 
 _EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
@@ -91,7 +103,7 @@ _ON_REQUEST: dict[str, tuple[type[base.Command], ...]] = {
 
 
 class EpisodeCmdSet(CmdSet):
-    """The few lines that are no move. A command added here would change every released game."""
+    """The few lines that are no move. A command added here takes its lines from every released game."""
 
     key = "Episode"
     priority = 10
@@ -99,7 +111,9 @@ class EpisodeCmdSet(CmdSet):
 
     def at_cmdset_creation(self) -> None:
         episode = self.cmdsetobj.player.episode
+        verbs = {verb.key for verb in episode.brief.verbs}
         members: list[type[base.Command]] = [*_EVERYWHERE, episodes.Turn]
+        members += (command for command in free_commands.ALL if command.key not in verbs)
         for name in (*episode.brief.commands, *["table"] * episode.is_table):
             members += _ON_REQUEST[name]
         self.add([command() for command in {command.key: command for command in members}.values()])

@@ -8,14 +8,14 @@ from evennia.accounts.models import AccountDB
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands.base import Command
-from runtime import guest_accounts, presence, reconnecting
+from middleham.logins import stray_at_gate
+from runtime import guest_accounts, presence, reconnecting, typed_logins
 from runtime.credentials import check_name, check_new_password
 from runtime.limits import OverLimit
 from runtime.login_queue import hashed_aside, login_turn
 from runtime.player import Refusal
 from runtime.player_names import is_taken, likenesses
 from typeclasses.accounts import Account, account_names
-from world.classic.parsing import unquoted
 
 GREETING = """\
 M I D D L E H A M
@@ -40,10 +40,9 @@ class NotInYet(Command):
     key = CMD_NOMATCH
 
     async def run(self) -> None:
-        # The line is not repeated, since it may be a mistyped `connect` with its password.
-        raise Refusal(
-            "You are still outside the gate. Type guest, create NAME PASSWORD or connect NAME PASSWORD."
-        )
+        # The line is not repeated, since it may be a name and a password.
+        typed_logins.mask(self.player, stray_at_gate(self.raw_string))
+        raise Refusal(typed_logins.OUTSIDE_THE_GATE)
 
 
 class AlreadyIn(Command):
@@ -74,10 +73,11 @@ class Guest(Command):
 
 class _WithPassword(Command):
     def credentials(self) -> tuple[str, str]:
-        parts = self.args.split(maxsplit=1)
-        if len(parts) != 2:
+        """The name and the password, which is empty if it has yet to be asked for."""
+        given, self.player.credentials = self.player.credentials, None
+        if not (given and given[0]):
             raise Refusal(f"Give a name and a password, as in: {self.key} NAME PASSWORD.")
-        return unquoted(parts[0]), unquoted(parts[1])
+        return given
 
     def open_account(self, name: str, password_hash: str) -> Any:
         town = self.player.server.town
@@ -95,6 +95,7 @@ class Create(_WithPassword):
     create NAME PASSWORD
       Make an account and come in. A guest who does so keeps everything.
       Telnet is not encrypted, so use a password that you use nowhere else.
+      The name is one word. Leave the password out to be asked for it, unseen.
     """
 
     key = "create"
@@ -104,6 +105,9 @@ class Create(_WithPassword):
             raise Refusal(f"You are already in town as {account}. To be someone else, quit first.")
         name, password = self.credentials()
         self._check_free(name)
+        if not password:
+            typed_logins.ask_password(self.player, self.key, name)
+            return
         check_new_password(password)
         self.player.spend("accounts_per_hour")
         was_guest = self.player.visit is not None
@@ -114,6 +118,10 @@ class Create(_WithPassword):
                 guest_accounts.make_account(self.player, name, password_hash)
             elif not was_guest:
                 self.come_in(self.open_account(name, password_hash))
+        if " " in password:
+            self.player.tell(
+                f"Your name is {name}. All that you typed after it, with its spaces, is your password."
+            )
 
     def _check_free(self, name: str) -> None:
         check_name(name)
@@ -131,6 +139,7 @@ class Connect(_WithPassword):
     """
     connect NAME PASSWORD
       Come back to where you left off, in the town or in an episode.
+      Leave the password out to be asked for it, unseen.
     """
 
     key = "connect"
@@ -138,6 +147,9 @@ class Connect(_WithPassword):
     async def run(self) -> None:
         name, password = self.credentials()
         player = self.player
+        if not password:
+            typed_logins.ask_password(player, self.key, name)
+            return
         player.spend("logins_per_minute")
         # A try counts as wrong until it proves right, or many at once would all get through.
         tries = (("wrong_passwords_per_name", name.lower()[:40]), ("wrong_passwords_per_hour", ""))

@@ -98,7 +98,7 @@ class AsyncClient:
     async def step(self, line: str) -> Observation:
         """Types one line, as a person would, in an episode or outside one."""
         if not isinstance(line, str):
-            raise BadInput(f"a step is a line of text, such as 'go north', not {line!r:.60}")
+            raise BadInput(f"a step is a line of text, such as 'go north', not {type(line).__name__}")
         return await self._whole(self._type(line))
 
     async def listen(self, seconds: float) -> tuple[str, ...]:

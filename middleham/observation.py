@@ -53,6 +53,8 @@ class State(TypedDict, total=False):
     table: str
     round: int
     left: bool
+    masked: str
+    hide_input: bool
 
 
 def seat_of(state: Mapping[str, Any]) -> Seat:

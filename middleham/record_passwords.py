@@ -6,6 +6,7 @@ from typing import Any
 
 from middleham.logins import MASK, SHORTEST_PASSWORD, Login, find_login
 from middleham.records import Entry, Record, parse_record
+from middleham.wire import MAX_LINE
 
 # What a player wrote, which the rules only repeat.
 _TYPED = frozenset({"line", "message"})
@@ -13,6 +14,8 @@ _TYPED = frozenset({"line", "message"})
 _REFUSED = _TYPED | {"verb", "target", "recipient", "evidence", "name", "text"}
 _MODELS_WORDS = frozenset({"reply", "reasoning", "error"})
 _SHORTEST_QUOTED_WORD = 4
+# No server took a longer one. A control code is stored as two characters.
+_LONGEST_LINE = 2 * MAX_LINE
 
 
 def logins_in(record: Record) -> list[Login]:
@@ -23,10 +26,11 @@ def logins_in(record: Record) -> list[Login]:
     def is_account(name: str) -> bool:
         """A record lists no accounts, so any proper name that the game never uses may be one."""
         texts = (entry.get(key) for entry in (record.header, *record.turns) for key in ("opening", "text"))
-        return name.istitle() and not any(name in str(text) for text in texts)
+        return name.isalpha() and name.istitle() and not any(name in str(text) for text in texts)
 
     lines = (entry.get("line") for entry in record.turns)
-    found = (find_login(line, is_account, own_name) for line in lines if isinstance(line, str))
+    typed = (line for line in lines if isinstance(line, str) and len(line) <= _LONGEST_LINE)
+    found = (find_login(line, is_account, own_name) for line in typed)
     return [login for login in found if login and _bare(login) not in ("", MASK)]
 
 

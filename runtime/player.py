@@ -50,6 +50,9 @@ class Player:
         self.episode: Episode | None = None
         self.seat: Seat = SOLO
         self.admin_stamp: str | None = None
+        # The name and the password of the line in hand, and the verb and name of a login that lacks one.
+        self.credentials: tuple[str, str] | None = None
+        self.asked_password: list[str] | None = None
         self.display: dict[str, Any] = {}
         self.chosen_horn: Horn | None = None
         self.watchable = False

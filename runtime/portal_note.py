@@ -19,6 +19,7 @@ class PortalNote:
     busy: bool
     account: str | None
     admin_stamp: str | None
+    asked_password: list[str] | None
     agent_name: str | None
     at_table: bool
     watchable: bool
@@ -41,6 +42,7 @@ def portal_note(player: Player) -> dict[str, Any]:
         busy=bool(player.visit or episode or player.watching or player.table),
         account=player.visit.player if player.visit else None,
         admin_stamp=player.admin_stamp,
+        asked_password=player.asked_password,
         agent_name=player.agent_name,
         at_table=player.table is not None,
         watchable=player.watchable,

@@ -37,6 +37,7 @@ def reconnect(player: Player, note: PortalNote, reply_owed: bool) -> None:
     player.agent_name, player.watchable, player.display = note.agent_name, note.watchable, note.display
     player.has_line, player.tab = reply_owed, note.tab
     player.kept_place = player.server.tokens.by_hash.get(note.token_hash or "")
+    player.asked_password = note.asked_password
     if note.horn:
         player.horn = note.horn
     news, episode, seat = _come_back(player, note), player.episode, player.seat

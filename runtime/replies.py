@@ -31,6 +31,8 @@ def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
     text, extra = player.take_reply()
     state = _state(player)
     prompt = _prompt(state["episode"]) if player.episode else "> "
+    if player.asked_password:
+        prompt, state["hide_input"] = "password> ", True
     state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **extra}
     if player.session.protocol_key == "websocket":
         state |= page_state(player)

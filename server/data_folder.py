@@ -48,6 +48,10 @@ class DataFolder:
         return self.path / "judge_spend.json"
 
     @property
+    def stored_passwords(self) -> Path:
+        return self.path / "stored_passwords.json"
+
+    @property
     def restoring(self) -> Path:
         return self.path / "restoring"
 

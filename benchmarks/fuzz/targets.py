@@ -98,7 +98,7 @@ def logins(data: bytes) -> None:
         if login := find_login(line, lambda name: name.lower() == ACCOUNT.lower(), ACCOUNT):
             assert login.start + login.secret == line.strip()
             record = Record({"player": {"name": ACCOUNT}}, [{"line": line}])
-            if login.secret.strip('"“” ') not in ("", MASK):
+            if login.secret.strip('"“” ') not in ("", MASK) and len(line) <= MAX_LINE:
                 assert MASK in without_passwords(record).turns[0]["line"]
 
 

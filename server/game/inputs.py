@@ -1,6 +1,7 @@
 """All that the Portal can ask of the Server. Evennia offers it every function defined here."""
 
 import json
+import re
 import secrets
 from typing import Any
 
@@ -10,9 +11,11 @@ from middleham.errors import MiddlehamError
 from middleham.signals import Signal
 from middleham.text import one_line, shorten
 from middleham.wire import MAX_LINE
-from runtime import presence, replies, returning_pages
+from runtime import presence, replies, returning_pages, typed_logins
 from server.game import judges, questions
 
+# What clients send to keep a connection open. The Python client writes a NUL as ^@.
+_KEEP_ALIVE = re.compile(r"(\s|\^@)*|\s*idle\s*", re.IGNORECASE)
 _REFUSALS = {
     "too_long": f"That line was not read: it is longer than {MAX_LINE} characters.",
     "not_a_line": 'That message was not read: send JSON such as {"line": "look"}.',
@@ -21,7 +24,9 @@ _REFUSALS = {
 
 
 def text(session: Any, line: str) -> None:
-    Deferred.fromCoroutine(session.answer(one_line(line)))
+    line = one_line(line.replace("\0", ""))
+    line = typed_logins.screened(session.player, "" if _KEEP_ALIVE.fullmatch(line) else line)
+    Deferred.fromCoroutine(session.answer(line))
 
 
 def refused(session: Any, code: str) -> None:

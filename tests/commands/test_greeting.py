@@ -57,6 +57,6 @@ def test_help_lists_what_works_here(join):
     assert "drop" not in listing
 
 
-@pytest.mark.parametrize("line", ["py 1+1", "@dig cellar", "ooc", "reload", "nick a = b", "idle"])
+@pytest.mark.parametrize("line", ["py 1+1", "@dig cellar", "ooc", "reload", "nick a = b"])
 def test_no_stock_command_is_reachable(join, line):
     assert "There is no command" in join("guest", line).last

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from middleham import Client
 from middleham.records import read_record
 from scoring.replay import replay_file
+from tests.support.free_lines import FREE
 from tests.support.processes import middleham, serving, wait_until
 
 
@@ -242,3 +243,17 @@ def test_a_table_survives_kill_9_in_mid_round(tmp_path):
         f"bid {coins}" for coins in (30, 2, 50, 3, 5, 1)
     ]
     assert not list((tmp_path / "unfinished").iterdir())
+
+
+def test_logins_and_free_commands_never_reach_a_tables_rules(town):
+    north, south = seated(town)
+    for _ in ("when it is to move", "when it is waiting"):
+        for line, words in (FREE | {"conect Alice hunter2-secret": "looks like a login"}).items():
+            reply = north.type(line)
+            assert words in reply, line
+            assert not re.search("Bid from|not played", reply), line
+        north.type("bid 5")
+    south.type("bid 1")
+    north.until("You have gained")
+    _, last = play_out(north, south, 2)
+    assert "hunter2" not in record_of(town, last).read_text() + south.raw.decode(errors="ignore")

@@ -22,6 +22,7 @@ LOGINS = {
     "connect Alice zq": "connect Alice ••••••••",
     "connect Zoë swordfishes": "connect ••••••••",
     "connect hunter2-secret": "connect ••••••••",
+    "connect to Hunter2-05-27": "connect to ••••••••",
     "connect hunter2-secret Alice": "connect ••••••••",
     "connect to Alice hunter2-secret": "connect to ••••••••",
     "login Alice swordfishes": "login Alice ••••••••",

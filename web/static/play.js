@@ -6,12 +6,10 @@ import { showChart, showFromTop, write } from "./log.js";
 import { draw } from "./panel.js";
 import { mountPiano } from "./piano.js";
 import { forget, linkReplay, neverSave, restoreLog, save, savedGame, tab } from "./saved_game.js";
+import { echo, hideInput, loginLine, recall, takeLine } from "./typed_lines.js";
 
-const WITH_PASSWORD = /^\s*(?:create|connect)\s+(\S+)\s+(.+)/i;
 const AT_THE_GATE = { place: "greeting", prompt: "> " };
 const [log, input] = [byId("log"), byId("line")];
-const history = [];
-let place = 0;
 let state = AT_THE_GATE;
 let token = null;
 let lost = false;
@@ -69,9 +67,7 @@ async function send(text) {
     if (lost || !wasAtGate || state.place !== "greeting") return;
   }
   await line.greeted;
-  const login = text.match(WITH_PASSWORD);
-  write(log, `${state.prompt}${login ? text.replace(/^(\s*\S+\s+\S+\s+).+/, "$1••••••••") : text}`, "typed");
-  show(await line.send(text));
+  show(await echo(text, state, line.send(text)));
 }
 
 function show(reply) {
@@ -86,6 +82,7 @@ function take(reply) {
   token = reply.state.token ?? token;
   if (!reply.state.controls?.piano) releaseKeys();
   state = reply.state.closing ? AT_THE_GATE : reply.state;
+  hideInput(state);
   if (!reply.state.closing) return;
   forget(token);
   token = null;
@@ -101,23 +98,17 @@ function tell({ text, state: { error, episode, room, replay, controls } }) {
 
 byId("typing").addEventListener("submit", (event) => {
   event.preventDefault();
-  const text = input.value;
   if (event.submitter === document.activeElement) input.focus();
   // What is typed on a lost connection stays in the box, since the player may be somewhere else on return.
   if (lost && state.place !== "greeting") return reconnect();
-  if (text.trim() && text !== history.at(-1) && !WITH_PASSWORD.test(text)) history.push(text);
-  place = history.length;
-  input.value = "";
-  send(text);
+  send(takeLine());
 });
 
 input.addEventListener("keydown", (event) => {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   const pages = { PageUp: -1, PageDown: 1 }[event.key];
-  if (step) {
-    place = Math.max(0, Math.min(history.length, place + step));
-    input.value = history[place] ?? "";
-  } else if (pages) log.scrollTop += pages * 0.9 * log.clientHeight;
+  if (step) recall(step);
+  else if (pages) log.scrollTop += pages * 0.9 * log.clientHeight;
   else return;
   event.preventDefault();
 });
@@ -125,7 +116,7 @@ input.addEventListener("keydown", (event) => {
 byId("login").addEventListener("submit", (event) => {
   event.preventDefault();
   const { name, password } = event.target.elements;
-  const text = `${event.submitter.value} ${name.value} ${password.value}`;
+  const text = loginLine(event.submitter.value, name.value, password.value);
   password.value = "";
   // After a wrong password the next try belongs here, and not in the box.
   oneMove(() => send(text), () => event.submitter === document.activeElement && password.focus());
