@@ -5,8 +5,10 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 import jazz
 from commands.base import Command
 from middleham.actions import Action
+from middleham.errors import MiddlehamError
 from middleham.records import SOLO
 from runtime import club_tasks, presence, rounds, seating
+from runtime.database_failures import if_it_can_be_saved
 from runtime.player import Player, Refusal
 from scoring.club_board import describe_board
 from world.jazz.episode import JazzEpisode
@@ -61,11 +63,16 @@ class SitIn(Command):
         seating.check_unseated(player)
         deal = club_tasks.deal(player)
         about = {"practice": deal.repeated, "on_stage": True, "counts": deal.counts}
-        seating.begin(player, deal.recording, {SOLO: player}, about)
-        game = task_in_hand(player)
-        assert game
+        game = deal.recording.game
+        assert isinstance(game, JazzEpisode)
         if deal.counts:
             club_tasks.count_take(player, game)
+        try:
+            seating.begin(player, deal.recording, {SOLO: player}, about)
+        except MiddlehamError:
+            if deal.counts:
+                club_tasks.withdraw_take(player, game)
+            raise
         presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")
         player.tell(f"{club().bandleader.name} folds the title under and hands you a chart.")
         if not deal.counts:
@@ -91,7 +98,9 @@ class Play(Command):
 
         def be_heard() -> None:
             if episode.header.get("counts"):
-                club_tasks.count_take(player, game)
+                # The chord is in the record by now. The next one counts it too.
+                with if_it_can_be_saved(player.server):
+                    club_tasks.count_take(player, game)
             if episode.on_stage and player.visit:
                 presence.announce(player, _performance(player.visit.player, game, played_before))
 
@@ -143,8 +152,8 @@ class Horn(Command):
             if player.horn == "C"
             else f"Your charts are in {player.horn}."
         )
-        if self.args and (game := task_in_hand(player)):
-            game.adapt(SOLO, player.preferences())
+        if self.args and player.episode and (game := task_in_hand(player)):
+            player.episode.adapt(SOLO, player.preferences())
             player.tell(f"\n{game.status(SOLO)}")
 
 

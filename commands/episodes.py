@@ -1,5 +1,7 @@
 """Starting, playing and leaving an episode."""
 
+from contextlib import suppress
+
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands.base import Command
@@ -7,6 +9,7 @@ from middleham.text import shorten
 from runtime import presence, rounds, seating, watchers
 from runtime.episode_options import listing, read_choice, split_words
 from runtime.player import Refusal
+from runtime.saving import NotSaved
 from runtime.tables import Table
 from world.classic.parsing import first_word
 
@@ -93,7 +96,9 @@ class Quit(Command):
     async def run(self) -> None:
         self.player.quitting = True
         if self.player.episode:
-            seating.give_up(self.player)
+            # Then the seat is kept, as for a dropped connection.
+            with suppress(NotSaved):
+                seating.give_up(self.player)
         self.player.tell("Farewell.", closing=True)
 
 

@@ -2,7 +2,6 @@
 
 from difflib import get_close_matches
 
-from django.db import transaction
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands.base import Command
@@ -10,16 +9,19 @@ from commands.club import bandleader_responds
 from middleham.actions import Action
 from middleham.text import shorten
 from runtime import presence, rounds
+from runtime.database_failures import whole_or_not_at_all
 from runtime.player import Refusal
+from runtime.restocking import restock
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
+from world.intrigue.names import people_named
 from world.intrigue.parsing import VERBS, WAYS, parse_line
 from world.intrigue.prose import narrate
 from world.open_town.club import CLUB
 from world.open_town.name_suggestions import completed, did_you_mean
 from world.open_town.onlookers import witnessed
 from world.open_town.visit import Blocked, Visit
-from world.town.events import Moved
+from world.town.events import Dropped, HandedOver, Moved, Took
 from world.town.view import describe_inventory
 
 
@@ -55,14 +57,19 @@ class Verb(TownCommand):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
         others = presence.company(player, self.room) if action.verb in ("examine", "give") else []
-        company = {name.lower(): name for name in others}
+        # An account from before its name was refused must not stand in for one of the townsfolk.
+        company = {
+            name.lower(): name
+            for name in others
+            if not people_named(visit.game.scenario, name, visit.game.company)
+        }
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
         if action.recipient not in company:
             action = completed(visit.game, action)
         heard = self.session.messages_heard
-        with transaction.atomic():
+        with whole_or_not_at_all():
             try:
                 events = visit.play(action, signal, company)
             except Blocked as blocked:
@@ -77,6 +84,8 @@ class Verb(TownCommand):
         for event in events:
             for room, seen in witnessed(town, visit.player, self.room, event):
                 presence.announce(player, seen, room, in_passing=isinstance(event, Moved))
+        if isinstance(events[0], Took | Dropped | HandedOver):
+            restock(player.server)
 
 
 class Look(Verb):
@@ -142,6 +151,14 @@ class Give(Verb):
 
     key = "give"
     aliases = VERB_ALIASES[key]
+
+    def action(self) -> Action:
+        """The rules know no player's name, so they can't tell where the item's ends."""
+        words, others = self.args.lower().split(), presence.company(self.player, self.room)
+        for name, item in ((words[-1:], words[:-1]), (words[:1], words[1:])) if "to" not in words else ():
+            if item and name[0] in map(str.lower, others):
+                return Action("give", whole_name(" ".join(item)), recipient=name[0])
+        return super().action()
 
 
 class Use(Verb):

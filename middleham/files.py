@@ -64,10 +64,14 @@ def write_whole(path: Path, text: str | bytes | Iterable[str], mode: int = 0o666
 
 
 def append_text(path: Path, text: str) -> None:
-    """Once this returns, the text outlives the process. It is done for every turn, and `open` is slow."""
+    """Adds all of the text or none. It is done for every turn, and `open` is slow."""
     data, descriptor = text.encode(), os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
+    written = 0
     try:
-        while data:
-            data = data[os.write(descriptor, data) :]
+        while written < len(data):
+            written += os.write(descriptor, data[written:])
+    except OSError:
+        os.ftruncate(descriptor, os.fstat(descriptor).st_size - written)
+        raise
     finally:
         os.close(descriptor)

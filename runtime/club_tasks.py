@@ -52,3 +52,8 @@ def count_take(player: Player, game: JazzEpisode) -> None:
     scores = game.results()[SOLO]["scores"]
     take = Take(scores["jaccard"], scores["phi"], game.baselines[game.rival]["jaccard"])
     keep_take(ranked_character(player), game.task.corpus_hash, game.task.id, take)
+
+
+def withdraw_take(player: Player, game: JazzEpisode) -> None:
+    """For a task that was counted, and then could not begin."""
+    keep_take(ranked_character(player), game.task.corpus_hash, game.task.id, None)

@@ -9,13 +9,17 @@ import hashlib
 import json
 import re
 import secrets
+from functools import cache
 from pathlib import Path
 
 from middleham.errors import BadInput
 from middleham.files import write_whole
 from middleham.logins import SHORTEST_PASSWORD
 from middleham.sentences import has_form_of_name
+from middleham.text import folded_words
+from runtime.player_names import likeness
 from world.classic.loading import middleham
+from world.open_town.club import club
 from world.open_town.loading import open_town
 
 VERSION = 1
@@ -30,9 +34,31 @@ def check_name(name: str) -> None:
     # Evennia's own superuser, and the name in the record of someone who never logged in.
     if name.lower() in ("middleham", "anonymous"):
         raise BadInput(f"The name {name} is taken. Choose another.")
-    people = [*middleham().people.items(), *open_town().people.items()]
-    if any(name.lower() in (key, *one.aliases, *one.name.lower().split()) for key, one in people):
+    if any(_is_made_of(name, words) for words in _townsfolks_names()):
         raise BadInput(f"One of the townsfolk already answers to {name}. Choose another name.")
+
+
+@cache
+def _townsfolks_names() -> list[set[str]]:
+    """For each of them, every word that they are known by."""
+    leader, classic = club().bandleader, middleham().people
+    names = [[leader.name, *leader.aliases]]
+    for key, person in open_town().people.items():
+        names.append(
+            [
+                key,
+                person.name,
+                person.called,
+                *person.aliases,
+                *(classic[key].aliases if key in classic else ()),
+            ]
+        )
+    return [set(folded_words(" ".join(own))) for own in names]
+
+
+def _is_made_of(name: str, words: set[str]) -> bool:
+    """As are Hale, Ha1e, Captain_Alarik, the-innkeeper and OdileMarsh."""
+    return re.fullmatch(f"({'|'.join(map(likeness, {*words, 'the'}))})+", likeness(name)) is not None
 
 
 def check_new_password(password: str) -> None:

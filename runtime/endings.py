@@ -1,7 +1,5 @@
 """Ending an episode, and taking players out of their seats."""
 
-from evennia.utils import logger
-
 from middleham.records import Seat
 from runtime import presence, watchers
 from runtime.player import Episode, Player, Server
@@ -9,19 +7,16 @@ from runtime.replies import pass_on, seat_view
 
 
 def finish(server: Server, episode: Episode) -> None:
-    """Closes the record, and sends it to everyone who is still seated."""
-    over, players = episode.recording.over, episode.occupants()
+    """Sends the ending and the whole record to everyone who is still seated."""
+    over, players, record = episode.recording.over, episode.occupants(), episode.record_text()
     put_away(server, episode)
     for player in players if over else ():
         closing = episode.game.closing(player.seat)
         player.tell("\n".join([*episode.take_unread(player.seat), f"\n{closing}"]))
         watchers.relay(episode, "" if episode.is_table else closing)
-    try:
-        record = episode.close(watchers.may_watch(server, episode.name))
-    finally:
-        watchers.conclude(server, episode.name)
-        for player in players:
-            stand_up(player)
+    watchers.conclude(server, episode.name)
+    for player in players:
+        stand_up(player)
     for player in players:
         _send_record(player, episode, record)
     if any(player.is_owner for player in players):
@@ -47,19 +42,6 @@ def see_off(player: Player, episode: Episode) -> None:
         # The record holds every seat's secrets, so it stays behind.
         player.add_state(left=True)
     pass_on(player)
-
-
-def break_off(server: Server, episode: Episode, error: OSError) -> None:
-    """For an episode whose record can't be written."""
-    logger.log_err(f"The record of {episode.name} can't be written: {error.strerror}")
-    put_away(server, episode)
-    for player in episode.occupants():
-        stand_up(player)
-        player.tell(
-            f"Objective failed: the server can't write the record ({error.strerror}).", error="server_error"
-        )
-        pass_on(player)
-    server.unfinished.remove(episode.name)
 
 
 def put_away(server: Server, episode: Episode) -> None:

@@ -3,14 +3,11 @@
 import time
 from dataclasses import replace
 
-from django.db import DatabaseError, transaction
-from evennia.utils import logger
-
 from runtime.credentials import digest
+from runtime.database_failures import if_it_can_be_saved, whole_or_not_at_all
 from runtime.player import Player, Server
 from runtime.return_tokens import Bookmark
 from typeclasses.accounts import Guest
-from world.open_town.visit import clear_place
 from world.town.store import Place
 
 
@@ -64,12 +61,10 @@ def step_away(player: Player) -> None:
 
 def forget_overdue(server: Server) -> None:
     """Ends tokens that have run out. What their guests carried goes home."""
-    try:
+    with if_it_can_be_saved(server):
         for place in server.tokens.overdue():
             name = place.bookmark.account
             if name and Guest.objects.filter(username=name).exists():
-                with transaction.atomic():
-                    clear_place(server.town, Place("player", name))
+                with whole_or_not_at_all():
+                    server.town.clear(Place("player", name))
             server.tokens.end(place)
-    except DatabaseError as error:
-        logger.log_warn(f"A guest who has gone can't be forgotten yet: {error}")

@@ -55,6 +55,7 @@ class Limits(BaseModel):
     idle_minutes: Amount = 720
     held_episode_minutes: Amount = 1440
     away_minutes: Amount = 1440
+    restock_seconds: Amount = 120
 
     @classmethod
     def lifted(cls) -> Self:

@@ -18,6 +18,7 @@ from middleham.errors import BadInput
 from middleham.files import append_text
 from middleham.record_passwords import text_without_passwords, without_passwords
 from middleham.records import FINISHED, Entry, Record, Seat, entry_line
+from runtime.saving import NotSaved
 from scoring.recording import Recording
 from scoring.restore import restore
 from world.contract import Move
@@ -55,6 +56,8 @@ class LiveEpisode(Generic[PlayerT]):
         self.clock: Any = None
         self.ended = False
         self._holds_passwords = False
+        self._entries: list[Entry] = []
+        self._preferences: dict[Seat, Mapping[str, Any]] = {}
 
     @classmethod
     def begun(cls, recording: Recording, folder: Path, players: Mapping[Seat, Entry], about: Entry) -> Self:
@@ -62,7 +65,11 @@ class LiveEpisode(Generic[PlayerT]):
         path = folder / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(6)}.jsonl"
         identity = {"id": path.stem, "started": now.isoformat(timespec="seconds")}
         episode = cls(recording, path, recording.header(identity, players, about | {"versions": _versions()}))
-        episode._append([episode.header])
+        try:
+            episode._append([episode.header])
+        except OSError as error:
+            path.unlink(missing_ok=True)
+            raise NotSaved(error.strerror) from None
         return episode
 
     @classmethod
@@ -85,10 +92,11 @@ class LiveEpisode(Generic[PlayerT]):
             raise BadInput(f"its record does not replay: {restored.obstacle}")
         os.truncate(path, sum(len(line) + 1 for line in lines))
         episode = cls(restored.recording, path, header)
-        episode.ended = end is not None
+        episode.ended, episode._entries = end is not None, list(record.turns)
         episode._holds_passwords = record.turns is not entries
-        # A crash may have torn off the round that the last move completed.
-        episode._append(restored.entries[len(entries) :])
+        episode._preferences = dict.fromkeys(episode.seats, preferences)
+        # A crash may have torn off the round that the last move completed, or the end.
+        episode._keep(restored.entries[len(entries) :])
         return episode
 
     @property
@@ -127,30 +135,47 @@ class LiveEpisode(Generic[PlayerT]):
         return self.game.recap(seat, self.texts(seat)[-1])
 
     def move(self, seat: Seat, move: Move, line: str | None) -> None:
-        """Records a move, and the round that it completes."""
-        state = self.seats[seat]
-        more = ({} if line is None else {"line": line}) | self._calls(state)
-        self._append(self.recording.move(seat, move, **more))
+        """Records a move, and the round that it completes. `NotSaved` leaves the episode as it was."""
+        more: dict[str, Any] = {} if line is None else {"line": line}
+        calls = {"calls": self.seats[seat].calls} if self.seats[seat].calls else {}
+        self._keep(self.recording.move(seat, move, **more, **calls), seat)
 
-    def leave(self, seat: Seat) -> None:
-        self._append(self.recording.leave(seat))
+    def leave(self, seat: Seat, watchable: bool) -> None:
+        self._keep(self.recording.leave(seat), more={"watchable": True} if watchable else {})
 
-    def close(self, watchable: bool = False) -> str:
-        """Ends the record, and gives its text, with any password hidden."""
-        if not self.ended:
-            record = Record(self.header, end=self.recording.end())
-            if watchable and not self.recording.over:
-                record.end["watchable"] = True
-            for seat, state in self.seats.items():
-                record.end_of(seat).update(self._calls(state))
-            self._append([record.end])
-            self.ended = True
+    def record_text(self) -> str:
+        """With any password hidden."""
         text = self.path.read_text(encoding="ascii")
         return text_without_passwords(text, self.name) if self._holds_passwords else text
 
-    def _calls(self, state: SeatState[PlayerT]) -> dict[str, Any]:
-        calls, state.calls = state.calls, []
-        return {"calls": calls} if calls else {}
+    def adapt(self, seat: Seat, preferences: Mapping[str, Any]) -> None:
+        self._preferences[seat] = preferences
+        self.game.adapt(seat, {**preferences, "on_stage": self.on_stage})
+
+    def _keep(self, entries: list[Entry], mover: Seat | None = None, more: Entry | None = None) -> None:
+        """The end goes with the entries that bring it about, so that it can't fail alone. It gets `more`."""
+        ends = not self.ended and (self.recording.over or all(map(self.is_house, self.seats)))
+        try:
+            self._append([*entries, *([self._end(mover) | (more or {})] if ends else ())])
+        except OSError as error:
+            self.recording = restore(Record(self.header, self._entries)).recording
+            self.game = self.recording.game
+            for seat, state in self.seats.items():
+                # A house player may have made the move that is undone.
+                state.house = None
+                self.adapt(seat, self._preferences.get(seat, {}))
+            raise NotSaved(error.strerror) from None
+        self._entries += entries
+        self.ended |= ends
+        if mover:
+            self.seats[mover].calls = []
+
+    def _end(self, mover: Seat | None) -> Entry:
+        record = Record(self.header, end=self.recording.end())
+        for seat, state in self.seats.items():
+            if state.calls and seat != mover:
+                record.end_of(seat)["calls"] = state.calls
+        return record.end
 
     def _append(self, entries: list[Entry]) -> None:
         if entries:

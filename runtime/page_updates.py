@@ -17,6 +17,8 @@ _MOST_AT_ONCE = 25
 
 def send_updates(server: Server) -> None:
     """Pages take turns: one that has been updated goes to the back."""
+    if server.out_of_step is not None:
+        return
     rooms: dict[str, object] = {}
     pages = server.pages
     stale = (one for one in pages if not one.has_line and outline(one, rooms) != one.shown)

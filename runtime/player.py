@@ -66,6 +66,7 @@ class Player:
         self.connected = True
         self.has_line = False
         self.quitting = False
+        self.last_state: dict[str, Any] = {}
         self._lines: list[str] = []
         self._extra_state: dict[str, Any] = {}
         self._waiting: Deferred | None = None

@@ -7,12 +7,13 @@ from typing import Any
 
 from django.db import transaction
 
+from runtime.database_failures import if_it_can_be_saved
 from runtime.player import Player, Server, notify
 from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character
 from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
-from world.open_town.visit import Visit, clear_place
+from world.open_town.visit import Visit
 from world.town.store import Place
 
 # Among more players than this, the rest go unlisted, and comings and goings unremarked.
@@ -86,7 +87,7 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
 
 def begin_visit(player: Player, name: str) -> Visit:
     server = player.server
-    player.visit = Visit(server.town, name, server.secret, server.visitors, PlayersTown(server.town, name))
+    player.visit = Visit(server.town, name, server.secret, PlayersTown(server.town, name))
     server.visitors[name] = player
     return player.visit
 
@@ -120,10 +121,10 @@ def leave(player: Player) -> None:
     if player.visit:
         name = player.visit.player
         announce(player, f"{name} leaves town.", in_passing=True)
-        with transaction.atomic():
+        with if_it_can_be_saved(player.server), transaction.atomic():
             player.visit.end()
             if isinstance(player.session.account, Guest) and name not in player.server.tokens.by_account:
-                clear_place(player.server.town, Place("player", name))
+                player.server.town.clear(Place("player", name))
         player.visit = None
         del player.server.visitors[name]
 
@@ -147,7 +148,7 @@ def tidy_town(server: Server, still_here: Container[str | None]) -> None:
         character.step_out()
     for guest in Guest.objects.all():
         if not (guest.key in still_here or guest.key in server.tokens.by_account):
-            clear_place(town, Place("player", guest.key))
+            town.clear(Place("player", guest.key))
     for npc in town.content.people:
-        clear_place(town, Place("npc", npc))
+        town.clear(Place("npc", npc))
     Account.objects.all_family().filter(db_is_connected=True).update(db_is_connected=False)

@@ -9,6 +9,7 @@ from twisted.internet import reactor
 from middleham import wire
 from middleham.records import Entry, Seat
 from middleham.text import printable
+from runtime.database_failures import if_it_can_be_saved
 from runtime.explored_rooms import note_room
 from runtime.kept_places import keep_place
 from runtime.page_state import outline, page_state
@@ -26,18 +27,22 @@ def reply(player: Player) -> None:
 
 def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
     """What the player has been told, and how things stand for them."""
-    note_room(player)
+    server = player.server
     keep_place(player)
     text, extra = player.take_reply()
-    state = _state(player)
-    prompt = _prompt(state["episode"]) if player.episode else "> "
+    # While the database is down, the town's cached objects may show what was never stored.
+    if player.episode or not player.visit or server.out_of_step is None:
+        with if_it_can_be_saved(server):
+            note_room(player)
+        with if_it_can_be_saved(server):
+            player.last_state = _state(player)
+            if player.session.protocol_key == "websocket":
+                player.last_state |= page_state(player)
+                player.shown = outline(player, {})
+    prompt = _prompt(player.last_state["episode"]) if player.episode else "> "
     if player.asked_password:
-        prompt, state["hide_input"] = "password> ", True
-    state = {"protocol": wire.PROTOCOL, "prompt": prompt, **state, **extra}
-    if player.session.protocol_key == "websocket":
-        state |= page_state(player)
-        player.shown = outline(player, {})
-    return printable(text), state
+        prompt, extra["hide_input"] = "password> ", True
+    return printable(text), {"protocol": wire.PROTOCOL, "prompt": prompt, **player.last_state, **extra}
 
 
 def pass_on(player: Player) -> None:

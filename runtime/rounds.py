@@ -1,7 +1,6 @@
 """Playing an episode's rounds: players' moves, the house's, the deadline, and who reads what."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 
 from evennia.utils import logger
 from twisted.internet import reactor
@@ -12,7 +11,10 @@ from middleham.records import Seat
 from runtime import endings, watchers
 from runtime.player import Episode, Player, Refusal, Server, notify
 from runtime.replies import seat_view
+from runtime.saving import NotSaved
 from world.contract import MISSED, Move
+
+_RETRY_SECONDS = 2
 
 
 async def play_line(player: Player, line: str, after_move: Callable[[], None] | None = None) -> None:
@@ -27,15 +29,20 @@ async def play_line(player: Player, line: str, after_move: Callable[[], None] | 
     if speech := episode.recording.speech(seat, move):
         move = Move(move.action, await player.judged(*speech))
         _check_not_late(episode, seat, episode.recording.round != number or player.episode is not episode)
-    with recording_safely(player.server, episode):
+    try:
         _move(episode, seat, move, line)
-        played = episode.recording.rounds[number - 1 :]
-        player.add_state(valid=not (played and seat in played[0].invalid))
-        if episode.is_table:
-            player.add_state(round=number)
-        if after_move:
-            after_move()
-        advance(player.server, episode)
+    except NotSaved:
+        # Nobody's time should run while they can't move.
+        endings.stop_clock(episode)
+        go_on(player.server, episode)
+        raise
+    played = episode.recording.rounds[number - 1 :]
+    player.add_state(valid=not (played and seat in played[0].invalid))
+    if episode.is_table:
+        player.add_state(round=number)
+    if after_move:
+        after_move()
+    go_on(player.server, episode)
     catch_up(player)
 
 
@@ -60,46 +67,41 @@ def _waiting_for(episode: Episode) -> str:
     return f"Waiting for {' and '.join(episode.recording.awaited())}."
 
 
-@contextmanager
-def recording_safely(server: Server, episode: Episode) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        endings.break_off(server, episode, error)
-
-
-def go_on(server: Server, episode: Episode) -> None:
-    with recording_safely(server, episode):
-        advance(server, episode)
-
-
-def advance(server: Server, episode: Episode) -> None:
+def go_on(server: Server, episode: Episode, time_is_up: bool = False) -> None:
     """Lets the house move until a player must, and then starts the clock, or ends the episode."""
-    recording = episode.recording
-    while episode.is_table and (seat := next(filter(episode.is_house, recording.awaited()), None)):
-        _move(episode, seat, *_house_move(episode, seat))
-    if recording.over:
+    try:
+        for late in episode.recording.awaited() if time_is_up else ():
+            _move(episode, late, MISSED, None)
+        while episode.is_table and (seat := _house_to_move(episode)):
+            _move(episode, seat, *_house_move(episode, seat))
+    except NotSaved:
+        endings.stop_clock(episode)
+        episode.clock = reactor.callLater(_RETRY_SECONDS, _at_the_clock, server, episode, False)
+        return
+    if episode.ended:
         endings.finish(server, episode)
     elif episode.is_table:
         if episode.round_seconds and not episode.clock:
-            episode.clock = reactor.callLater(episode.round_seconds, _time_up, server, episode)
+            episode.clock = reactor.callLater(episode.round_seconds, _at_the_clock, server, episode, True)
         for player in episode.occupants():
             if not episode.is_waiting(player.seat):
                 player.wake()
 
 
-def _time_up(server: Server, episode: Episode) -> None:
+def _house_to_move(episode: Episode) -> Seat | None:
+    return None if episode.ended else next(filter(episode.is_house, episode.recording.awaited()), None)
+
+
+def _at_the_clock(server: Server, episode: Episode, time_is_up: bool) -> None:
     episode.clock = None
-    with recording_safely(server, episode):
-        for seat in episode.recording.awaited():
-            give(episode, seat, "Your time ran out.")
-            _move(episode, seat, MISSED, None)
-        advance(server, episode)
+    go_on(server, episode, time_is_up)
 
 
 def _move(episode: Episode, seat: Seat, move: Move, line: str | None) -> None:
     number = episode.recording.round
     episode.move(seat, move, line)
+    if move == MISSED:
+        give(episode, seat, "Your time ran out.")
     if episode.recording.round == number:
         return
     played = episode.recording.rounds[-1]

@@ -1,6 +1,7 @@
 """Putting players into an episode's seats, and what becomes of a seat when its player goes."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from middleham.records import Entry, Seat
 from runtime import endings, presence, rounds, watchers
@@ -8,6 +9,7 @@ from runtime.live_episode import LiveEpisode
 from runtime.player import Episode, Player, Refusal, Server, notify
 from runtime.player_names import shown_name
 from runtime.portal_note import send_portal_note
+from runtime.saving import NotSaved
 from runtime.tables import Table
 from scoring.recording import Recording
 
@@ -29,15 +31,11 @@ def begin(starter: Player, recording: Recording, players: Mapping[Seat, Player],
     for seat, player in players.items():
         recording.game.adapt(seat, player.preferences() | about)
     about = {"judge": starter.judge.name if rules.brief.judge else None, **about}
-    try:
-        episode = LiveEpisode[Player].begun(recording, server.records, who, about)
-    except OSError as error:
-        raise Refusal(f"The server can't write a record ({error.strerror}), so no episode began.") from None
-    for seat, player in players.items():
-        _sit_down(player, episode, seat)
+    episode = LiveEpisode[Player].begun(recording, server.records, who, about)
     accounts = {seat: presence.lasting_account(player) for seat, player in players.items()}
     server.unfinished.add(episode, accounts, lasting=not starter.is_owner)
-    for player in players.values():
+    for seat, player in players.items():
+        _sit_down(player, episode, seat)
         watchers.allow(player)
     return episode
 
@@ -97,6 +95,7 @@ def _who(player: Player) -> Entry:
 def _sit_down(player: Player, episode: Episode, seat: Seat) -> None:
     player.episode, player.seat, player.table = episode, seat, None
     episode.seats[seat].occupant = player
+    episode.adapt(seat, player.preferences())
     # Whoever seats a player tells them how things stand.
     episode.take_unread(seat)
     player.session.cmdset.add("commands.cmdsets.EpisodeCmdSet")
@@ -132,7 +131,6 @@ def welcome_back(player: Player) -> None:
 
 def give_up(player: Player) -> None:
     assert player.episode
-    player.tell("Objective failed: you left before the end, so the episode has no scores.")
     _forfeit(player.server, player.episode, player.seat)
 
 
@@ -144,7 +142,7 @@ def disconnect(player: Player) -> None:
     if player.episode:
         episode, seat = endings.vacate(player)
         if not player.server.unfinished.hold(episode.name, seat):
-            _forfeit(player.server, episode, seat)
+            _forfeit_when_possible(player.server, episode.name, seat)
         elif not episode.occupants():
             watchers.relay(episode, watchers.AWAY)
             endings.put_away(player.server, episode)
@@ -153,32 +151,38 @@ def disconnect(player: Player) -> None:
 def close_forsaken(server: Server) -> None:
     """Records as left the seats that nobody has come back to, or can."""
     for name, seat in server.unfinished.forsaken():
+        _forfeit_when_possible(server, name, seat)
+    watchers.conclude_lost(server)
+
+
+def _forfeit_when_possible(server: Server, name: str, seat: Seat) -> None:
+    """If it can't be recorded now, the seat stays among the forsaken."""
+    with suppress(NotSaved):
         if episode := server.unfinished.load(name, {}):
             _forfeit(server, episode, seat)
-    watchers.conclude_lost(server)
 
 
 def _forfeit(server: Server, episode: Episode, seat: Seat) -> None:
     """The house takes the seat, while anyone else still plays."""
-    with rounds.recording_safely(server, episode):
-        if not episode.recording.over and seat in episode.seats.keys() - episode.recording.left:
-            episode.leave(seat)
-        player = episode.seats[seat].occupant if seat in episode.seats else None
-        if episode.recording.over or all(map(episode.is_house, episode.seats)):
-            endings.finish(server, episode)
+    if not episode.ended and seat in episode.seats.keys() - episode.recording.left:
+        episode.leave(seat, watchers.may_watch(server, episode.name))
+    if player := episode.seats[seat].occupant if seat in episode.seats else None:
+        player.tell("Objective failed: you left before the end, so the episode has no scores.")
+    if episode.ended:
+        endings.finish(server, episode)
+    else:
+        if player:
+            endings.stand_up(player)
+            endings.see_off(player, episode)
+        news = f"The house takes over {seat}."
+        notify([one for one in episode.occupants() if not one.agent_name], news)
+        watchers.relay(episode, news)
+        if episode.occupants():
+            rounds.go_on(server, episode)
         else:
-            if player:
-                endings.stand_up(player)
-                endings.see_off(player, episode)
-            people = [one for one in episode.occupants() if not one.agent_name]
-            notify(people, news := f"The house takes over {seat}.")
-            watchers.relay(episode, news)
-            if episode.occupants():
-                rounds.advance(server, episode)
-            else:
-                endings.put_away(server, episode)
-        if not player:
-            server.unfinished.release(episode.name, seat)
+            endings.put_away(server, episode)
+    if not player:
+        server.unfinished.release(episode.name, seat)
 
 
 def leave_table(player: Player) -> None:

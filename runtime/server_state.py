@@ -14,6 +14,7 @@ from runtime.return_tokens import ReturnTokens
 from runtime.tables import Table
 from runtime.unfinished_episodes import UnfinishedEpisodes
 from typeclasses.database_town import DatabaseTown
+from world.open_town.visit import Visit
 from world.sources import Sources
 
 
@@ -52,3 +53,7 @@ class ServerState(Generic[PlayerT]):
     visitors: dict[str, PlayerT] = field(default_factory=dict)
     tables: dict[str, Table[PlayerT]] = field(default_factory=dict)
     pages: dict[PlayerT, None] = field(default_factory=dict)
+    # When each of the town's things that is not in its place was first missed.
+    strayed_at: dict[str, float] = field(default_factory=dict)
+    # After a failure of the database, and until it has been read again: the visits whose turn failed.
+    out_of_step: list[Visit] | None = None

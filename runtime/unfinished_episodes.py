@@ -20,6 +20,7 @@ from middleham.records import SOLO, Seat
 from runtime.credentials import digest
 from runtime.limits import Limits, OverLimit
 from runtime.live_episode import LiveEpisode, PlayerT
+from runtime.saving import NotSaved
 
 _BLOCK = 4096
 
@@ -60,20 +61,27 @@ class UnfinishedEpisodes(Generic[PlayerT]):
         """One that is not `lasting` gets no note, and so ends with its Server."""
         self.live[episode.name] = episode
         self._claims[episode.name] = {seat: Claim(account) for seat, account in accounts.items()}
-        if lasting:
-            self._write_note(episode.name)
+        try:
+            if lasting:
+                self._write_note(episode.name)
+        except NotSaved:
+            episode.path.unlink()
+            self.remove(episode.name)
+            raise
 
     def new_key(self, name: str, seat: Seat) -> str:
         key = secrets.token_hex(10)
         self._claims[name][seat].key_hash = digest(key)
-        self._write_note(name)
+        # Unwritten, it still works until the Server stops.
+        with suppress(NotSaved):
+            self._write_note(name)
         return key
 
     def allow_watching(self, name: str, seat: Seat, allowed: bool) -> None:
         claim = self._claims[name][seat]
         was_allowed, claim.watchable = claim.watchable, allowed
-        if allowed != was_allowed and (self._notes / f"{name}.json").exists():
-            self._write_note(name)
+        if allowed != was_allowed:
+            self._update_note(name)
 
     def is_watchable(self, name: str) -> bool:
         claims = self._claims.get(name, {}).values()
@@ -85,8 +93,7 @@ class UnfinishedEpisodes(Generic[PlayerT]):
     def keep_open(self, name: str, seat: Seat) -> None:
         """Has the seat held for a player who comes back by a page's token. The key goes to nobody."""
         if self._claims[name][seat] == Claim():
-            with suppress(OSError):
-                self.new_key(name, seat)
+            self.new_key(name, seat)
 
     def awaits(self, name: str, seat: Seat) -> bool:
         return seat in self._claims.get(name, {})
@@ -112,6 +119,8 @@ class UnfinishedEpisodes(Generic[PlayerT]):
         if name not in self.live:
             try:
                 episode = LiveEpisode[PlayerT].reopened(self._records / f"{name}.jsonl", preferences)
+            except NotSaved:
+                raise
             except (OSError, MiddlehamError) as error:
                 logger.log_warn(f"The episode {name} can't be taken up again: {error}")
                 episode = None
@@ -126,8 +135,8 @@ class UnfinishedEpisodes(Generic[PlayerT]):
         claims = self._claims.get(name, {})
         if claims.pop(seat, None) and not claims:
             self.remove(name)
-        elif (self._notes / f"{name}.json").exists():
-            self._write_note(name)
+        elif claims:
+            self._update_note(name)
 
     def remove(self, name: str) -> None:
         self.live.pop(name, None)
@@ -147,6 +156,12 @@ class UnfinishedEpisodes(Generic[PlayerT]):
     def _all(self) -> Iterator[tuple[str, Seat, Claim]]:
         return ((name, *claimed) for name, claims in self._claims.items() for claimed in claims.items())
 
+    def _update_note(self, name: str) -> None:
+        """What can't be written still holds until the Server stops."""
+        if (self._notes / f"{name}.json").exists():
+            with suppress(NotSaved):
+                self._write_note(name)
+
     def _write_note(self, name: str) -> None:
         claims = self._claims[name].items()
         seats = {
@@ -154,7 +169,10 @@ class UnfinishedEpisodes(Generic[PlayerT]):
             for seat, claim in claims
         }
         note = {"version": 1, **seats[SOLO]} if SOLO in seats else {"version": 2, "seats": seats}
-        write_whole(self._notes / f"{name}.json", json.dumps(note))
+        try:
+            write_whole(self._notes / f"{name}.json", json.dumps(note))
+        except OSError as error:
+            raise NotSaved(error.strerror) from None
 
 
 def _read_note(path: Path) -> dict[Seat, Claim]:

@@ -30,10 +30,10 @@ def takes_of(character: Any, corpus_hash: str) -> dict[str, Take]:
     return {task: Take(*figures) for task, figures in stored.items()}
 
 
-def keep_take(character: Any, corpus_hash: str, task: str, take: Take) -> None:
+def keep_take(character: Any, corpus_hash: str, task: str, take: Take | None) -> None:
     takes = takes_of(character, corpus_hash) | {task: take}
     character.attributes.add(
-        corpus_hash, {task: tuple(take) for task, take in takes.items()}, category="jazz"
+        corpus_hash, {task: tuple(take) for task, take in takes.items() if take}, category="jazz"
     )
 
 

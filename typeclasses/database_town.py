@@ -10,7 +10,9 @@ from evennia.objects.objects import DefaultCharacter, DefaultRoom
 from evennia.typeclasses.attributes import Attribute
 from evennia.utils import create
 
+from typeclasses.caches import drop_unsaved_changes
 from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room, shipped_tags
+from typeclasses.spares import SPARE, spare_for, spare_key
 from world.intrigue.scenario import Item as ItemContent
 from world.intrigue.scenario import Scenario
 from world.town.store import Place, Scene, Standing
@@ -83,7 +85,8 @@ class DatabaseTown:
     def take_stock(self) -> None:
         """Brings what admins and code have built, reworded or destroyed into what the rules read."""
         self._has_changed, self._scenes = False, {}
-        things = list(ObjectDB.objects.exclude(db_typeclass_path=Character.path).order_by("id"))
+        others = ObjectDB.objects.exclude(db_typeclass_path=Character.path)
+        things = list(others.exclude(db_tags__db_category=SPARE).order_by("id"))
         self.view_locked = {thing.id for thing in things if thing.locks.get("view") != "view:all()"}
         self._keys = {number: key for number, key in self._keys.items() if number in self._shipped_ids}
         self.rooms = {key: room for key, room in self.rooms.items() if room.id in self._shipped_ids}
@@ -134,6 +137,7 @@ class DatabaseTown:
         self.character(player).keep("memory", memory)
 
     def forget(self, player: str) -> None:
+        self.clear(Place("player", player))
         self.character(player).renew()
         for npc in self._npcs.values():
             npc.forget(self.character(player))
@@ -165,11 +169,68 @@ class DatabaseTown:
         return [key for npc in here if (key := self._keys.get(npc.id, "")) in self._npcs]
 
     def items_at(self, place: Place) -> list[str]:
-        here = self.holder(place).contents_get(content_type="object")
-        return [self._keys[item.id] for item in here if item.id in self._keys]
+        return list(self._things_at(self.holder(place)))
+
+    def _things_at(self, holder: Any) -> dict[str, Any]:
+        here = holder.contents_get(content_type="object")
+        return {key: thing for thing in here if (key := self._keys.get(thing.id) or spare_key(thing))}
+
+    def carries(self, player: str, item: str) -> bool:
+        return item in self._things_at(self.character(player))
 
     def move_item(self, item: str, place: Place) -> None:
         self.items[item].location = self.holder(place)
+
+    def clear(self, place: Place) -> None:
+        for item, thing in self._things_at(self.holder(place)).items():
+            thing.location = self._home(item) if thing == self.items[item] else None
+
+    def restock(self, item: str) -> str:
+        self._leave_a_copy(item)
+        self.items[item].location = home = self._home(item)
+        return self._keys[home.id]
+
+    def home_of(self, item: str) -> str:
+        return self._keys[self._home(item).id]
+
+    def make_original(self, player: str, item: str) -> None:
+        """Changes a player's copy for the thing itself, since only that may leave their hands."""
+        held = self._things_at(self.character(player)).get(item)
+        if held and held != self.items[item]:
+            held.location = None
+            self._leave_a_copy(item)
+            self.items[item].location = self.character(player)
+
+    def strays(self) -> dict[str, tuple[bool, int]]:
+        """The town's own items that are not at home: whether each is abandoned, and how many are with it."""
+        found = {}
+        for item in self._shipped.items:
+            holder = self.items[item].location
+            if holder != self._home(item):
+                there = self._things_at(holder) if holder else {}
+                is_abandoned = holder is None or (isinstance(holder, Character) and not holder.location)
+                together = sum(key in self._shipped.items and self._home(key) != holder for key in there)
+                found[item] = is_abandoned, together
+        return found
+
+    def _leave_a_copy(self, item: str) -> None:
+        if isinstance(holder := self.items[item].location, Character):
+            spare_for(item, self.items[item]).location = holder
+
+    def _home(self, item: str) -> Any:
+        """An admin may have given it another."""
+        home = self.items[item].home
+        return (
+            home
+            if home and self._keys.get(home.id) in self.rooms
+            else self.rooms[self.content.items[item].room]
+        )
+
+    def read_again(self) -> None:
+        """For after a failed write."""
+        drop_unsaved_changes()
+        self._characters.clear()
+        self.take_stock()
 
     def standing(self, npc: str, player: str) -> Standing:
         person = self.content.people[npc]

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.db import Error
 from evennia.utils import logger
 
 from typeclasses.database_town import DatabaseTown
@@ -18,6 +19,7 @@ class PlayersTown:
         self._town, self._player, self._body = town, player, town.character(player)
         self.room_of, self.standing, self.set_standing = town.room_of, town.standing, town.set_standing
         self.memory, self.set_memory = town.memory, town.set_memory
+        self.clear, self.restock, self.home_of = town.clear, town.restock, town.home_of
 
     @property
     def content(self) -> Scenario:
@@ -38,9 +40,11 @@ class PlayersTown:
 
     def items_at(self, place: Place) -> list[str]:
         items = self._town.items_at(place)
-        if not self._town.view_locked or place.kind != "room":
+        if place.kind != "room" or not items:
             return items
-        return [item for item in items if self._sees(self._town.items[item])]
+        # Whoever has kept a thing doesn't meet it again in its place.
+        carried = self._town.items_at(Place("player", self._player))
+        return [item for item in items if item not in carried and self._sees(self._town.items[item])]
 
     def move_player(self, player: str, room: str) -> None:
         body, origin, destination = self._body, self._body.location, self._town.rooms[room]
@@ -56,6 +60,9 @@ class PlayersTown:
             raise Blocked("You cannot go there.")
 
     def move_item(self, item: str, place: Place) -> None:
+        if place.kind == "player" and self._town.carries(place.key, item):
+            raise Blocked(f"{place.key} has one already.")
+        self._town.make_original(self._player, item)
         thing, holder = self._town.items[item], self._town.holder(place)
         origin = thing.location
         verb, move = (
@@ -95,6 +102,8 @@ class PlayersTown:
     def _run_hooks(self, hooks: Callable[[], None]) -> None:
         try:
             hooks()
+        except Error:
+            raise
         except Exception:
             # Raising it would roll the database back, but not Evennia's cached objects.
             logger.log_trace()

@@ -16,7 +16,7 @@ from server.data_folder import DataFolder
 from server.game.pages import serve_pages
 from server.link import ServerEndFactory
 
-_UNFINISHED_CHECK_SECONDS = 5
+_CHORE_SECONDS = 5
 
 
 class GameService(EvenniaServerService):
@@ -33,6 +33,7 @@ class GameService(EvenniaServerService):
     def at_post_portal_sync(self, mode: str) -> None:
         from runtime import page_updates
         from runtime.kept_places import forget_overdue
+        from runtime.restocking import restock
         from runtime.seating import close_forsaken
 
         super().at_post_portal_sync(mode)
@@ -40,8 +41,8 @@ class GameService(EvenniaServerService):
         for script in evennia.ScriptDB.objects.filter(db_is_active=True, db_interval__gt=0):
             if not script.db._manually_paused:
                 script.start()
-        LoopingCall(close_forsaken, self.state).start(_UNFINISHED_CHECK_SECONDS)
-        LoopingCall(forget_overdue, self.state).start(_UNFINISHED_CHECK_SECONDS)
+        for chore in (close_forsaken, forget_overdue, restock):
+            LoopingCall(chore, self.state).start(_CHORE_SECONDS)
         if settings.MIDDLEHAM.web_socket is not None:
             LoopingCall(page_updates.send_updates, self.state).start(page_updates.EVERY_SECONDS)
         os.write(settings.MIDDLEHAM.report, b"ready\n")

@@ -4,7 +4,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 import evennia
-from django.db import connection
+from django.db import DatabaseError, Error
 from evennia.commands import cmdhandler
 from evennia.server.serversession import ServerSession
 from evennia.utils import logger
@@ -15,6 +15,7 @@ from twisted.internet.task import deferLater
 
 from middleham.errors import MiddlehamError
 from runtime import kept_places, presence, seating, watchers
+from runtime.database_failures import if_it_can_be_saved, is_in_step, take_back
 from runtime.player import Player, notify
 from runtime.replies import reply
 from server.error_reports import quotes_an_exception
@@ -49,6 +50,20 @@ class Session(ServerSession):
         player.has_line, in_episode = True, player.episode is not None
         if not self.queue:
             self._working = None
+        try:
+            if player.visit and not in_episode and not is_in_step(player.server):
+                raise DatabaseError("it is still out of reach")
+            await self._handle(line, in_episode)
+        except Error as error:
+            self._refuse_unsaved(error)
+        self.update_session_counters()
+        if player.connected:
+            reply(player)
+            if player.quitting:
+                self.sessionhandler.disconnect(self)
+
+    async def _handle(self, line: str, in_episode: bool) -> None:
+        player = self.player
         if player.admin_stamp and not player.is_admin():
             self.account.empower(False)
         await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
@@ -59,12 +74,22 @@ class Session(ServerSession):
             await deferLater(reactor, 0)
         while self.queue and self._working:
             await self._working
-        self.update_session_counters()
-        if player.connected:
-            player.server.town.take_stock_if_changed()
-            reply(player)
-            if player.quitting:
-                self.sessionhandler.disconnect(self)
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        """An episode needs no database, and goes on without one."""
+        if not self.player.episode and self.player.server.out_of_step is None:
+            self.player.server.town.take_stock_if_changed()
+
+    def _refuse_unsaved(self, error: Error) -> None:
+        player = self.player
+        refusal = take_back(player.server, error, player)
+        player.take_reply()
+        player.tell(str(refusal), error=refusal.code)
+        if self.logged_in and not player.visit:
+            # Evennia has no way back from half a login.
+            player.quitting = True
+            player.tell("Please connect again.", closing=True)
 
     async def answer_message(self, work: Work) -> None:
         """Replies to a message that is no line, once `work` has dealt with it."""
@@ -98,16 +123,16 @@ class Session(ServerSession):
     async def _guarded(self, work: Work) -> None:
         player = self.player
         try:
-            player.server.town.take_stock_if_changed()
+            self._take_stock()
             await work
+        except Error as error:
+            self._refuse_unsaved(error)
         except MiddlehamError as error:
             text = str(error)
             sentence = text if text.endswith((".", "?")) or "\n" in text else f"{text[0].upper()}{text[1:]}."
             player.tell(sentence, error=getattr(error, "code", "refused"))
         except Exception:
             logger.log_trace()
-            # After PostgreSQL has restarted, the next line then gets a new connection.
-            connection.close_if_unusable_or_obsolete()
             player.tell(_WENT_WRONG, error="server_error")
 
     def show_room(self) -> None:
@@ -161,6 +186,7 @@ class Session(ServerSession):
         seating.disconnect(self.player)
         watchers.stop(self.player)
         presence.leave(self.player)
-        super().at_disconnect(reason)
+        with if_it_can_be_saved(self.player.server):
+            super().at_disconnect(reason)
         # The handler's count of nested commands would keep the session for ever. It may be counting just now.
         reactor.callLater(0, cmdhandler._COMMAND_NESTING.pop, self, None)

@@ -41,6 +41,22 @@ def postgresql():
                 server.send_signal(signal.SIGINT)
 
 
+def lose_the_database_for_a_while(served, url, database):
+    walker, player = served.enter("guest"), served.enter("guest", "episode start gain_watch_trust")
+    with psycopg.connect(url.replace("@/postgres", "@/template1"), autocommit=True) as other:
+        other.execute("ALTER DATABASE postgres ALLOW_CONNECTIONS false")
+        database.execute(
+            "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+            " WHERE pid <> pg_backend_pid() AND datname = 'postgres'"
+        )
+        for line in ("north", "look", "north"):
+            assert "database is down" in walker.type(line)
+        assert player.type("north").endswith("turn 2/50> ")
+        other.execute("ALTER DATABASE postgres ALLOW_CONNECTIONS true")
+    assert "Middleham City Gate" in walker.type("look")
+    assert "Main Square" in walker.type("north")
+
+
 def test_a_town_lives_on_postgresql_and_is_backed_up_and_restored_there(postgresql, tmp_path):
     (tmp_path / "settings.toml").write_text(f'database = "{postgresql}"')
     with serving(tmp_path) as served, psycopg.connect(postgresql, autocommit=True) as database:
@@ -49,7 +65,8 @@ def test_a_town_lives_on_postgresql_and_is_backed_up_and_restored_there(postgres
             "SELECT holder.db_key FROM objects_objectdb item JOIN objects_objectdb holder"
             " ON holder.id = item.db_location_id WHERE item.db_key = 'old map'"
         )
-        assert holder.fetchall() == [("Ann",)]
+        assert ("Ann",) in holder.fetchall()
+        lose_the_database_for_a_while(served, postgresql, database)
     assert not (tmp_path / "town.db").exists()
     assert "Traceback" not in served.logs()
     assert PASSWORD not in served.logs()

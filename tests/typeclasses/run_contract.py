@@ -6,9 +6,11 @@ import sys
 import traceback
 from pathlib import Path
 
+import pytest
+
 from server.data_folder import DataFolder
 from server.options import VARIABLE, ProcessOptions, ServeOptions
-from tests.world.town_contract import CHECKS
+from tests.typeclasses.open_town_checks import CHECKS
 
 
 def main(data):
@@ -35,7 +37,7 @@ def main(data):
             try:
                 check(town)
                 results[name] = "passed"
-            except AssertionError:
+            except (Exception, pytest.fail.Exception):
                 results[name] = traceback.format_exc()
             transaction.set_rollback(True)
         flush_cache()

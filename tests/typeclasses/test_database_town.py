@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from tests.shared_data import CHECKOUT
-from tests.world.town_contract import CHECKS
+from tests.typeclasses.open_town_checks import CHECKS
 
 
 @pytest.fixture(scope="module")

@@ -1,14 +1,8 @@
 """What every store must do. `town` is fresh, and knows the players Ann and Bob."""
 
-from unittest.mock import patch
-
-import pytest
-
 from middleham.actions import Action
-from middleham.signals import Meaning, Signal
+from middleham.signals import Signal
 from world.classic import rules
-from world.intrigue.events import AskedFor, DayBroke, PromiseKept, Reacted
-from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Blocked, Visit
 from world.town.events import Refused
 from world.town.store import Place, Standing
 
@@ -56,67 +50,6 @@ def check_the_rules_play_on_it(town):
     talk, _ = rules.act(town, "Ann", Action("talk", "barkeep"), Signal("threat", -2, True), "keeper")
     assert talk.hinted
     assert town.standing("keeper", "Ann") == Standing(50, 33)
-
-
-def run_errand(visit, npc="keeper"):
-    """Asks for an errand and promises it. Gives the item, which is then put in the player's hands."""
-    visit.town.move_player(visit.player, visit.town.content.people[npc].room)
-    for act in ("offer", "promise"):
-        visit.play(Action("talk", npc), Meaning.plain(act), {})
-    item = visit.game.affairs.promises[npc].item
-    visit.town.move_item(item, Place("player", visit.player))
-    return item
-
-
-def check_a_gift_goes_home_after_its_givers_turns(town):
-    ann, bob = (Visit(town, name, "secret", ("Ann", "Bob")) for name in ("Ann", "Bob"))
-    item = run_errand(ann)
-    ann.play(Action("give", item, "hale"), None, {})
-    for _ in range(GIFT_TURNS - 1):
-        ann.play(Action("look"), None, {})
-        bob.play(Action("look"), None, {})
-    assert town.items_at(Place("npc", "keeper")) == [item]
-    ann.play(Action("look"), None, {})
-    assert item in town.items_at(Place("room", town.content.items[item].room))
-
-
-def check_a_promise_is_remembered_between_visits(town):
-    item = run_errand(Visit(town, "Ann", "secret", ()))
-    again = Visit(town, "Ann", "secret", ())
-    assert f"You owe Hale the {town.content.items[item].name}" in again.journal()
-    assert PromiseKept("keeper", item) in again.play(Action("give", item, "hale"), None, {})
-    assert "You owe" not in Visit(town, "Bob", "secret", ()).journal()
-
-
-def check_a_blocked_gift_keeps_no_promise_and_spends_no_turn(town):
-    ann = Visit(town, "Ann", "secret", ())
-    give, before = Action("give", run_errand(ann), "hale"), ann.journal()
-    with patch.object(town, "move_item", side_effect=Blocked), pytest.raises(Blocked):
-        ann.play(give, None, {})
-    assert (ann.journal(), ann.game.affairs.turn) == (before, 2)
-    assert PromiseKept("keeper", give.target) in ann.play(give, None, {})
-
-
-def check_a_latecomer_gets_what_an_absent_player_holds(town):
-    visitors = {"Ann", "Bob"}
-    bob = Visit(town, "Bob", "secret", visitors)
-    item = run_errand(bob)
-    town.move_item(item, Place("player", "Ann"))
-    bob.play(Action("talk", "hale"), Meaning.plain("chat"), {})
-    assert town.items_at(Place("player", "Ann")) == [item]
-    visitors.remove("Ann")
-    bob.play(Action("talk", "hale"), Meaning.plain("chat"), {})
-    assert item in town.items_at(Place("room", town.content.items[item].room))
-
-
-def check_errands_come_round_again_and_standing_stays(town):
-    ann = Visit(town, "Ann", "secret", ())
-    ann.play(Action("give", run_errand(ann), "hale"), None, {})
-    assert Reacted("keeper", "content") in ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})
-    earned = town.standing("keeper", "Ann")
-    days = [DayBroke() in ann.play(Action("wait"), None, {}) for _ in range(DAY_TURNS)]
-    assert (sum(days), town.standing("keeper", "Ann")) == (1, earned)
-    assert isinstance(ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})[1], AskedFor)
 
 
 CHECKS = {name: check for name, check in list(globals().items()) if name.startswith("check_")}

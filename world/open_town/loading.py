@@ -9,7 +9,7 @@ from middleham.files import read_toml
 from world.classic.loading import middleham
 from world.intrigue.loading import checked_scenario, middleham_scenario
 from world.intrigue.scenario import Scenario
-from world.town.store import Store
+from world.town.store import Place, Store
 from world.town.version_1 import version_1
 
 CONTENT = Path(__file__).parent / "content"
@@ -22,6 +22,14 @@ class OpenTown(Store, Protocol):
 
     @property
     def content(self) -> Scenario: ...
+
+    def home_of(self, item: str) -> str: ...
+
+    def restock(self, item: str) -> str:
+        """Puts an item back in its room, and gives that room. A player who has it keeps a copy."""
+
+    def clear(self, place: Place) -> None:
+        """Sends home all that is there."""
 
 
 @cache

@@ -1,7 +1,7 @@
 """The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
 
 import random
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
@@ -10,17 +10,21 @@ from middleham.actions import Action
 from middleham.signals import Signal
 from world.intrigue import briefing, rules
 from world.intrigue.affairs import Affairs
+from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.events import DayBroke
 from world.intrigue.game import Game
 from world.intrigue.names import items_named
 from world.intrigue.plot import Plot, draw_town
 from world.open_town.admin_changes import with_admin_changes
+from world.open_town.journal import journal
 from world.open_town.loading import OpenTown, open_town
 from world.town.events import Event, Gave, HandedOver, Refused
-from world.town.store import Place, Store
+from world.town.store import Place
 
 GIFT_TURNS = 20
 DAY_TURNS = 100
+# A day waits for an errand to be finished, but all that is remembered of a day grows while it lasts.
+LONGEST_DAY_TURNS = 300
 _DEEDS_KEPT = 12
 
 
@@ -50,10 +54,9 @@ class Visit:
         town: OpenTown,
         player: str,
         secret: str,
-        visitors: Collection[str],
         players_town: OpenTown | None = None,
     ) -> None:
-        """`secret` seeds the town's plots. `visitors` is kept up to date with who is connected.
+        """`secret` seeds the town's plots.
 
         The player sees and acts through `players_town`, which may hide things and raise `Blocked`.
         """
@@ -61,7 +64,6 @@ class Visit:
         self._whole_town = town
         self.player = player
         self._secret = secret
-        self._visitors = visitors
         self._memory = self._stored_memory()
         self._gifts: dict[str, tuple[str, int]] = {}
         self._content = town.content
@@ -80,7 +82,7 @@ class Visit:
         return rules.listener(self.game, action)
 
     def journal(self) -> str:
-        return briefing.journal(self.game, self._memory.notes)
+        return journal(self.game, self._memory.notes)
 
     def play(self, action: Action, signal: Signal | None, company: Mapping[str, str]) -> list[Event]:
         """`company` leads from the name of each other player here, in lower case, to their key."""
@@ -88,20 +90,21 @@ class Visit:
         if action.verb == "give" and action.recipient in company:
             return [self._hand_over(action.target, company[action.recipient])]
         self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
-        if action.verb == "talk":
-            self._recall_wanted_items()
+        self._recall_wanted_items()
         try:
             events = rules.act(game, action, signal)
         except Blocked:
             # The rules change the town first by the move, but may have counted the turn or a promise kept.
-            self._memory = self._stored_memory()
-            game.affairs = self._memory.affairs
+            self.read_again()
             raise
+        self._recall_wanted_items()
+        self._keep_memory_small()
         self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
         self._memory.notes += [
             note for note in briefing.notes(game, events) if note not in self._memory.notes
         ]
-        if affairs.turn >= self._memory.dawn + DAY_TURNS and not self._is_on_an_errand():
+        day_length = affairs.turn - self._memory.dawn
+        if day_length >= DAY_TURNS and not self._is_on_an_errand(day_length):
             self._begin_day()
             events.append(DayBroke())
         self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
@@ -120,6 +123,11 @@ class Visit:
         """The player's time stops here, so their gifts go home now."""
         self._return_gifts(self._gifts)
 
+    def read_again(self) -> None:
+        """Forgets whatever has happened since the last turn that was stored."""
+        self._memory = self._stored_memory()
+        self._game.affairs, self._game.plot = self._memory.affairs, self._todays_plot()
+
     def _stored_memory(self) -> _Memory:
         stored = self.town.memory(self.player)
         return _MEMORY.validate_json(stored) if stored else _Memory()
@@ -128,11 +136,12 @@ class Visit:
         name = self._memory.plot_name or self.player
         return draw_town(open_town(), random.Random(f"{self._secret} {name} {self._memory.dawn}"))
 
-    def _is_on_an_errand(self) -> bool:
+    def _is_on_an_errand(self, day_length: int) -> bool:
+        """A promise that was made before the day ran long may still be kept."""
         affairs = self._memory.affairs
-        return any(map(affairs.open_promise, affairs.promises)) or not affairs.wanted.isdisjoint(
-            self.game.carried
-        )
+        if any(map(affairs.open_promise, affairs.promises)):
+            return day_length < LONGEST_DAY_TURNS + self.game.scenario.patience + EXTRA_TURNS
+        return day_length < LONGEST_DAY_TURNS and not affairs.wanted.isdisjoint(self.game.carried)
 
     def _begin_day(self) -> None:
         """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
@@ -143,20 +152,29 @@ class Visit:
         affairs.deeds = [*grudges.values(), *recent]
         affairs.promises, affairs.tallies, affairs.wanted = {}, {}, set()
         self.game.plot = self._todays_plot()
-        clear_place(self._whole_town, Place("player", self.player))
+        self._whole_town.clear(Place("player", self.player))
+
+    def _keep_memory_small(self) -> None:
+        """Of the older deeds, only the last of each kind to each person counts for anything."""
+        affairs = self._memory.affairs
+        older, recent = affairs.deeds[:-_DEEDS_KEPT], affairs.deeds[-_DEEDS_KEPT:]
+        affairs.deeds = [*{(deed.npc, deed.kind, deed.mended): deed for deed in older}.values(), *recent]
 
     def _recall_wanted_items(self) -> None:
-        """What this player was sent for comes home, if it is with an NPC or with someone who has left."""
-        for item in sorted(self._memory.affairs.wanted):
-            holders = (Place("player", visitor) for visitor in {self.player, *self._visitors})
-            if not (self.game.room_with(item) or any(item in self.town.items_at(place) for place in holders)):
-                send_home(self._whole_town, item)
+        """What this player was sent for lies in some room, and in its own if they are there to fetch it."""
+        town, game = self._whole_town, self.game
+        for item in sorted(self._memory.affairs.wanted.difference(game.carried)):
+            home = town.home_of(item)
+            if item not in town.items_at(Place("room", home)) and (
+                game.room == home or not game.room_with(item)
+            ):
+                town.restock(item)
 
     def _return_gifts(self, items: Iterable[str]) -> None:
         for item in list(items):
             npc, _ = self._gifts.pop(item)
             if item in self.town.items_at(Place("npc", npc)):
-                send_home(self._whole_town, item)
+                self._whole_town.restock(item)
 
     def _hand_over(self, name: str, other: str) -> Event:
         found = items_named(self.game.scenario, name, self.game.carried)
@@ -164,12 +182,3 @@ class Visit:
             return Refused("not_carried", name)
         self.town.move_item(found[0], Place("player", other))
         return HandedOver(found[0], other)
-
-
-def send_home(town: Store, item: str) -> None:
-    town.move_item(item, Place("room", town.content.items[item].room))
-
-
-def clear_place(town: Store, place: Place) -> None:
-    for item in town.items_at(place):
-        send_home(town, item)
