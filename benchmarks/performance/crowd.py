@@ -13,7 +13,7 @@ from statistics import quantiles
 
 import psutil
 
-from benchmarks.performance.crowd_players import REPLY, Guest, Line, wander
+from benchmarks.performance.crowd_players import REPLY, Guest, Line, enter, wander
 from benchmarks.performance.figures import Figure
 from benchmarks.performance.processes import public_server
 from server.launcher.processes import allow_many_connections
@@ -28,7 +28,7 @@ Hearings = dict[tuple[int, int], dict[int, float]]
 def measure(scratch: Path, players: int = 1000, lines: int = 60, pause: float = 2) -> Iterator[Figure]:
     allow_many_connections()
     with public_server(scratch) as served:
-        guests = [Guest(number, served.address) for number in range(players)]
+        guests = enter(served.address, players)
         parties = {"Server": served.child("server"), "Portal": served.child("portal")}
         parties["players"] = psutil.Process()
         before, started = {name: _cpu(one) for name, one in parties.items()}, time.perf_counter()

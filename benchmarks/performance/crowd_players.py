@@ -41,10 +41,6 @@ class Guest:
         self._unread = b""
         self._state: dict[str, Any] = {}
         self.socket.sendall(telnet.negotiation(telnet.DO, telnet.GMCP))
-        self._await_reply()
-        self.send("guest", time.perf_counter())
-        self._await_reply()
-        self.socket.setblocking(False)
 
     def send(self, text: str, due: float) -> None:
         self.lines.append(Line(text, due, time.perf_counter()))
@@ -67,7 +63,7 @@ class Guest:
             line.answered, line.room, line.name = now, self._state["room"]["name"], self._state["name"]
         return True
 
-    def _await_reply(self) -> None:
+    def await_reply(self) -> None:
         while not self.read():
             pass
 
@@ -83,6 +79,19 @@ class Guest:
             *(f"drop {item}" for item in self._state["inventory"]),
         ]
         return dice.choice(choices)
+
+
+def enter(address: wire.Address, players: int) -> list[Guest]:
+    """Guests at the gate. They come in a hundred at a time, so that none waits long for its login."""
+    guests = [Guest(number, address) for number in range(players)]
+    for start in range(0, players, 100):
+        for guest in guests[start : start + 100]:
+            guest.await_reply()
+            guest.send("guest", time.perf_counter())
+        for guest in guests[start : start + 100]:
+            guest.await_reply()
+            guest.socket.setblocking(False)
+    return guests
 
 
 def wander(guests: list[Guest], lines: int, pause: float) -> None:
