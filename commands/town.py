@@ -222,7 +222,7 @@ class Say(TownCommand):
         self.player.spend("speech_per_minute")
         presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
-        if not presence.company(self.player, self.room):
+        if presence.is_alone(self.player, self.room):
             for npc in self.visit.game.company:
                 called = self.visit.game.scenario.people[npc].called
                 self.player.tell(f"No other player is here. To speak to {called}: talk {called} MESSAGE")

@@ -10,7 +10,7 @@ from django.db import transaction
 from runtime.database_failures import if_it_can_be_saved
 from runtime.player import Player, Server, notify
 from typeclasses.accounts import Account, Guest
-from typeclasses.objects import Character
+from typeclasses.objects import Character, characters_in
 from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
 from world.open_town.visit import Visit
@@ -26,6 +26,10 @@ _FIRST_STEPS = (
 
 def company(player: Player, room: str) -> list[str]:
     return [other.visit.player for other in _others(player, room) if other.visit]
+
+
+def is_alone(player: Player, room: str) -> bool:
+    return next(_others(player, room), None) is None
 
 
 def shown_name(player: Player) -> str:
@@ -45,7 +49,7 @@ def _others(player: Player, room: str) -> Iterator[Player]:
 
 def present(server: Server, room: str) -> Iterator[Player]:
     """The players who can see and be seen in a room. Those in an episode are elsewhere."""
-    for body in server.town.rooms[room].contents_get(content_type="character"):
+    for body in characters_in(server.town.rooms[room]):
         other = server.visitors.get(body.db_key)
         if other and (not other.episode or other.episode.on_stage):
             yield other

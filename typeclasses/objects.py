@@ -1,8 +1,10 @@
 """The things that the open town is made of. Evennia's hooks and locks on them work as usual."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from django.db import connection
+from evennia.objects.models import ObjectDB
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
 from typeclasses.command_sets import CommandGiver, any_commands_near
@@ -16,6 +18,13 @@ OFF_LIMITS = ("control", "edit", "delete")
 def shipped_tags(thing: Any) -> list[tuple[str, str]]:
     tags = thing.tags.all(return_key_and_category=True)
     return [(key, category) for key, category in tags if (category or "").startswith(SHIPPED)]
+
+
+def characters_in(room: Any) -> Iterator[Any]:
+    """One at a time. `contents_get` lists a whole crowd, though most lines need only its first few."""
+    cache = room.contents_cache
+    for number in tuple(cache._typecache["character"]):
+        yield cache._idcache.get(number) or ObjectDB.objects.get(id=number)
 
 
 class Lasting:
