@@ -118,6 +118,17 @@ class Character(CommandGiver, DefaultCharacter):
         else:
             self.attributes.add(name, text, strattr=True)
 
+    def _save_table(self, *arguments: Any, **named: Any) -> bool:
+        """Django's step that writes the row. Its query for a change of room would be a third of a walk."""
+        if named or arguments[-1] != {"db_location"}:
+            return bool(super()._save_table(*arguments, **named))
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "UPDATE objects_objectdb SET db_location_id = %s WHERE id = %s",
+                (self.db_location_id, self.id),
+            )
+        return True
+
     def renew(self) -> None:
         """For a guest's next visitor: drops the Attributes and command sets that the last one was given."""
         for name in ("memory", "explored"):
