@@ -4,12 +4,15 @@ It is a Unix socket, so it is private and free of Nagle's delay, which costs 44 
 """
 
 import pickle
+from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import evennia
 from evennia.server.amp_client import AMPClientFactory, AMPServerClientProtocol
 from evennia.server.portal.amp import Compressed
 from evennia.server.portal.amp_server import AMPServerProtocol
+from evennia.utils import logger
 from twisted.internet import reactor
 from twisted.protocols import amp
 
@@ -59,20 +62,26 @@ class _End(amp.AMP):
 
     def _receive(self, messages: bytes) -> dict[str, Any]:
         for sessids, calls in pickle.loads(messages):
-            for sessid in sessids:
-                self.deliver(sessid, calls)
+            self.deliver(sessids, calls)
         return {}
 
     Traffic.responder(_receive)
 
-    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+    def deliver(self, sessids: list[int], calls: dict[str, Any]) -> None:
         raise NotImplementedError
 
 
 class PortalEnd(_End, AMPServerProtocol):
-    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
-        sessions = evennia.PORTAL_SESSION_HANDLER
-        sessions.data_out(sessions.get(sessid), **calls)
+    def deliver(self, sessids: list[int], calls: dict[str, Any]) -> None:
+        """As Evennia's `data_out` does, but with what is the same for a whole room's hearers done once."""
+        find = partial(dict.get, evennia.PORTAL_SESSION_HANDLER)
+        for name, (args, kwargs) in calls.items():
+            send = methodcaller(f"send_{name}", *args, **kwargs)
+            for session in filter(None, map(find, sessids)):
+                try:
+                    send(session)
+                except Exception:
+                    logger.log_trace()
 
     def connectionLost(self, reason: Any) -> None:
         was_the_server = self.factory.server_connection is self
@@ -82,9 +91,10 @@ class PortalEnd(_End, AMPServerProtocol):
 
 
 class ServerEnd(_End, AMPServerClientProtocol):
-    def deliver(self, sessid: int, calls: dict[str, Any]) -> None:
+    def deliver(self, sessids: list[int], calls: dict[str, Any]) -> None:
         sessions = evennia.SERVER_SESSION_HANDLER
-        sessions.call_inputfuncs(sessions.get(sessid), **calls)
+        for sessid in sessids:
+            sessions.call_inputfuncs(sessions.get(sessid), **calls)
 
 
 class ServerEndFactory(AMPClientFactory):

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import lru_cache
 
 from middleham.text import wrapped
 from server.portal.terminal import Terminal
@@ -42,8 +43,9 @@ class Screen:
             ]
         return lines
 
-    def notice(self, text: str) -> list[str]:
-        return self._lines(text, _NEWS if self._coloured() else "")
+    def notices(self, texts: list[str]) -> list[bytes]:
+        width, colour = self._wrap_width(), _NEWS if self._coloured() else ""
+        return [_notice(text, width, colour) for text in texts]
 
     def _coloured(self) -> bool:
         if self._colour is None:
@@ -53,10 +55,26 @@ class Screen:
     def _read_aloud(self) -> bool:
         return self._terminal.screen_reader if self._screenreader is None else self._screenreader
 
+    def _wrap_width(self) -> int:
+        if self._width is not None:
+            return self._width
+        columns = self._terminal.columns
+        return columns - 1 if columns >= NARROWEST and not self._read_aloud() else 0
+
     def _lines(self, text: str, colour: str = "") -> list[str]:
-        width = self._width
-        if width is None:
-            columns = self._terminal.columns
-            width = columns - 1 if columns >= NARROWEST and not self._read_aloud() else 0
-        lines = wrapped(text, width).split("\n") if text else []
-        return [f"{colour}{line}{_RESET}" for line in lines] if colour else lines
+        return _lines(text, self._wrap_width(), colour)
+
+
+def encoded(lines: list[str]) -> bytes:
+    return "\r\n".join([*lines, ""]).encode()
+
+
+@lru_cache(maxsize=512)
+def _notice(text: str, width: int, colour: str) -> bytes:
+    """Everyone in a room gets the same news, and most have the same kind of screen."""
+    return encoded(_lines(text, width, colour))
+
+
+def _lines(text: str, width: int, colour: str) -> list[str]:
+    lines = wrapped(text, width).split("\n") if text else []
+    return [f"{colour}{line}{_RESET}" for line in lines] if colour else lines

@@ -21,7 +21,7 @@ from middleham.telnet import AYT, EC, EL, GMCP, IAC, Negotiation, Subnegotiation
 from runtime.limits import neighbourhood
 from server.portal.conversation import Conversation
 from server.portal.lines import BACKSPACE, LineReader
-from server.portal.screen import Screen
+from server.portal.screen import Screen, encoded
 from server.portal.telnet_options import TelnetOptions
 
 _LONGEST_MESSAGE = 16_384
@@ -137,7 +137,7 @@ class TelnetSession(Protocol, Conversation):
 
     def show_reply(self, text: str, prompt: str, state: str) -> None:
         self._show_news()
-        data = self._encoded(self._screen.reply(text, state)) + prompt.encode()
+        data = self._fresh_line() + encoded(self._screen.reply(text, state)) + prompt.encode()
         if self._speaks_telnet:
             data += bytes((IAC, telnet.GA))
         # Echo goes off first, so that it is off by the time anyone can answer the prompt.
@@ -175,7 +175,7 @@ class TelnetSession(Protocol, Conversation):
         news, self._news = self._news, []
         if news:
             frame = _NOTICE_FRAME if self._options.gmcp else b""
-            self._write(b"".join([self._encoded(self._screen.notice(text)) + frame for text in news]))
+            self._write(self._fresh_line() + frame.join(self._screen.notices(news)) + frame)
 
     def send_judge(self, request: str) -> None:
         self._signal_owed = True
@@ -190,11 +190,9 @@ class TelnetSession(Protocol, Conversation):
         self._show_news()
         self.transport.loseConnection()
 
-    def _encoded(self, lines: list[str]) -> bytes:
-        if self._at_prompt:
-            self._at_prompt = False
-            lines = ["", *lines]
-        return "\r\n".join([*lines, ""]).encode()
+    def _fresh_line(self) -> bytes:
+        at_prompt, self._at_prompt = self._at_prompt, False
+        return b"\r\n" if at_prompt else b""
 
     def _write(self, data: bytes) -> None:
         self._put(data)
