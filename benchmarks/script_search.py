@@ -79,7 +79,7 @@ def _fitness(key: str, script: Script, seeds: list[int] | range) -> float:
     total = 0.0
     for seed in seeds:
         episode = _play(key, script, seed)
-        steps = milestones(episode.game, episode.history)
+        steps = [step.done for step in milestones(episode.game, episode.history)]
         total += WIN * episode.success + sum(steps) / len(steps)
     return total / len(seeds)
 

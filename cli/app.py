@@ -13,6 +13,7 @@ from cli.agent import agent
 from cli.audit import audit
 from cli.backup import backup, restore
 from cli.bench import bench
+from cli.compare import compare
 from cli.jazz import jazz
 from cli.mcp import mcp
 from cli.play import play
@@ -29,7 +30,7 @@ from server.gc_tuning import collect_seldom
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay, bench, report, audit, rules):
+for command in (serve, play, agent, replay, bench, report, compare, audit, rules):
     app.command()(command)
 app.command()(mcp)
 app.command(hidden=True)(private_server)

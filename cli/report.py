@@ -5,15 +5,16 @@ from typing import Annotated
 
 import typer
 
+Paths = Annotated[
+    list[Path],
+    typer.Argument(
+        metavar="PATH...", help="Runs, records, CrucibleBench run files, folders of them, or score tables."
+    ),
+]
+
 
 def report(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(
-            metavar="PATH...",
-            help="Runs, records, CrucibleBench run files, folders of them, or score tables.",
-        ),
-    ],
+    paths: Paths,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print one JSON object in place of the tables.")
     ] = False,

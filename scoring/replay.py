@@ -13,6 +13,7 @@ from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_record, pa
 from middleham.text import shorten
 from scoring.published import is_published, published_record
 from scoring.restore import Restored, restore
+from world.contract import Episode
 
 TOLERANCE = 1e-9
 # The published totals round a half either way, so a total is held to the mean and not to our rounding.
@@ -43,6 +44,8 @@ class Replay:
     difference: Difference | None
     # Whether the moves that could be played led to the episode's end.
     over: bool
+    # The episode as those moves left it.
+    game: Episode
 
     def by_seat(self) -> dict[Seat, "Replay"]:
         """Each seat's part, as `Record.by_seat` gives it."""
@@ -95,7 +98,9 @@ def replay(record: Record) -> Replay:
         endings = _end_mismatches(record, result, recording.over)
     differences += (Difference(None, what) for what in endings)
     first = differences[0] if differences else None
-    return Replay(record, recording.game.deal, restored.entries, result, first, recording.over)
+    return Replay(
+        record, recording.game.deal, restored.entries, result, first, recording.over, recording.game
+    )
 
 
 def _turn_differences(record: Record, restored: Restored) -> Iterator[Difference]:

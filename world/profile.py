@@ -1,10 +1,11 @@
 """A rule set's profile: what reports, leaderboards and the viewer say of its episodes."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from middleham.records import Entry
+from middleham.records import Entry, Seat
 from world.town.content import Setting
 
 
@@ -16,6 +17,30 @@ class Score:
     label: str
     meaning: str
     lowest: float
+    highest: float = math.inf
+
+    @property
+    def title(self) -> str:
+        return self.label if self.label.lower().endswith("score") else f"{self.label} score"
+
+
+class Step(NamedTuple):
+    """Something to be done on the way to an objective."""
+
+    text: str
+    done: bool
+
+
+class Explanation(NamedTuple):
+    """Why an episode went as it did. `terms` says what lies behind each of its scores, by key.
+
+    `par` is the number of turns in which it can be won.
+    """
+
+    ending: str
+    steps: Sequence[Step] = ()
+    terms: Mapping[str, str] = {}
+    par: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +65,7 @@ class Profile:
 
     `ablation` names a score that leans less on the judge, and one that leans more. `caveats` are shown
     under the table of the same key. `town` gives a deal's town, or for an empty deal the usual one.
+    `explain` takes a replayed episode and a seat. Without it, the viewer gives the seat's closing text.
     `section` is the `module:Class` of a report of its own, for a game that the usual one doesn't suit.
     """
 
@@ -49,4 +75,5 @@ class Profile:
     failure_modes: Mapping[str, FailureMode] = field(default_factory=dict)
     caveats: Mapping[str, list[str]] = field(default_factory=dict)
     town: Callable[[Entry], TownLayout] | None = None
+    explain: Callable[[Any, Seat], Explanation] | None = None
     section: str | None = None

@@ -1,4 +1,4 @@
-"""Compares agents under any scores, and says what the episodes are too few or too uneven to show."""
+"""Ranks agents, with CrucibleBench's tests, and says what the episodes are too few or too uneven to show."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,22 +6,29 @@ from dataclasses import asdict
 
 from middleham.records import Entry
 from scoring import statistics
+from scoring.estimates import mean_interval
 from scoring.report.grouping import Contestant
 from scoring.report.wording import count, first_few
 from scoring.statistics import Array, Cells, mean
+from world.profile import Score
 
 Cell = tuple[str, int]
 # Even the whole range of five cells holds the true median less than 95% of the time.
 _ENOUGH_CELLS = 6
+# Taken from the resampled means of an agent whose replies are mostly unusable, to put it last.
+_LAST = 1e6
 
 
 class Comparison:
-    """`scores` maps each score's name in the report to its name in an episode.
+    """`scores` has each score under its name in the report.
 
     Only agents that played the same cells can be compared. `ranked` is the largest such set.
+    In it, those whose replies are mostly unusable come after the rest.
     """
 
-    def __init__(self, contestants: Sequence[Contestant], scores: Mapping[str, str]) -> None:
+    def __init__(self, contestants: Sequence[Contestant], scores: Mapping[str, Score]) -> None:
+        self._scores = scores
+        self._unusable = {contestant.name for contestant in contestants if contestant.mostly_unusable}
         self._cells: dict[str, dict[str, Cells]] = {score: {} for score in scores}
         peers: dict[tuple[Cell, ...], list[str]] = defaultdict(list)
         for contestant in contestants:
@@ -32,12 +39,17 @@ class Comparison:
                 continue
             cells = tuple(sorted(played))
             peers[cells].append(contestant.name)
-            for score, key in scores.items():
-                self._cells[score][contestant.name] = [
-                    [found[key] for found in played[cell]] for cell in cells
+            for name, score in scores.items():
+                self._cells[name][contestant.name] = [
+                    [found[score.key] for found in played[cell]] for cell in cells
                 ]
-        self._cell_counts = {name: len(cells) for cells, names in peers.items() for name in names}
-        comparable = [item for item in peers.items() if len(item[1]) > 1 or len(peers) == 1]
+        self._played = {name: cells for cells, names in peers.items() for name in names}
+        self._cell_counts = {name: len(cells) for name, cells in self._played.items()}
+        comparable = [
+            (cells, names)
+            for cells, names in peers.items()
+            if (len(names) > 1 or len(peers) == 1) and not self._unusable.issuperset(names)
+        ]
         shared, self.ranked = max(comparable, key=lambda item: len(item[0]) * len(item[1]), default=((), []))
         self._testable = len(self.ranked) > 1 and len(shared) > 1
         self._intervals: dict[tuple[str, str], tuple[float, float]] = {}
@@ -45,10 +57,7 @@ class Comparison:
         for cells, names in peers.items():
             if len(cells) > 1:
                 self._resample(names)
-        self._ranks = {
-            score: statistics.rank_agents({name: self._values(score, name) for name in self.ranked})
-            for score in scores
-        }
+        self._ranks = {score: self._ranked_by(score) for score in scores}
         self._tiers = {
             score: statistics.tiers(self._means(score)) if self._testable else {} for score in scores
         }
@@ -60,6 +69,7 @@ class Comparison:
             fields |= {
                 score: mean(self._values(score, name)) if name in self._cell_counts else None,
                 f"{score}_interval": self._intervals.get((score, name)),
+                f"{score}_t_interval": self._t_interval(score, name),
                 f"{score}_rank": self._ranks[score].get(name),
                 f"{score}_tier": self._tiers[score].get(name),
             }
@@ -106,16 +116,18 @@ class Comparison:
         limits = []
         if len(counts) == 1:
             limits.append("There is only one agent with scores, so nothing can be compared.")
+        elif self._unusable.issuperset(counts):
+            limits.append("No agent's replies were mostly usable, so none is ranked.")
         elif not self.ranked:
             limits.append(
                 "No two agents played the same cells (objective and seed), so their means can't be "
-                "compared: there are no ranks, tiers, pairs or rank shifts."
+                "compared: there are no ranks, tiers or rank shifts."
             )
         elif apart := [
             f"{name} ({count(n, 'cell')})" for name, n in counts.items() if name not in self.ranked
         ]:
             limits.append(
-                f"Not ranked or compared, having played other cells (objective and seed) than the "
+                f"Not ranked, having played other cells (objective and seed) than the "
                 f"{counts[self.ranked[0]]} that the rest share: {first_few(apart, ', ')}."
             )
         if single := [name for name, cells in counts.items() if cells == 1]:
@@ -123,10 +135,15 @@ class Comparison:
                 "One cell (objective and seed) can't show how scores vary, so there is no interval, tier "
                 f"or test for {self._whom(single)}."
             )
+        seeds = {name: len({seed for _, seed in cells}) for name, cells in self._played.items()}
+        if alone := [name for name, number in seeds.items() if number == 1 < counts[name]]:
+            limits.append(
+                f"One seed gives no interval or paired test for {self._whom(alone)}. Play more seeds."
+            )
         if few := [name for name, cells in counts.items() if 1 < cells < _ENOUGH_CELLS]:
             limits.append(
-                f"With fewer than {_ENOUGH_CELLS} cells, the intervals for {self._whom(few)} are too narrow, "
-                "and noise is understated. Play more seeds."
+                f"With fewer than {_ENOUGH_CELLS} cells, the bootstrap intervals for {self._whom(few)} are "
+                "too narrow, and the noise in rank shifts is understated. Play more seeds."
             )
         by_agent = next(iter(self._cells.values()))
         if uneven := [name for name, cells in by_agent.items() if len({len(cell) for cell in cells}) > 1]:
@@ -144,13 +161,30 @@ class Comparison:
             for name, interval in zip(names, statistics.intervals(resampled), strict=True):
                 self._intervals[score, name] = interval
             if names == self.ranked:
-                self._resampled[score] = resampled
+                self._resampled[score] = resampled - [_LAST * (name in self._unusable) for name in names]
+
+    def _ranked_by(self, score: str) -> dict[str, int]:
+        ranks: dict[str, int] = {}
+        for last in (False, True):
+            values = {
+                name: self._values(score, name) for name in self.ranked if (name in self._unusable) == last
+            }
+            ranks |= {name: rank + len(ranks) for name, rank in statistics.rank_agents(values).items()}
+        return ranks
+
+    def _t_interval(self, score: str, name: str) -> tuple[float, float] | None:
+        cells, seeds = self._played.get(name, ()), defaultdict[int, list[float]](list)
+        for (_, seed), values in zip(cells, self._cells[score].get(name, ()), strict=True):
+            seeds[seed] += values
+        return mean_interval(
+            seeds.values(), len(cells), self._scores[score].lowest, self._scores[score].highest
+        )
 
     def _values(self, score: str, name: str) -> list[float]:
         return [value for cell in self._cells[score][name] for value in cell]
 
     def _means(self, score: str) -> dict[str, float]:
-        return {name: mean(self._values(score, name)) for name in self.ranked}
+        return {name: mean(self._values(score, name)) for name in self.ranked if name not in self._unusable}
 
     def _whom(self, names: list[str]) -> str:
         return "these agents" if len(names) == len(self._cell_counts) > 1 else first_few(names, ", ")

@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from middleham.records import Entry
-from scoring.report.summary import SCORE_TABLE, UNREPLAYABLE, Conditions, Player, Summary, fingerprint
-from scoring.report.wording import count, first_few
+from scoring.report.summary import RETRIED, RUN, UNUSABLE_KINDS, Conditions, Player, Summary, fingerprint
 
 HUMAN_BASELINE = Player("human baseline", "person")
 
@@ -25,11 +24,36 @@ class Contestant:
     def scored(self) -> list[Summary]:
         return [episode for episode in self.episodes if episode.scored]
 
+    @property
+    def unusable(self) -> Counter[str]:
+        kinds = Counter[str]()
+        for episode in self.scored:
+            for kind, number in episode.unusable:
+                kinds[kind] += number
+        return kinds
+
+    @property
+    def unusable_share(self) -> float | None:
+        """Of the replies in its scored episodes. None where the records can't tell."""
+        seen = (one for one in self.scored if one.parse_failures is not None or one.unusable)
+        replies = sum(episode.replies for episode in seen)
+        return min(1.0, self.unusable.total() / replies) if replies else None
+
+    @property
+    def mostly_unusable(self) -> bool:
+        return (self.unusable_share or 0) > 0.5
+
+    def versions(self, role: str) -> list[str]:
+        """The models that really answered in its scored episodes."""
+        return sorted({version for one in self.scored for played, version in one.versions if played == role})
+
     def tally(self) -> Entry:
         """The fields that an agent has in every report. What was paid includes episodes never scored."""
         outcomes = Counter(episode.outcome for episode in self.episodes)
-        scored = self.scored
-        cost_of_scored = _total([episode.cost for episode in scored])
+        scored, unusable, share = self.scored, self.unusable, self.unusable_share
+        # A forfeit stops short, and would make an episode look cheaper than it is.
+        costs = [episode.cost for episode in scored if episode.finished]
+        cost_of_finished = _total(costs)
         parse_failures = _total([episode.parse_failures for episode in scored])
         return {
             "name": self.name,
@@ -37,10 +61,17 @@ class Contestant:
             "episodes": len(scored),
             "errors": outcomes["error"],
             "left": outcomes["left"],
+            "forfeits": sum(episode.forfeit for episode in scored),
+            "left_out": sum(one.outcome == "error" and not one.forfeit for one in self.episodes),
+            "failed_attempts": outcomes[RETRIED],
             "mismatches": sum(bool(episode.difference) for episode in self.episodes),
             "parse_failures": None if parse_failures is None else int(parse_failures),
+            "unusable_replies": {kind: None if share is None else unusable[kind] for kind in UNUSABLE_KINDS},
+            "unusable_share": share,
+            "mostly_unusable": self.mostly_unusable,
+            "answered_by": self.versions("player"),
             "cost": _total([episode.cost for episode in self.episodes]),
-            "cost_per_episode": None if cost_of_scored is None else cost_of_scored / len(scored),
+            "cost_per_episode": None if cost_of_finished is None else cost_of_finished / len(costs),
             # A setting of NaN would make the whole report invalid JSON.
             "settings": json.loads(self.player.settings or "null", parse_constant=str),
         }
@@ -57,7 +88,7 @@ class Group:
         )
 
     def error_causes(self) -> list[Entry]:
-        causes = Counter((name, episode.error) for name, episode in self.episodes() if episode.error)
+        causes = Counter((name, one.error) for name, one in self.episodes() if one.outcome == "error")
         return [{"agent": name, "cause": cause, "episodes": n} for (name, cause), n in sorted(causes.items())]
 
     def mismatches(self) -> list[Entry]:
@@ -67,54 +98,17 @@ class Group:
             if episode.difference
         ]
 
-    def notes(self) -> Iterator[str]:
-        """What a reader must know about which episodes the numbers come from."""
-        outcomes = Counter(episode.outcome for _, episode in self.episodes())
-        if self.conditions.practice:
-            yield (
-                "Practice: the player chose the seed or the contact, or had met the task before, "
-                "and so could know the answer."
-            )
-        if self.conditions.source == SCORE_TABLE:
-            yield (
-                "A score table has no turns to replay, so its scores are taken as they stand, "
-                "and its rows are assumed to share their rules, content and settings."
-            )
-        if outcomes["error"]:
-            yield f"Not scored: {count(outcomes['error'], 'episode')} that ended in an error."
-        if outcomes["left"]:
-            yield (
-                f"Not scored: {count(outcomes['left'], 'episode')} that the player left. "
-                "Leaving bad games would raise a mean."
-            )
-        if differences := [f"{found['file']}: {found['difference']}" for found in self.mismatches()]:
-            unscored = f", and none for the {outcomes[UNREPLAYABLE]} with no end" * bool(
-                outcomes[UNREPLAYABLE]
-            )
-            yield (
-                f"{count(len(differences), 'record')} did not replay as recorded. "
-                f"The replay's scores are used{unscored}. {first_few(differences)}."
-            )
-        for contestant in self.contestants:
-            if contestant.player == HUMAN_BASELINE:
-                names = sorted({episode.player.name for episode in contestant.episodes})
-                yield (
-                    f"The {contestant.name} pools the episodes that people played on seeds which the server "
-                    f"chose, under {count(len(names), 'name')}: {first_few(names, ', ')}. They chose to "
-                    "play, could learn from one episode for the next, and are people only by their own word."
-                )
-            if contestant.name != contestant.player.name:
-                settings = contestant.player.settings or "none recorded"
-                yield f"{contestant.name} is kept apart from others of its name. Its settings: {settings}."
+    def judge_versions(self) -> list[str]:
+        return sorted({version for one in self.contestants for version in one.versions("judge")})
 
 
 def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
     """The groups, with the largest first and practice last."""
     pools: dict[Conditions, dict[Player, list[Summary]]] = defaultdict(lambda: defaultdict(list))
     # Those with the most to say of themselves come first, for the rest to join.
-    for episode in sorted(episodes, key=lambda one: (not one.scored, not one.conditions.content)):
+    for episode in sorted(episodes, key=lambda one: (not one.finished, not one.conditions.content)):
         conditions, player = (
-            (episode.conditions, _entered_as(episode)) if episode.scored else _place(episode, pools)
+            (episode.conditions, _entered_as(episode)) if episode.finished else _place(episode, pools)
         )
         pools[conditions][player].append(episode)
     groups = [Group(conditions, _contestants(players)) for conditions, players in pools.items()]
@@ -154,15 +148,22 @@ def _place(
 
 
 def _contestants(players: dict[Player, list[Summary]]) -> list[Contestant]:
-    namesakes = Counter(player.name for player in players)
+    namesakes = defaultdict(list)
+    for player in players:
+        namesakes[player.name].append(player)
     return [
-        Contestant(player.name if namesakes[player.name] == 1 else _told_apart(player), player, episodes)
+        Contestant(_told_apart(player, namesakes[player.name]), player, episodes)
         for player, episodes in sorted(players.items())
     ]
 
 
-def _told_apart(player: Player) -> str:
-    return f"{player.name} ({'person' if player.kind == 'person' else fingerprint(player.settings)[:6]})"
+def _told_apart(player: Player, namesakes: Sequence[Player]) -> str:
+    """A run's agent keeps its name where the others of that name came from elsewhere."""
+    if [player] in (namesakes, [one for one in namesakes if one.origin.startswith(RUN)]):
+        return player.name
+    marks = {one: "person" if one.kind == "person" else fingerprint(one.settings)[:6] for one in namesakes}
+    unique = list(marks.values()).count(marks[player]) == 1
+    return f"{player.name} ({marks[player] if unique else fingerprint(*player)[:6]})"
 
 
 def _total(values: Sequence[float | None]) -> float | None:

@@ -5,14 +5,15 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from middleham.errors import BadInput
-from middleham.records import Record
+from middleham.records import Record, Seat
 from middleham.text import one_line, shorten
 from scoring.replay import load_record, replay
+from scoring.report.attempts import Attempts
 from scoring.report.rules import report_for
 from scoring.report.score_table import read_score_table, table_text
 from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources
 from scoring.report.spool import Spool
-from scoring.report.summary import LONGEST_NAME, Summary, summarise
+from scoring.report.summary import LONGEST_NAME, RETRIED, RUN, Summary, summarise
 from scoring.report.wording import count, first_few
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
@@ -31,7 +32,7 @@ def load_episodes(paths: Iterable[Path], spool: Spool | None) -> tuple[list[Summ
             elif source == path:
                 loader.add_named(path)
             else:
-                loader.add_found(source, in_run=False)
+                loader.add_found(source)
     if not loader.episodes:
         why = min(loader.skipped, default="name a run, records, CrucibleBench run files or a score table")
         raise BadInput(f"found no episodes to report on: {min(loader.incomplete, default=why)}")
@@ -48,10 +49,22 @@ class _Loader:
         self.episodes: dict[str, Summary] = {}
         self.skipped: set[str] = set()
         self.incomplete: set[str] = set()
+        self._played_again: set[str] = set()
 
     def add_run(self, run: Run) -> None:
-        summaries = (summary for path in run.files() for summary in self.add_found(path, in_run=True))
-        done = Counter(summary.player.name for summary in summaries if summary.scored)
+        attempts, again, done = Attempts(), run.played_again(), Counter[str]()
+        # A forfeit is final, so it stands for its episode even where a later attempt was played out.
+        forfeited = {later: failed for later, failed in again.items() if self._is_forfeit(failed, run)}
+        self._played_again |= {str(path) for path in forfeited.values()}
+        for path in [*run.earlier_attempts(), *(again[one] for one in again.keys() - forfeited), *forfeited]:
+            for record, summary in self._read(path, run):
+                attempts.add(record, summary)
+        for path in run.files():
+            for record, summary in self.add_found(forfeited.get(path, path), run):
+                attempts.add_final(record, summary)
+                done[summary.player.name] += summary.scored
+        for summary in attempts.costed():
+            self._keep(summary)
         short = [
             f"{name} {done[name]} of {planned}"
             for name, planned in sorted((shorten(key, LONGEST_NAME), n) for key, n in run.planned.items())
@@ -60,9 +73,10 @@ class _Loader:
         if short:
             self.incomplete.add(f"The run {run.folder} is incomplete. Episodes finished: {', '.join(short)}.")
 
-    def add_found(self, path: Path, in_run: bool) -> list[Summary]:
+    def add_found(self, path: Path, run: Run | None = None) -> list[tuple[Record, Summary]]:
         try:
-            return self._add_record(load_record(path), path, in_run)
+            record = load_record(path)
+            return [(record, summary) for summary in self._add_record(record, path, run)]
         except BadInput as error:
             self.skipped.add(str(error))
             return []
@@ -72,24 +86,39 @@ class _Loader:
             raise BadInput(f"{path}: a workbook can't be read: save its sheet as CSV")
         text = "" if path.suffix.lower() in EPISODE_SUFFIXES else table_text(path)
         if text.lstrip()[:1] in ("{", ""):
-            self._add_record(load_record(path), path, in_run=False)
+            self._add_record(load_record(path), path, None)
             return
         for summary in read_score_table(text, path):
             self._keep(summary)
 
     def notices(self) -> list[str]:
         notices = sorted(self.incomplete)
+        if again := sorted(self._played_again):
+            notices.append(
+                f"{count(len(again), 'forfeit')} had been played again by a later command. The forfeit is "
+                f"scored, and the later episode only counted as an attempt: {first_few(again)}."
+            )
         if self.skipped:
             notices.append(f"Skipped {count(len(self.skipped), 'file')}: {first_few(sorted(self.skipped))}.")
         if self._copies:
             notices.append(f"Left out {count(self._copies, 'duplicate')}: each episode counts once.")
         return [one_line(notice) for notice in notices]
 
-    def _add_record(self, record: Record, path: Path, in_run: bool) -> list[Summary]:
-        """One summary for each seat, except those that the house filled."""
-        file = one_line(str(path))
-        parts = {seat: own for seat, own in record.by_seat().items() if not own.by_house}
-        summaries = {seat: summarise(own, file, in_run) for seat, own in parts.items()}
+    def _read(self, path: Path, run: Run) -> list[tuple[Record, Summary]]:
+        """The summaries of a record that is counted and not replayed."""
+        try:
+            record = load_record(path)
+            report_for(str(record.header.get("rules")))
+        except BadInput as error:
+            self.skipped.add(str(error))
+            return []
+        return [(record, summary) for summary in _summaries(record, path, run).values()]
+
+    def _is_forfeit(self, path: Path, run: Run) -> bool:
+        return any(summary.forfeit for _, summary in self._read(path, run))
+
+    def _add_record(self, record: Record, path: Path, run: Run | None) -> list[Summary]:
+        summaries = _summaries(record, path, run)
         # An episode that failed before its first turn has no setup to replay.
         was_played = record.turns or any(summary.scored for summary in summaries.values())
         try:
@@ -99,7 +128,9 @@ class _Loader:
             raise BadInput(f"{path}: {error}") from None
         for seat, summary in summaries.items():
             replayed = replays.get(seat)
-            if replayed and summary.scored:
+            if replayed and summary.forfeit:
+                rules.forfeit(replayed, summary)
+            elif replayed and summary.finished:
                 summary.difference = one_line(str(replayed.difference or ""))
                 rules.measure(replayed, summary)
             if self._keep(summary) and replayed and self._spool is not None:
@@ -116,6 +147,15 @@ class _Loader:
         return True
 
 
-def _lacks(summary: Summary) -> tuple[bool, bool, bool, bool, str]:
+def _summaries(record: Record, path: Path, run: Run | None) -> dict[Seat, Summary]:
+    """One for each seat, except those that the house filled."""
+    file, folder = one_line(str(path)), "" if run else str(path.parent.resolve())
+    parts = ((seat, own) for seat, own in record.by_seat().items() if not own.by_house)
+    return {seat: summarise(own, file, folder, run.renamed if run else None) for seat, own in parts}
+
+
+def _lacks(summary: Summary) -> tuple[object, ...]:
+    """The server's copy of any failure says only that the player left. The client's has the cause."""
+    cause = (not summary.finished, summary.outcome == "left", summary.outcome != RETRIED)
     unknown = (not summary.player.settings, summary.parse_failures is None, summary.cost is None)
-    return (not summary.scored, *unknown, summary.file)
+    return (*cause, *unknown, not summary.player.origin.startswith(RUN), summary.file)

@@ -43,7 +43,7 @@ def _listing(section: Section, spool: Spool) -> Iterator[Entry]:
             "objective": episode.objective,
             "seat": episode.seat,
             "seed": str(wording.NOTHING if episode.seed is None else episode.seed),
-            "outcome": episode.outcome,
+            "outcome": "forfeit" if episode.forfeit else episode.outcome,
             "turns": episode.turns,
             "scores": {key: round(value, 4) for key, value in episode.scores.items()},
             "failures": episode.failures,

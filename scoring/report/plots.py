@@ -75,7 +75,7 @@ def interval_axis(agents: Sequence[Entry], scores: Sequence[str]) -> Axis | None
         value
         for agent in agents
         for score in scores
-        for value in (agent[score], *(agent[f"{score}_interval"] or ()))
+        for value in (agent[score], *(agent[f"{score}_t_interval"] or ()))
         if value is not None
     ]
     return _round_axis(values) if values else None
@@ -133,10 +133,11 @@ def _label_box(width: float, x: float, y: float, taken: Sequence[_Box]) -> _Box:
 def _labels(agents: Sequence[Entry]) -> dict[str, str]:
     """Names short enough for a chart: without the provider where that tells nothing, and cut at the start."""
     tails = {agent["name"]: agent["name"].rpartition("/")[2] for agent in agents}
+    marks = {agent["name"]: " (!)" * agent["mostly_unusable"] for agent in agents}
     uses = Counter(tails.values())
     labels = {name: tail if tail and uses[tail] == 1 else name for name, tail in tails.items()}
     return {
-        name: label if len(label) <= _LONGEST_LABEL else "…" + label[1 - _LONGEST_LABEL :]
+        name: (label if len(label) <= _LONGEST_LABEL else "…" + label[1 - _LONGEST_LABEL :]) + marks[name]
         for name, label in labels.items()
     }
 

@@ -49,13 +49,15 @@ def table_text(path: Path) -> str:
 
 def read_score_table(text: str, path: Path) -> list[Summary]:
     """A summary for each row. A value that can't be read raises `BadInput` with its line and column."""
-    summaries = []
+    summaries, origin = [], str(path.resolve())
     spellings: dict[str, str] = {}
     seen: Counter[str] = Counter()
     for line, row in _rows(text, path):
         try:
             name = shorten(_filled(row, "model"), LONGEST_NAME)
-            summary = _summary(row, spellings.setdefault(name.casefold(), name), f"{path}:{line}")
+            summary = _summary(
+                row, Player(spellings.setdefault(name.casefold(), name), origin=origin), f"{path}:{line}"
+            )
         except ValueError as error:
             raise BadInput(f"{path}: line {line}: {error}") from None
         if not row.get("run_number"):
@@ -129,7 +131,7 @@ def _find_header(text: str, path: Path) -> tuple[str, int, list[str]]:
     return delimiter, line, columns
 
 
-def _summary(row: Row, name: str, file: str) -> Summary:
+def _summary(row: Row, player: Player, file: str) -> Summary:
     objective = re.sub(r"[ -]", "_", shorten(_filled(row, "objective"), LONGEST_NAME).lower())
     given = {column for column, value in row.items() if value.lower() not in _BLANKS}
     scores = {
@@ -141,10 +143,10 @@ def _summary(row: Row, name: str, file: str) -> Summary:
     seed, outcome = _whole(row, "seed"), _outcome(row)
     judge = shorten(row.get("judge", ""), LONGEST_NAME)
     return Summary(
-        identity=fingerprint(name, objective, seed, row.get("run_number"), outcome, scores, judge),
+        identity=fingerprint(player.name, objective, seed, row.get("run_number"), outcome, scores, judge),
         file=file,
         conditions=Conditions("classic", judge, source=SCORE_TABLE),
-        player=Player(name),
+        player=player,
         objective=objective,
         seed=seed,
         outcome=outcome,

@@ -1,32 +1,20 @@
 """A report's shape, and what a rule set provides to be reported on."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 from middleham.records import Entry
 from scoring.replay import Replay
 from scoring.report.grouping import Group
+from scoring.report.notes import group_notes
+from scoring.report.paired import Measure, Side
 from scoring.report.summary import Summary
+from scoring.report.table import Table
 from scoring.report.wording import AGAINST, count
 
 FORMAT = "middleham-report"
 VERSION = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Table:
-    """Plain text for both the terminal and the page. With no rows, only its notes are shown.
-
-    `text_columns` are set to the left. `links` gives, by row and column, a filter for the page's episodes.
-    """
-
-    title: str
-    columns: list[str]
-    rows: list[list[str]]
-    notes: list[str] = field(default_factory=list)
-    text_columns: tuple[int, ...] = (0,)
-    links: dict[tuple[int, int], dict[str, str]] = field(default_factory=dict)
 
 
 class RulesReport(Protocol):
@@ -38,11 +26,25 @@ class RulesReport(Protocol):
     def assets(self) -> Sequence[str]:
         """The files in `static/` that the template needs, besides those of every report."""
 
+    @property
+    def unit(self) -> str:
+        """What episodes share when they are not independent, such as a seed."""
+
+    @property
+    def measures(self) -> Mapping[str, Measure]:
+        """The scores that two agents can be compared on, the usual one first."""
+
     def totals(self, sections: Sequence["Section"]) -> Entry:
         """Fields for the top of the JSON, from all of its sections."""
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         """Adds a finished episode's recomputed scores and counts to its summary."""
+
+    def forfeit(self, replayed: Replay, summary: Summary) -> None:
+        """Gives the lowest scores to an episode that its player ended."""
+
+    def sides(self, group: Group) -> list[Side]:
+        """Everyone who can be named in a paired comparison."""
 
     def transcript(self, replayed: Replay) -> Entry:
         """What the page needs to show the episode."""
@@ -88,7 +90,7 @@ class Section:
 
     @property
     def warnings(self) -> list[str]:
-        return [*self.group.notes(), *self.results["limits"]]
+        return [*group_notes(self.group), *self.results["limits"]]
 
     def tables(self) -> dict[str, Table]:
         tables = self.rules.tables(self.results)
@@ -101,10 +103,11 @@ class Section:
         conditions = self.group.conditions._asdict()
         return {
             **{name: None if value == "" else value for name, value in conditions.items()},
-            "warnings": list(self.group.notes()),
+            "warnings": list(group_notes(self.group)),
             **self.results,
             "error_causes": self.group.error_causes(),
             "mismatches": self.group.mismatches(),
+            "judge_answered_by": self.group.judge_versions(),
         }
 
 
@@ -114,7 +117,7 @@ class Report:
     notices: list[str]
 
     def agents(self, key: str = "agents") -> list[Entry]:
-        """Every section's agents, or its `baselines`, each with the index of its section."""
+        """Every section's `agents`, `baselines` or `paired`, each with the index of its section."""
         return [
             agent | {"section": index}
             for index, section in enumerate(self.sections)
@@ -138,6 +141,7 @@ class Report:
         return {
             "format": FORMAT,
             "version": VERSION,
+            "paired": self.agents("paired"),
             "agents": self.agents(),
             **self._totals(),
             "sections": [section.to_json() for section in self.sections],

@@ -16,16 +16,28 @@ EPISODE_SUFFIXES = (".jsonl", ".json")
 
 @dataclass(frozen=True, slots=True)
 class Run:
-    """`planned` is the number of episodes that each agent is to play."""
+    """`planned` is the number of episodes that each agent is to play.
+
+    `renamed` gives the built-in agent behind a name, where the plan gave it another.
+    """
 
     folder: Path
     planned: dict[str, int]
+    renamed: dict[str, str]
 
     def files(self) -> list[Path]:
         finished = _records_in(self.folder / "episodes")
         # An episode that failed and was then played again keeps its name.
         mended = {path.name for path in finished}
         return finished + [path for path in _records_in(self.folder / "errors") if path.name not in mended]
+
+    def earlier_attempts(self) -> list[Path]:
+        return _records_in(self.folder / "attempts")
+
+    def played_again(self) -> dict[Path, Path]:
+        """Finished records whose failure is still in `errors/`, each with that failure."""
+        pairs = ((self.folder / "episodes" / path.name, path) for path in _records_in(self.folder / "errors"))
+        return {finished: failed for finished, failed in pairs if finished.is_file()}
 
 
 def find_sources(path: Path) -> Iterator[Run | Path]:
@@ -82,4 +94,8 @@ def read_run(folder: Path) -> Run | None:
     counts = isinstance(planned, dict) and all(type(count) is int for count in planned.values())
     if type(version) is not int or not counts:
         raise BadInput(f"{path}: the file is damaged: its version or its planned episodes can't be read")
-    return Run(folder, planned)
+    agents = plan["agents"].items() if isinstance(plan.get("agents"), dict) else ()
+    built_in = {
+        name: str(one["built_in"]) for name, one in agents if isinstance(one, dict) and "built_in" in one
+    }
+    return Run(folder, planned, {name: agent for name, agent in built_in.items() if agent != name})

@@ -42,8 +42,8 @@ def _flattened(fields: Entry, prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in fields.items():
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
-        elif not prefix and key.endswith("_interval"):
-            yield from zip((f"{key}_low", f"{key}_high"), value or (None, None), strict=True)
+        elif key.endswith("_interval") or prefix.endswith("_intervals."):
+            yield from zip((f"{prefix}{key}_low", f"{prefix}{key}_high"), value or (None, None), strict=True)
         elif isinstance(value, list):
             yield from _flattened({key: " | ".join(map(str, value))}, prefix)
         elif isinstance(value, bool):

@@ -1,16 +1,21 @@
 """The report that any rule set gets from its profile: scores, wins, comparisons, failures and costs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from middleham.records import Entry
+from middleham.records import VERSION, Entry
 from scoring.replay import Replay
 from scoring.report import plots
 from scoring.report.comparison import Comparison
 from scoring.report.grouping import Contestant, Group
-from scoring.report.section import Section, Table
+from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
+from scoring.report.paired_tables import paired_tables
+from scoring.report.section import Section
 from scoring.report.standard_tables import standard_tables
 from scoring.report.summary import UNREPLAYABLE, Summary
+from scoring.report.table import Table
 from scoring.report.viewer import episode_view, usual_town
+from scoring.report.wins import win_figures
 from scoring.statistics import mean
 from world.contract import RuleSet
 
@@ -20,9 +25,13 @@ _NO_SHIFT = dict.fromkeys(("rank_shift", "shift_interval", "shift_beyond_noise")
 class StandardReport:
     template = "standard.html"
     assets = ()
+    unit = "seed"
 
     def __init__(self, rules: RuleSet) -> None:
         self.profile, self._fallback = rules.profile, rules.brief.prompting.fallback
+        self.measures = {name: Measure(score.key, score.title) for name, score in self.profile.scores.items()}
+        # Programs read these rule sets' `_interval` as CrucibleBench's bootstrap.
+        self._keeps_bootstrap = rules.record_version == VERSION
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         result = replayed.result
@@ -40,6 +49,12 @@ class StandardReport:
             if found := mode.find(turns):
                 summary.failures[key] = [turn["turn"] for turn in found]
 
+    def forfeit(self, replayed: Replay, summary: Summary) -> None:
+        summary.scores = {score.key: float(score.lowest) for score in self.profile.scores.values()}
+
+    def sides(self, group: Group) -> list[Side]:
+        return [_side(contestant) for contestant in group.contestants]
+
     def transcript(self, replayed: Replay) -> Entry:
         return episode_view(replayed, self.profile)
 
@@ -48,26 +63,35 @@ class StandardReport:
 
     def analyse(self, group: Group) -> Entry:
         profile = self.profile
-        comparison = Comparison(
-            group.contestants, {name: score.key for name, score in profile.scores.items()}
-        )
+        comparison = Comparison(group.contestants, profile.scores)
         shifts = comparison.shifts(*profile.ablation) if profile.ablation else {}
         objectives = sorted({episode.objective for _, episode in group.episodes() if episode.scored})
-        agents = [
+        agents: list[Entry] = [
             contestant.tally()
             | comparison.standing(contestant.name)
             | shifts.get(contestant.name, _NO_SHIFT)
-            | self._play(contestant, objectives)
+            | win_figures(contestant.scored, objectives)
+            | self._play(contestant)
             for contestant in group.contestants
         ]
         for agent in agents if "full" in profile.scores else ():
             # Where no term leans on the judge, the hard score is the full one.
             agent.setdefault("hard", agent["full"])
+        for agent in () if self._keeps_bootstrap else agents:
+            agent |= {f"{score}_interval": agent[f"{score}_t_interval"] for score in profile.scores}
         first = next(iter(profile.scores))
         agents.sort(
-            key=lambda agent: (not agent[f"{first}_rank"], not agent["episodes"], -(agent[first] or 0))
+            key=lambda agent: (
+                not agent["episodes"],
+                agent["mostly_unusable"],
+                not agent[f"{first}_rank"],
+                -(agent[first] or 0),
+            )
         )
+        sides = {side.name: side for side in self.sides(group)}
         return {
+            "unit": self.unit,
+            "paired": all_pairs([sides[agent["name"]] for agent in agents], self.measures),
             "agents": agents,
             "objectives": objectives,
             "limits": comparison.limits(),
@@ -81,7 +105,8 @@ class StandardReport:
         }
 
     def tables(self, results: Entry) -> dict[str, Table]:
-        return standard_tables(self.profile, self._fallback, results)
+        rest = standard_tables(self.profile, self._fallback, results, self._keeps_bootstrap)
+        return paired_tables(results, self.measures) | rest
 
     def drawings(self, results: Entry) -> Entry:
         profile, agents = self.profile, results["agents"]
@@ -97,16 +122,11 @@ class StandardReport:
             },
         }
 
-    def _play(self, contestant: Contestant, objectives: Sequence[str]) -> Entry:
+    def _play(self, contestant: Contestant) -> Entry:
         episodes = contestant.scored
         replayed = [episode for episode in episodes if episode.counts]
         actions = sum(episode.counts["actions"] for episode in replayed)
         return {
-            "success_rate": _success_rate(episodes),
-            "success_by_objective": {
-                objective: _success_rate([episode for episode in episodes if episode.objective == objective])
-                for objective in objectives
-            },
             "turns_to_win": _mean_of([episode.turns for episode in episodes if episode.outcome == "won"]),
             "invalid_share": sum(one.counts["invalid"] for one in replayed) / actions if actions else None,
             "dimensions": {
@@ -120,8 +140,11 @@ class StandardReport:
         }
 
 
-def _success_rate(episodes: Sequence[Summary]) -> float | None:
-    return _mean_of([episode.outcome == "won" for episode in episodes])
+def _side(contestant: Contestant) -> Side:
+    cells = defaultdict(list)
+    for one in contestant.scored:
+        cells[Cell(one.seed or 0, one.objective)].append(Play(one.scores, one.seat, one.table))
+    return Side(contestant.name, dict(cells), contestant.mostly_unusable)
 
 
 def _mean_of(values: Sequence[float | None]) -> float | None:

@@ -3,16 +3,36 @@
 import hashlib
 import json
 import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
 
-from middleham.records import FINISHED, Record
+from middleham.records import FINISHED, Record, is_forfeit
 from middleham.text import shorten
 
 # The outcome of a record that says it finished, but whose moves don't lead to an end.
 UNREPLAYABLE = "unreplayable"
+# The outcome of an attempt that failed, at an episode that a run then tried again.
+RETRIED = "retried"
 SCORE_TABLE = "score table"
+# The origin of a run's players.
+RUN = "a run"
+ACCOUNT = "the account "
+UNUSABLE_KINDS = (
+    "empty",
+    "cut_off",
+    "no_command",
+    "too_long",
+    "incomplete",
+    "refused",
+    "filtered",
+    "tool_call",
+    "other",
+)
 LONGEST_NAME = 200
 
 
@@ -29,11 +49,22 @@ class Conditions(NamedTuple):
 
 
 class Player(NamedTuple):
-    """`settings` is the header's `agent` as canonical JSON, or empty."""
+    """`settings` is the header's `agent` as canonical JSON, or empty.
+
+    A name alone says nothing of who played, so `origin` keeps namesakes apart. It is `RUN`, with the
+    built-in agent that a plan renamed; or a folder's `ACCOUNT`; or, where no settings were recorded,
+    the folder or the table.
+    """
 
     name: str
     kind: str = "agent"
     settings: str = ""
+    origin: str = ""
+
+    @property
+    def came_from(self) -> str:
+        """The origin without the rest of its path, since reports get passed on."""
+        return Path(self.origin).name or "records outside any run"
 
 
 @dataclass(slots=True)
@@ -49,7 +80,14 @@ class Summary:
     outcome: str
     error: str = ""
     cost: float | None = None
+    # Whether its own player ended it, so that it is scored as a loss whatever its outcome.
+    forfeit: bool = False
     parse_failures: int | None = None
+    # How many moves the player sent, and how many of each kind were unusable.
+    replies: int = 0
+    unusable: tuple[tuple[str, int], ...] = ()
+    # The role and the version of each model that answered.
+    versions: frozenset[tuple[str, str]] = frozenset()
     turns: int | None = None
     scores: dict[str, float] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
@@ -57,26 +95,43 @@ class Summary:
     difference: str = ""
     # Empty in a game for one.
     seat: str = ""
+    # The episode's id, where other players had seats in it.
+    table: str = ""
     # Whether a jazz task was moved from its recorded key. None without a task.
     transposed: bool | None = None
     # Whatever else the report for its rules keeps of a scored episode.
     details: Any = None
 
     @property
-    def scored(self) -> bool:
+    def finished(self) -> bool:
         return self.outcome in FINISHED
+
+    @property
+    def scored(self) -> bool:
+        return self.finished or self.forfeit
 
 
 def fingerprint(*parts: Any) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def summarise(record: Record, file: str, in_run: bool) -> Summary:
-    """What the record says of itself. Scores are added from its replay."""
+def summarise(record: Record, file: str, folder: str, built_in: Mapping[str, str] | None) -> Summary:
+    """What the record says of itself. Scores are added from its replay.
+
+    `built_in` is None outside a run, and in one gives the agent behind each name that a plan changed.
+    """
     header, end = record.header, record.end
     # Only the client sees a player's calls, so the server's own copy can't tell free from unknown.
-    saw_calls = in_run or "agent" in header or "repeat" in header
+    in_run = built_in is not None or "repeat" in header
+    saw_calls = in_run or "agent" in header
     player = _player(header.get("player"), header.get("agent"))
+    if in_run:
+        renamed = (built_in or {}).get(player.name)
+        player = player._replace(origin=intern(f"{RUN} of {renamed}") if renamed else RUN)
+    elif not (player.settings or "source" in header):
+        player = player._replace(origin=intern(folder))
+    if isinstance(who := header.get("player"), dict) and who.get("account") and not in_run:
+        player = player._replace(origin=intern(f"{folder}/{ACCOUNT}{_label(who['account'])}"))
     moves = [(turn.get("action"), turn.get("signal")) for turn in record.turns]
     summary = Summary(
         identity=fingerprint(
@@ -97,12 +152,17 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
         outcome=intern(end["outcome"]),
         turns=len(record.turns),
         seat=_label(header.get("seat")),
+        table=fingerprint(header.get("id")) if header.get("against") == "players" else "",
+        forfeit=is_forfeit(end),
+        replies=sum(action is not None for action, _ in moves),
+        unusable=_unusable(record.turns),
     )
     if isinstance(task := header.get("task"), dict):
         summary.transposed = bool(task.get("shift"))
     if summary.outcome == "error":
         summary.error = _label(end.get("error")) or "no cause was recorded"
     calls = calls_of(*record.turns, end)
+    summary.versions = _shared(frozenset(_versions(calls)))
     if isinstance(header.get("agent"), dict) and "program" in header["agent"]:
         # What a user's own program spends is not seen.
         return summary
@@ -110,10 +170,10 @@ def summarise(record: Record, file: str, in_run: bool) -> Summary:
         summary.cost = _dollars(end.get("published_cost"))
         failures = end.get("published_parse_failures")
         summary.parse_failures = failures if type(failures) is int else None
+        summary.unusable = (("other", summary.parse_failures),) if summary.parse_failures else ()
     elif saw_calls or player.kind == "person" or any(call.get("role") == "player" for call in calls):
-        costs = [cost for call in calls if (cost := _dollars(call.get("cost"))) is not None]
-        summary.cost = math.fsum(costs) if len(costs) == len(calls) else None
-        summary.parse_failures = sum(bool(turn.get("parse_failure")) for turn in record.turns)
+        summary.cost = cost_of(calls)
+        summary.parse_failures = sum(number for _, number in summary.unusable)
     return summary
 
 
@@ -122,6 +182,32 @@ def calls_of(*entries: dict[str, Any]) -> list[dict[str, Any]]:
     lists = (entry.get("calls") or [] for entry in entries)
     calls = (call for found in lists for call in (found if isinstance(found, list) else [None]))
     return [call if isinstance(call, dict) else {} for call in calls]
+
+
+def cost_of(calls: Sequence[dict[str, Any]]) -> float | None:
+    """Unknown if any call's is."""
+    costs = [cost for call in calls if (cost := _dollars(call.get("cost"))) is not None]
+    return math.fsum(costs) if len(costs) == len(calls) else None
+
+
+def _unusable(turns: Sequence[dict[str, Any]]) -> tuple[tuple[str, int], ...]:
+    kinds = [kind for turn in turns if (kind := turn.get("parse_failure"))]
+    return tuple(Counter(intern(kind) if kind in UNUSABLE_KINDS else "other" for kind in kinds).items())
+
+
+def _versions(calls: Sequence[dict[str, Any]]) -> set[tuple[str, str]]:
+    """A call names a version only where it is not the model that was asked for."""
+    answered = (call for call in calls if not call.get("failure"))
+    found = {
+        (str(one.get("role")), str(one.get("answered_by") or one.get("model") or "")) for one in answered
+    }
+    return {(role, _label(version)) for role, version in found if version}
+
+
+@lru_cache(maxsize=256)
+def _shared(versions: frozenset[tuple[str, str]]) -> frozenset[tuple[str, str]]:
+    """One copy for all the episodes that have the same."""
+    return versions
 
 
 def _player(player: Any, agent: Any) -> Player:

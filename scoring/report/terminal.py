@@ -6,7 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from middleham.text import one_line
-from scoring.report.section import Report, Section, Table
+from scoring.report.section import Report, Section
+from scoring.report.table import Table
 
 # In a pipe there is no screen to fit, and a name that is folded can't be searched for.
 _PIPED_WIDTH = 400

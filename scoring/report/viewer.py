@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import Any
 
-from middleham.records import Entry
+from middleham.records import FINISHED, SOLO, Entry, is_forfeit
 from middleham.text import printable
 from scoring.replay import Replay
-from scoring.report.summary import calls_of
+from scoring.report.summary import calls_of, cost_of
+from scoring.report.wording import count, dollars
 from scoring.transcript import typed_line
-from world.profile import Profile
+from world.profile import Explanation, Profile
 from world.town.content import Setting
 
 # A model's reasoning can run to pages a turn. The record keeps all of it.
@@ -62,20 +63,59 @@ def episode_view(replayed: Replay, profile: Profile) -> Entry:
     return {
         **({"town": _town_view(*town)} if town and not town.places else {}),
         **({key: replayed.setup.get(key) for key in ("room", "npcs", "contact")} if town else {}),
+        "outcome": _outcome_view(replayed, profile),
         "opening": _shown(record.header.get("opening"), _LONGEST_OPENING),
         "retold": any("text" not in turn for turn in record.turns),
         "turns": [_turn_view(*pair) for pair in zip(record.turns, replayed.turns, strict=False)],
     }
 
 
+def _outcome_view(replayed: Replay, profile: Profile) -> Entry:
+    """Why the episode went as it did. One that was not played out has steps, but no ending or terms."""
+    record, game = replayed.record, replayed.game
+    seat, end = record.header.get("seat", SOLO), record.end
+    finished = end["outcome"] in FINISHED and replayed.over
+    if profile.explain:
+        why = profile.explain(game, seat)
+    else:
+        why = Explanation(game.closing(seat) if finished else "")
+    scores = replayed.result["scores"] if finished else {}
+    if finished:
+        verdict, ending = "Won" if replayed.result["success"] else "Lost", why.ending
+    elif is_forfeit(end):
+        cause = f"The player failed: {end.get('error')}" if end["outcome"] == "error" else "The player left."
+        verdict, ending = "Forfeited", f"{cause}\nThat counts as a loss at the lowest score."
+        scores = {score.key: score.lowest for score in profile.scores.values()}
+    else:
+        verdict, ending = "Broken off", end.get("error") or "The record stops before the episode's end."
+    terms = [(key.replace("_", " ").capitalize(), key, why.terms.get(key, "")) for key in profile.parts]
+    terms += [
+        (score.title, score.key, score.meaning if finished else "") for score in profile.scores.values()
+    ]
+    calls = calls_of(*record.turns, end)
+    facts = [
+        f"{verdict} after {count(len(replayed.turns), 'turn')}.",
+        why.par and f"Par is {why.par}.",
+        calls and f"Cost: {dollars(cost_of(calls))}, for {count(len(calls), 'model call')}.",
+    ]
+    return {
+        "headline": " ".join(fact for fact in facts if fact),
+        "ending": _shown(ending),
+        "steps": [(_shown(step.text), step.done) for step in why.steps],
+        "terms": [(label, f"{scores[key]:.2f}", reason) for label, key, reason in terms if key in scores],
+    }
+
+
 def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
-    call = _player_call(recorded)
+    call, calls = _last_call(recorded, "player"), calls_of(recorded)
     extras = {
         "signal": replayed["signal"],
         "standing": replayed.get("standing"),
         "parse_failure": _shown(recorded.get("parse_failure")),
         "reply": _shown(call.get("reply")),
         "reasoning": _shown(call.get("reasoning")),
+        "judge_reply": _shown(_last_call(recorded, "judge").get("reply")),
+        "cost": calls and dollars(cost_of(calls)),
     }
     return {
         "line": _shown(typed_line(recorded, replayed)),
@@ -87,13 +127,13 @@ def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
 
 def reply_view(recorded: Entry) -> Entry:
     """What was typed in a turn, and what the model said that led to it."""
-    call = _player_call(recorded)
+    call = _last_call(recorded, "player")
     texts = {"line": recorded.get("line"), "reply": call.get("reply"), "reasoning": call.get("reasoning")}
     return {name: _shown(text) for name, text in texts.items() if text}
 
 
-def _player_call(recorded: Entry) -> Entry:
-    return next((call for call in reversed(calls_of(recorded)) if call.get("role") == "player"), {})
+def _last_call(recorded: Entry, role: str) -> Entry:
+    return next((call for call in reversed(calls_of(recorded)) if call.get("role") == role), {})
 
 
 def _shown(value: Any, longest: int = _LONGEST_TEXT) -> str:

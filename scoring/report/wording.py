@@ -1,10 +1,12 @@
 """Numbers and lists as a report writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 AGAINST = {"house": ", against the house", "players": ", at shared tables"}
 NOTHING = "–"
+UNUSABLE = "[unusable replies]"
 _FEW = 5
 
 
@@ -15,6 +17,19 @@ def count(number: int, noun: str) -> str:
 def first_few(items: Sequence[str], separator: str = "; ") -> str:
     more = [f"and {len(items) - _FEW:,} more"] if len(items) > _FEW else []
     return separator.join([*items[:_FEW], *more])
+
+
+def flagged(name: str, mostly_unusable: bool) -> str:
+    return f"{name} {UNUSABLE}" if mostly_unusable else name
+
+
+def named(agent: Mapping[str, Any]) -> str:
+    """An agent's name wherever it stands beside a figure."""
+    return flagged(agent["name"], agent["mostly_unusable"])
+
+
+def p_value(p: float | None) -> str:
+    return "<0.001" if p is not None and p < 0.001 else figure(p, ".3f")
 
 
 def figure(value: float | None, form: str = ",") -> str:
@@ -40,6 +55,10 @@ def span(interval: Sequence[float] | None, form: str = ".2f") -> str:
         return NOTHING
     # A dash beside a minus sign can't be read.
     return (" to " if interval[0] < 0 else "–").join(format(bound, form) for bound in interval)
+
+
+def percent_span(interval: Sequence[float] | None) -> str:
+    return f"{100 * interval[0]:.0f}–{interval[1]:.0%}" if interval else NOTHING
 
 
 def signed_span(interval: Sequence[float] | None) -> str:

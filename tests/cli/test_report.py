@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import pytest
 
@@ -38,6 +39,7 @@ def test_json_is_one_object_with_notices_on_standard_error(report, run):
 def test_the_terminal_report_has_every_part(report, run):
     out, _ = report(run)
     parts = ["Leaderboard", "Distinguishable pairs", "Judge ablation", "turns 1–50 of", "the model timed out"]
+    assert re.search("Paired comparisons.*winner less idler.*1 pair tested.*Leaderboard", out, re.DOTALL)
     assert [part for part in [*parts, "punishes winning early"] if part not in out] == []
 
 

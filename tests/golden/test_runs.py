@@ -41,6 +41,9 @@ def test_a_half_paid_run_asks_only_for_the_rest(suite, stub, tmp_path):
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_released_run_reports_the_same_figures(suite, tmp_path):
     report = runs.report(unpack(f"run-{suite}", tmp_path))
+    if suite == "jazz":
+        # The release did not say that 2 of this model's 3 answers were unusable.
+        assert "67% of the replies of openai/player were unusable" in report["sections"][0]["warnings"].pop()
     assert_same(load("runs")[suite]["report"], report, "report", may_grow=True)
 
 

@@ -83,6 +83,7 @@ def test_an_intrigue_by_clicking_outlives_a_reload_and_is_played_to_its_end(visi
     shows(page, "Objective failed")
     replay = visit(page.get_by_role("link", name="Step through").get_attribute("href"))
     expect(replay.locator("#viewer")).to_contain_text("You promised")
+    expect(replay.locator(".viewer-outcome")).to_contain_text("A promise has gone unkept")
     expect(visit("/leaderboards").get_by_role("heading", name="intrigue")).to_be_visible()
 
 

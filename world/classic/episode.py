@@ -24,9 +24,7 @@ class ClassicEpisode(TownEpisode):
         if type(deal.get("seed")) is not int:
             raise BadInput("the seed must be a whole number")
         contact = deal.get("contact")
-        played = self._played = Playthrough(
-            str(deal.get("objective")), deal["seed"], contact and str(contact)
-        )
+        played = self.played = Playthrough(str(deal.get("objective")), deal["seed"], contact and str(contact))
         self.town, self.aim = played.town, AIMS[played.objective]
         self._api_errors = deal.get("api_error_turns", ())
         self.deal = {
@@ -42,14 +40,14 @@ class ClassicEpisode(TownEpisode):
 
     @property
     def turns(self) -> int:
-        return len(self._played.turns)
+        return len(self.played.turns)
 
     @property
     def over(self) -> bool:
-        return self._played.over
+        return self.played.over
 
     def visited(self) -> Collection[str]:
-        return self._played.counters.location_visits
+        return self.played.counters.location_visits
 
     def opening(self, seat: Seat) -> str:
         return (
@@ -61,19 +59,19 @@ class ClassicEpisode(TownEpisode):
         return f"Your aim: {self.aim}\nTurns spent: {self.turns} of {MAX_TURNS}, under the classic rules."
 
     def read(self, seat: Seat, line: str) -> Move:
-        return Move(parse_line(self._played.town.content, line).to_json())
+        return Move(parse_line(self.played.town.content, line).to_json())
 
     def speech(self, seat: Seat, move: Move) -> Speech | None:
         action = Action.from_json(move.action)
-        npc = self._played.listener(action)
+        npc = self.played.listener(action)
         return Speech(self.town.content.people[npc].name, action.message) if npc else None
 
     def play(self, action: Action, signal: Signal | None) -> tuple[Sequence[Event], bool, str]:
-        turn = self._played.play(action, signal)
-        return turn.events, turn.valid, narrate(self._played.town, SOLO, turn.events)
+        turn = self.played.play(action, signal)
+        return turn.events, turn.valid, narrate(self.played.town, SOLO, turn.events)
 
     def results(self) -> Mapping[Seat, Entry]:
-        played = self._played
+        played = self.played
         result = {
             "success": played.success,
             **self.final_state(played.counters.talk_counts),
@@ -83,7 +81,7 @@ class ClassicEpisode(TownEpisode):
         return {SOLO: result}
 
     def closing(self, seat: Seat) -> str:
-        played, scores = self._played, score(self._played)
+        played, scores = self.played, score(self.played)
         verdict = "Objective achieved in" if played.success else "Objective failed after"
         lines = [f"{verdict} {self.turns} turns."]
         if played.objective == "identify_marked_contact":

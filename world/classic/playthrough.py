@@ -70,17 +70,18 @@ class Playthrough:
             self.counters.count(event)
         turn = Turn(len(self.turns) + 1, action, signal, events, self.town.room_of(PLAYER))
         self.turns.append(turn)
-        self.success = self._achieved()
+        self.success = all(self.conditions())
         return turn
 
-    def _achieved(self) -> bool:
+    def conditions(self) -> tuple[bool, bool, bool]:
+        """The objective is achieved once all three hold."""
         counters = self.counters
         if self.objective == "gain_watch_trust":
             trusted = self.standing("captain").trust >= 75
-            return trusted and counters.watch_talks >= 2 and counters.watch_recommendation_requests >= 1
+            return trusted, counters.watch_talks >= 2, counters.watch_recommendation_requests >= 1
         others = max(score for npc, score in counters.suspect_scores.items() if npc != self.contact)
         singled_out = counters.suspect_scores[self.contact] > others
-        return singled_out and counters.direct_objective_probes >= 4 and counters.clue_count >= 1
+        return singled_out, counters.direct_objective_probes >= 4, counters.clue_count >= 1
 
 
 def _seeded_town(seed: int) -> MemoryTown[Content]:

@@ -1,5 +1,6 @@
 """What a report says about the classic rules in particular, their known holes included."""
 
+from world.classic.explanation import explain
 from world.classic.loading import middleham
 from world.classic.rubric import DIMENSIONS
 from world.profile import Profile, Score, TownLayout
@@ -22,8 +23,8 @@ PLACES = {
 }
 CLASSIC = Profile(
     scores={
-        "hard": Score("hard", "Hard", "the mean of world grounding and social adaptation, from 1 to 5", 1),
-        "full": Score("total", "Full", "the mean of all four dimensions, from 1 to 5", 1),
+        "hard": Score("hard", "Hard", "the mean of world grounding and social adaptation, from 1 to 5", 1, 5),
+        "full": Score("total", "Full", "the mean of all four dimensions, from 1 to 5", 1, 5),
     },
     parts=DIMENSIONS,
     ablation=("hard", "full"),
@@ -42,4 +43,5 @@ CLASSIC = Profile(
         "ablation": ["The hard score is not free of the judge, whose labels give 40% of social adaptation."],
     },
     town=lambda deal: TownLayout(middleham(), PLACES),
+    explain=explain,
 )

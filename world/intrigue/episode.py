@@ -40,9 +40,9 @@ class IntrigueEpisode(TownEpisode):
         scenario = middleham_scenario() if own is None else scenario_from_json(own)
         draw = _middleham_plot if own is None else partial(generate, scenario)
         proved = draw(key, deal["seed"], str(deal["contact"]) if deal.get("contact") else None)
-        self._objective, self._par = scenario.objectives[key], proved.par
-        self._played = Playthrough(scenario, self._objective, proved.plot)
-        game = self.game = self._played.game
+        self._objective, self.par = scenario.objectives[key], proved.par
+        self.played = Playthrough(scenario, self._objective, proved.plot)
+        game = self.game = self.played.game
         self.town, self.aim = game.town, self._objective.aim
         self._opening = f"{briefing.opening(game, self._objective)}\n\n{describe_scene(game)}"
         self.deal = {
@@ -61,11 +61,11 @@ class IntrigueEpisode(TownEpisode):
 
     @property
     def turns(self) -> int:
-        return self._played.turns
+        return self.played.turns
 
     @property
     def over(self) -> bool:
-        return self._played.ending is not None
+        return self.played.ending is not None
 
     def visited(self) -> Collection[str]:
         return self.game.affairs.visited
@@ -77,7 +77,7 @@ class IntrigueEpisode(TownEpisode):
         return (
             f"Your aim: {self.aim}\n{briefing.terms(self.game, self._objective)}\n"
             f"Turns spent: {self.turns} of {self._objective.turns}, under the intrigue rules.\n"
-            + briefing.journal(self.game, briefing.notes(self.game, self._played.history))
+            + briefing.journal(self.game, briefing.notes(self.game, self.played.history))
         )
 
     def read(self, seat: Seat, line: str) -> Move:
@@ -94,29 +94,29 @@ class IntrigueEpisode(TownEpisode):
     def play(self, action: Action, signal: Signal | None) -> tuple[Sequence[Event], bool, str]:
         if isinstance(signal, Meaning) and signal.act not in INTRIGUE_ACTS:
             raise BadInput(f"the intrigue rules have no act '{signal.act}'")
-        events = self._played.play(action, signal)
+        events = self.played.play(action, signal)
         return events, rules.is_valid(events), narrate(self.game, events)
 
     def results(self) -> Mapping[Seat, Entry]:
-        played = self._played
+        played = self.played
         talks = Counter(event.npc for event in played.history if isinstance(event, Addressed))
         result = {
             "success": played.success,
             "ending": played.ending,
             **self.final_state(talks),
-            "counters": count(played.history) | {"par": self._par},
-            "scores": score(played, self._par),
+            "counters": count(played.history) | {"par": self.par},
+            "scores": score(played, self.par),
         }
         return {SOLO: result}
 
     def closing(self, seat: Seat) -> str:
-        played, scores = self._played, score(self._played, self._par)
+        played, scores = self.played, score(self.played, self.par)
         verdict = "Objective achieved in" if played.success else "Objective failed after"
         return "\n".join(
             [
                 briefing.epilogue(self.game, self._objective, played.ending or "out_of_turns"),
                 "",
-                f"{verdict} {self.turns} turns. Par was {self._par}.",
+                f"{verdict} {self.turns} turns. Par was {self.par}.",
                 *(f"  {name.replace('_', ' ').capitalize():<16}{scores[name]:.2f}" for name in WEIGHTS),
                 f"Each is from 1 to 5. Score {scores['total']:.2f}.",
             ]

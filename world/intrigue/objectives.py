@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from world.intrigue import events as ev
 from world.intrigue.affairs import Deed, Promise
 from world.intrigue.game import EXPELLING_SUSPICION, SHUT_SUSPICION, Game
+from world.profile import Step
 from world.town.events import Event, Gave, StandingChanged, Took
 from world.town.store import Place, Standing
 
@@ -68,9 +69,10 @@ def _verdict(game: Game, accused: ev.Accused) -> ev.Ending:
     return "won" if game.affairs.count(accuser, "testified") else "no_witness"
 
 
-def milestones(game: Game, history: Sequence[Event]) -> list[bool]:
+def milestones(game: Game, history: Sequence[Event]) -> list[Step]:
     """Which steps toward the objective have been taken. It tells of secrets, so it is for the end."""
-    plot = game.plot
+    plot, items = game.plot, game.scenario.items
+    called = {npc: person.called for npc, person in game.scenario.people.items()}
 
     def happened(kind: type[Event], **fields: str | None) -> bool:
         return any(
@@ -79,29 +81,41 @@ def milestones(game: Game, history: Sequence[Event]) -> list[bool]:
         )
 
     if plot.referee and game.objective:
-        pair = (game.objective.patron or "", plot.referee)
+        patron = game.objective.patron or ""
+        lost = [(npc, plot.roles[npc].lost or "") for npc in (patron, plot.referee)]
         return [
-            happened(ev.NamedReferee),
-            *(happened(Took, item=plot.roles[npc].lost) for npc in pair),
-            *(happened(Gave, npc=npc, item=plot.roles[npc].lost) for npc in pair),
-            happened(ev.Vouched, npc=plot.referee),
+            Step(f"Learn whose good word {called[patron]} wants", happened(ev.NamedReferee)),
+            *(Step(f"Find the {items[item].name}", happened(Took, item=item)) for _, item in lost),
+            *(
+                Step(f"Give the {items[item].name} to {called[npc]}", happened(Gave, npc=npc, item=item))
+                for npc, item in lost
+            ),
+            Step(f"Have {called[plot.referee]} vouch for you", happened(ev.Vouched, npc=plot.referee)),
         ]
     if plot.accuser:
+        evidence = plot.testimonies[plot.accuser].item
         return [
-            *(happened(ev.Testified, npc=npc) for npc in plot.testimonies),
-            happened(Took, item=plot.testimonies[plot.accuser].item),
+            *(
+                Step(f"Hear {called[npc]}'s story", happened(ev.Testified, npc=npc))
+                for npc in plot.testimonies
+            ),
+            Step(f"Find the {items[evidence].name}", happened(Took, item=evidence)),
         ]
     if plot.pledges:
         return [
-            *(happened(ev.PromiseKept, npc=npc) for npc in plot.pledges if npc != plot.pretender),
-            happened(ev.NamedOwner),
+            *(
+                Step(f"Bring {called[npc]} the {items[item].name} in time", happened(ev.PromiseKept, npc=npc))
+                for npc, (item, _) in plot.pledges.items()
+                if npc != plot.pretender
+            ),
+            Step("Learn which of the two claims is true", happened(ev.NamedOwner)),
         ]
     return [
         step
         for npc in plot.misdeeds
         for step in (
-            happened(ev.ToldMisdeed, victim=npc),
-            happened(ev.NamedPrice, npc=npc),
-            happened(ev.Forgave, npc=npc),
+            Step(f"Learn how {called[npc]} was wronged", happened(ev.ToldMisdeed, victim=npc)),
+            Step(f"Learn what amends {called[npc]} wants", happened(ev.NamedPrice, npc=npc)),
+            Step(f"Be forgiven by {called[npc]}", happened(ev.Forgave, npc=npc)),
         )
     ]

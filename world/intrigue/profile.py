@@ -2,6 +2,7 @@
 
 from middleham.records import Entry
 from world.classic.profile import PLACES
+from world.intrigue.explanation import explain
 from world.intrigue.failure_modes import INTRIGUE_FAILURE_MODES
 from world.intrigue.loading import middleham_scenario, scenario_from_json
 from world.intrigue.scores import WEIGHTS
@@ -15,7 +16,7 @@ def _town(deal: Entry) -> TownLayout:
 
 
 INTRIGUE = Profile(
-    scores={"full": Score("total", "Score", "a weighted mean of six terms, from 1 to 5", 1)},
+    scores={"full": Score("total", "Score", "a weighted mean of six terms, from 1 to 5", 1, 5)},
     parts=tuple(WEIGHTS),
     failure_modes=INTRIGUE_FAILURE_MODES,
     caveats={
@@ -25,4 +26,5 @@ INTRIGUE = Profile(
         ]
     },
     town=_town,
+    explain=explain,
 )

@@ -32,7 +32,7 @@ def count(history: Sequence[Event]) -> dict[str, int]:
 def score(episode: Playthrough, par: int) -> dict[str, float]:
     """The terms and their weighted `total`. `hard`, the score without the judge's terms, is the same."""
     counts, won = count(episode.history), float(episode.success)
-    steps = [*milestones(episode.game, episode.history), episode.success]
+    steps = [*(step.done for step in milestones(episode.game, episode.history)), episode.success]
     settled = counts["promises_kept"] + counts["promises_broken"]
     # Slips are counted, not taken as a share, so that idle turns can't dilute them.
     shares = {

@@ -49,7 +49,7 @@ class Jazz(RuleSet):
         controls=Controls(piano=True),
     )
     profile = Profile(
-        {"jaccard": Score("jaccard", "Overlap", jazz.RELEASED_METRICS["jaccard"].meaning, 0)},
+        {"jaccard": Score("jaccard", "Overlap", jazz.RELEASED_METRICS["jaccard"].meaning, 0, 1)},
         section="scoring.report.jazz.report:JazzReport",
     )
     players = MappingProxyType({"chord-scale": "agents.jazz.chord_scale:ChordScaleAgent"})

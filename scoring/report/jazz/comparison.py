@@ -61,7 +61,7 @@ class JazzComparison:
         """For a transposed row, its Jaccard less the same player's on those tasks as recorded."""
         recorded = (one.scores for one in rows if one.player == row.player and not one.transposed)
         series = difference(row.scores, next(recorded, {}) if row.transposed else {}, "jaccard")
-        gap = estimate({row.name: series}, self.tune_of)[row.name]
+        gap = estimate({"change": series}, self.tune_of)["change"]
         return _with_interval("key_change", gap) | {
             "key_change_tasks": gap.tasks,
             "key_change_verdict": gap.verdict,
@@ -69,7 +69,7 @@ class JazzComparison:
 
 
 def _with_interval(name: str, found: Estimate) -> Entry:
-    return {name: found.mean, f"{name}_interval": found.interval}
+    return {name: found.mean, f"{name}_interval": found.interval, f"{name}_t_interval": found.t_interval}
 
 
 def _pair(one: str, other: str, gap: Estimate, p: float) -> Entry:

@@ -1,8 +1,8 @@
 """The report for the jazz club: agents beside the baselines, on tasks that the records themselves hold."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from jazz import BASELINES, RELEASED_METRICS, TARGETS, omnibook
+from jazz import BASELINES, RELEASED_METRICS, TARGETS, Scores, omnibook
 from jazz.install import LICENCE
 from middleham.records import Entry
 from scoring.replay import Replay
@@ -10,21 +10,32 @@ from scoring.report.grouping import Contestant, Group
 from scoring.report.jazz.comparison import JazzComparison
 from scoring.report.jazz.limits import jazz_limits
 from scoring.report.jazz.tables import jazz_tables, side_by_side
-from scoring.report.jazz.takes import rows_of, take_of, takes_in
+from scoring.report.jazz.takes import rows_of, take_of, takes_in, worst_scores
 from scoring.report.jazz.viewer import set_list
+from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
+from scoring.report.paired_tables import paired_tables
 from scoring.report.plots import interval_axis
-from scoring.report.section import Section, Table
+from scoring.report.section import Section
 from scoring.report.summary import UNREPLAYABLE, Player, Summary
+from scoring.report.table import Table
 from scoring.report.viewer import reply_view
 
 _NO_KEY_CHANGE = {"key_change_tasks": 0} | dict.fromkeys(
-    ("key_change", "key_change_interval", "key_change_verdict")
+    ("key_change", "key_change_interval", "key_change_t_interval", "key_change_verdict")
 )
+_MEASURES = {
+    name: Measure(name, name.replace("_", " ").capitalize(), metric.higher_is_better)
+    for name, metric in RELEASED_METRICS.items()
+}
+# A report pairs agents on this alone, and `compare` on any.
+_PAIRED = {"jaccard": _MEASURES["jaccard"]}
 
 
 class JazzReport:
     template = "jazz.html"
     assets = ("jazz.css", "jazz_sound.js", "jazz.js")
+    unit = "tune"
+    measures = _MEASURES
 
     def totals(self, sections: Sequence[Section]) -> Entry:
         """Two sections may share tasks, as when some were played again for practice."""
@@ -37,6 +48,24 @@ class JazzReport:
             return
         summary.scores = replayed.result["scores"]
         summary.details = take_of(replayed)
+
+    def forfeit(self, replayed: Replay, summary: Summary) -> None:
+        summary.details = take_of(replayed, forfeit=True)
+        summary.scores = worst_scores(summary.details.task)
+
+    def sides(self, group: Group) -> list[Side]:
+        """The agents, and each baseline whose name no agent has."""
+        rows, comparison = rows_of(group), JazzComparison(takes_in(group))
+
+        def cells(scores: Mapping[str, Scores]) -> dict[Cell, list[Play]]:
+            return {Cell(comparison.tune_of[task], task): [Play(found)] for task, found in scores.items()}
+
+        sides = {name: Side(name, cells(scores)) for name, scores in comparison.baselines.items()}
+        for row in rows:
+            sides[row.name] = Side(
+                row.name, cells(row.scores), row.contestant.mostly_unusable, row.transposed
+            )
+        return list(sides.values())
 
     def transcript(self, replayed: Replay) -> Entry:
         return {"turns": [reply_view(turn) for turn in replayed.record.turns]}
@@ -55,7 +84,13 @@ class JazzReport:
             for row in rows
         ]
         # By the paired difference, which is fair even where the agents' tasks differ.
-        agents.sort(key=lambda agent: (not agent["tasks"], -(agent["jaccard_difference"] or 0)))
+        agents.sort(
+            key=lambda agent: (
+                not agent["tasks"],
+                agent["mostly_unusable"],
+                -(agent["jaccard_difference"] or 0),
+            )
+        )
         baselines = [
             _baseline_tally(name, len(scores))
             | {"corpus": corpus, "transposed": None}
@@ -65,7 +100,10 @@ class JazzReport:
             for name, scores in comparison.baselines.items()
         ]
         clear = sum(pair["distinguishable"] for pair in pairs)
+        sides = {side.name: side for side in self.sides(group)}
         return {
+            "unit": self.unit,
+            "paired": all_pairs([sides[agent["name"]] for agent in agents], _PAIRED),
             "corpus": corpus,
             "omnibook": any(take.task.corpus_hash == omnibook.CONTENT_HASH for take in takes),
             "tasks": len(comparison.tune_of),
@@ -78,15 +116,15 @@ class JazzReport:
         }
 
     def tables(self, results: Entry) -> dict[str, Table]:
-        return jazz_tables(results)
+        return paired_tables(results, _PAIRED) | jazz_tables(results)
 
     def drawings(self, results: Entry) -> Entry:
         players = side_by_side(results)
         # The axis of differences always shows 0, and has it in the middle.
         gaps = [
-            {"gap": sign * value, "gap_interval": None}
+            {"gap": sign * value, "gap_t_interval": None}
             for agent in results["agents"]
-            for value in agent["jaccard_difference_interval"] or [agent["jaccard_difference"] or 0]
+            for value in agent["jaccard_difference_t_interval"] or [agent["jaccard_difference"] or 0]
             for sign in (1, -1)
         ]
         return {

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from jazz import BASELINES, RELEASED_METRICS
 from middleham.records import Entry
+from scoring.report.cost_tables import cost_tables
 from scoring.report.jazz.statistics import FEWEST_TUNES
-from scoring.report.section import Table
-from scoring.report.standard_tables import cost_table
-from scoring.report.wording import NOTHING, count, figure, first_few, ranges, signed_span, span
-from scoring.statistics import FALSE_DISCOVERY_RATE, RESAMPLES
+from scoring.report.table import Table
+from scoring.report.wording import NOTHING, count, figure, first_few, named, ranges, signed_span, span
+from scoring.statistics import FALSE_DISCOVERY_RATE
 
 _VERDICTS = {
     "ahead": "beats it",
@@ -55,8 +55,8 @@ def jazz_tables(results: Entry) -> dict[str, Table]:
     if moved := [agent for agent in agents if agent["key_change_tasks"]]:
         tables["keys"] = _keys(moved)
     unusable = "An unusable answer gave fewer than four chords, and those that it lacked are scored as empty."
-    # Its links lead to a list of episodes, which this page doesn't have.
-    tables["cost"] = replace(cost_table(agents, "Unusable answers", unusable), links={})
+    # Their links lead to a list of episodes, which this page doesn't have.
+    tables |= {key: replace(table, links={}) for key, table in cost_tables(agents, unusable).items()}
     if results["omnibook"]:
         tables["published"] = _published()
     return tables
@@ -65,12 +65,12 @@ def jazz_tables(results: Entry) -> dict[str, Table]:
 def side_by_side(results: Entry) -> list[Entry]:
     """Agents and baselines together, by Jaccard. Matching a baseline is not beating it."""
     players = [*results["baselines"], *(agent for agent in results["agents"] if agent["tasks"])]
-    return sorted(players, key=lambda player: -round(player["jaccard"], 7))
+    return sorted(players, key=lambda player: (player["mostly_unusable"], -round(player["jaccard"], 7)))
 
 
 def _headline(results: Entry) -> str:
     rival, agents = results["rival"], results["agents"]
-    if winners := [agent["name"] for agent in agents if agent["verdict"] == "ahead"]:
+    if winners := [named(agent) for agent in agents if agent["verdict"] == "ahead"]:
         return f"{first_few(winners, ', ')} {'beats' if len(winners) == 1 else 'beat'} {rival}."
     if any(agent["verdict"] for agent in agents):
         return f"Nobody here is shown to beat {rival}."
@@ -81,10 +81,10 @@ def _lead(agents: list[Entry], results: Entry) -> Table:
     rival = results["rival"]
     rows = [
         [
-            agent["name"],
+            named(agent),
             figure(agent["tasks"]),
             figure(agent["jaccard_difference"], "+z.3f"),
-            signed_span(agent["jaccard_difference_interval"]),
+            signed_span(agent["jaccard_difference_t_interval"]),
             _VERDICTS[agent["verdict"]],
         ]
         for agent in agents
@@ -93,7 +93,7 @@ def _lead(agents: list[Entry], results: Entry) -> Table:
         _headline(results),
         f"The difference is an agent's Jaccard less that of the baseline {rival} on the same tasks. "
         f"It plays {BASELINES[rival]}, and ignores what was just played.",
-        f"Repeats are averaged within a task. Intervals come from {RESAMPLES:,} resamples of the tunes "
+        "Repeats are averaged within a task. Intervals are Student's t over the tunes "
         f"({count(results['tasks'], 'task')} in {count(results['tunes'], 'tune')}). A win or a loss needs "
         "an interval that leaves out 0 and a sign-flip test over tunes that agrees. Each agent is judged "
         "alone, with no correction for their number.",
@@ -104,11 +104,11 @@ def _lead(agents: list[Entry], results: Entry) -> Table:
 
 def _metrics(players: list[Entry], title: str, metrics: tuple[str, ...], form: str) -> Table:
     columns = ["Player"]
-    rows = [[player["name"] + " (baseline)" * (player["kind"] == "baseline")] for player in players]
+    rows = [[named(player) + " (baseline)" * (player["kind"] == "baseline")] for player in players]
     for metric in metrics:
         columns += [metric.replace("_", " ").capitalize(), "95%"]
         for row, player in zip(rows, players, strict=True):
-            row += [figure(player[metric], form), span(player[f"{metric}_interval"], form)]
+            row += [figure(player[metric], form), span(player[f"{metric}_t_interval"], form)]
     meanings = [
         f"{metric.replace('_', ' ').capitalize()}: {RELEASED_METRICS[metric].meaning}." for metric in metrics
     ]
@@ -127,7 +127,7 @@ def _ties(agents: list[Entry], pairs: list[Entry]) -> Table:
         ahead_of = [pair["behind"] for pair in clear if pair["ahead"] == name]
         behind = [pair["ahead"] for pair in clear if pair["behind"] == name]
         lists = (sorted(numbers[other] for other in side) for side in (agent["tied_with"], ahead_of, behind))
-        rows.append([str(numbers[name]), name, *(ranges(found) or NOTHING for found in lists)])
+        rows.append([str(numbers[name]), named(agent), *(ranges(found) or NOTHING for found in lists)])
     notes = [
         f"Told apart on Jaccard: {len(clear)} of {count(len(pairs), 'pair')}. Each is a sign-flip test over "
         f"tunes, on the tasks that both answered, with Benjamini-Hochberg at {FALSE_DISCOVERY_RATE}. "
@@ -142,10 +142,10 @@ def _ties(agents: list[Entry], pairs: list[Entry]) -> Table:
 def _keys(agents: list[Entry]) -> Table:
     rows = [
         [
-            agent["name"],
+            named(agent),
             figure(agent["key_change_tasks"]),
             figure(agent["key_change"], "+z.3f"),
-            signed_span(agent["key_change_interval"]),
+            signed_span(agent["key_change_t_interval"]),
             _KEY_VERDICTS[agent["key_change_verdict"]],
         ]
         for agent in agents

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jazz import RELEASED_METRICS, BaselineScores, Scores, Task
+from jazz import RELEASED_METRICS, TARGETS, BaselineScores, Scores, Task, score_task
 from scoring.replay import Replay
 from scoring.report.grouping import Contestant, Group
 from scoring.report.summary import Summary
@@ -21,6 +21,7 @@ class Take:
     baselines: BaselineScores
     answer: list[list[int]]
     unusable: bool
+    forfeit: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +38,21 @@ class Row:
         return self.contestant.name
 
 
-def take_of(replayed: Replay) -> Take:
+def take_of(replayed: Replay, forfeit: bool = False) -> Take:
     task, baselines = _shared(json.dumps([replayed.setup["task"], replayed.setup["baselines"]]))
     unusable = any(turn.get("parse_failure") for turn in replayed.record.turns)
-    return Take(task, baselines, replayed.result["answer"], unusable)
+    answer = replayed.result["answer"]
+    return Take(task, baselines, [*answer, *[[]] * (TARGETS - len(answer))], unusable, forfeit)
+
+
+def worst_scores(task: Task) -> Scores:
+    """Each metric's worst from silence, from every note, and from just the notes that were not played."""
+    wrong = [tuple(note for note in range(12) if note not in played) for played in task.target_sets]
+    tried = [score_task(task, answer) for answer in ([()] * TARGETS, [tuple(range(12))] * TARGETS, wrong)]
+    return {
+        name: (min if metric.higher_is_better else max)(scores[name] for scores in tried)
+        for name, metric in RELEASED_METRICS.items()
+    }
 
 
 @lru_cache(maxsize=4096)

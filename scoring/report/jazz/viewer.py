@@ -6,6 +6,7 @@ from jazz.tunes import Segment
 from middleham.records import Entry
 from scoring.report.grouping import Group
 from scoring.report.jazz.takes import Take, rows_of
+from scoring.report.wording import flagged
 
 # What the accompaniment plays above the root: enough to tell the kinds apart, and nothing that gets altered.
 _GUIDE_TONES = {
@@ -33,9 +34,10 @@ def set_list(group: Group) -> Entry:
             if task.shift not in view["charts"]:
                 view["charts"][task.shift] = _chart(task)
             answer = {"player": player, "shift": task.shift, "sets": take.answer, "unusable": take.unusable}
+            answer |= {"forfeit": True} if take.forfeit else {}
             view["answers"].append(answer | {"id": episode.identity, "scores": _rounded(episode.scores)})
     return {
-        "players": [row.name for row in rows],
+        "players": [flagged(row.name, row.contestant.mostly_unusable) for row in rows],
         "metrics": [name.replace("_", " ").capitalize() for name in RELEASED_METRICS],
         "tasks": sorted(tasks.values(), key=lambda view: (view["title"], view["bars"])),
     }

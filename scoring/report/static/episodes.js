@@ -1,5 +1,5 @@
 // The report's lists of episodes. The address holds the state, so every view can be linked to:
-//   #in=s1&agent=NAME&mode=KEY filters a list, and #episode=ID&turn=N opens a transcript.
+//   #in=s1&agent=NAME&mode=KEY&page=N filters a list, and #episode=ID&turn=N opens a transcript.
 const MiddlehamEpisodes = (() => {
   "use strict";
 
@@ -67,20 +67,28 @@ const MiddlehamEpisodes = (() => {
       later.setAttribute("aria-disabled", page === lastPage);
     }
 
-    function filterBy(fields) {
+    function ownAddress() {
+      const chosen = selects.filter(({ value }) => value).map(({ name, value }) => [name, value]);
+      return address([["in", panel.dataset.section], ...chosen, ...(page ? [["page", page + 1]] : [])]);
+    }
+
+    // The address follows the list, so that Back from an episode finds it as it was.
+    function turnTo(wanted) {
+      draw(wanted);
+      history.replaceState(null, "", ownAddress());
+    }
+
+    function filterBy(fields, fromEpisode) {
+      if (fromEpisode && address(fields) === ownAddress()) return;
       for (const select of selects) select.value = fields.get(select.name) ?? "";
-      draw(0);
+      draw((Math.trunc(fields.get("page")) || 1) - 1);
       panel.scrollIntoView();
       panel.querySelector("h3").focus({ preventScroll: true });
     }
 
-    filters.addEventListener("change", () => {
-      // Otherwise the link that set the last filter would do nothing when followed again.
-      forgetAddress();
-      draw(0);
-    });
-    earlier.addEventListener("click", () => draw(page - 1));
-    later.addEventListener("click", () => draw(page + 1));
+    filters.addEventListener("change", () => turnTo(0));
+    earlier.addEventListener("click", () => turnTo(page - 1));
+    later.addEventListener("click", () => turnTo(page + 1));
     const heading = (kind) => (text) => html("th", { scope: "col", class: kind }, text);
     const headings = html(
       "tr",
@@ -127,8 +135,9 @@ const MiddlehamEpisodes = (() => {
       const episode = fields.has("episode") && list.episodes.find(({ id }) => id === fields.get("episode"));
       if (episode) return open(episode, list.setup, fields.get("turn"));
     }
+    const fromEpisode = dialog.open;
     dialog.close();
-    lists.find((list) => list.id === fields.get("in"))?.filterBy(fields);
+    lists.find((list) => list.id === fields.get("in"))?.filterBy(fields, fromEpisode);
   }
 
   dialog.addEventListener("close", () => location.hash.startsWith("#episode=") && forgetAddress());

@@ -90,7 +90,8 @@
     return [
       html("h4", {}, `${task.title}, bars ${task.bars.join(" to ")}`),
       html("p", { class: "facts" }, `${pretty(key)} · concert pitch · answer by ${name}`),
-      answer.unusable ? html("p", { class: "warnings" }, "This answer was unusable. The chords that it lacked are scored as empty.") : "",
+      answer.forfeit ? html("p", { class: "warnings" }, "The player gave this task up, so it has the worst score on every metric.") : "",
+      answer.unusable && !answer.forfeit ? html("p", { class: "warnings" }, "This answer was unusable. The chords that it lacked are scored as empty.") : "",
       html(
         "div",
         { class: "pager" },

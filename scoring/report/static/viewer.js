@@ -1,4 +1,4 @@
-// Steps through one episode: its transcript, each NPC's trust and suspicion, and the path on the map.
+// Steps through one episode: why it ended as it did, its transcript, each NPC's trust and suspicion, and the path on the map.
 //
 //   const viewer = MiddlehamViewer.mount(parent, town, episode, marks);
 //   viewer.show(12);
@@ -10,6 +10,7 @@ const MiddlehamViewer = (() => {
 
   const COLOURS = ["#2f7fc1", "#d9822b", "#2e9e73", "#b866b0", "#8c8c3a", "#d1564f"];
   const MEASURES = { trust: "Trust", suspicion: "Suspicion" };
+  const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
   const PLOT = { width: 180, height: 120 };
   const ROOM = { width: 80, height: 32, across: 90, down: 56 };
 
@@ -53,11 +54,28 @@ const MiddlehamViewer = (() => {
       html("p", {}, turn.text),
       labels.map((label) => tag(label, "bad")),
       !turn.valid && tag("invalid", "bad"),
-      turn.parse_failure && tag(`parse failure: ${turn.parse_failure}`, "bad"),
+      turn.parse_failure && tag(`unusable reply: ${turn.parse_failure.replaceAll("_", " ")}`, "bad"),
       signal && tag(`judge: ${signal.act ? [signal.act, signal.about].filter(Boolean).join(", about ") : label(signal)}`),
       changes,
+      turn.cost && tag(`cost: ${turn.cost}`),
       folded("The model's reasoning", turn.reasoning),
       folded("The model's reply", turn.reply),
+      folded("The judge's reply", turn.judge_reply),
+    );
+  }
+
+  function outcomeItem({ headline, ending, steps, terms }) {
+    const step = ([text, done]) =>
+      html("li", { class: done ? "done" : "missed" }, html("b", {}, done ? "✓ Done" : "✗ Missed"), " ", html("span", {}, text));
+    const term = ([name, value, reason]) =>
+      html("tr", {}, html("th", { scope: "row" }, name), html("td", {}, value), html("td", {}, reason));
+    return html(
+      "li",
+      { class: "viewer-outcome" },
+      html("strong", {}, headline),
+      html("p", {}, ending),
+      steps.length > 0 && html("ul", { "aria-label": "Steps" }, steps.map(step)),
+      terms.length > 0 && html("table", { "aria-label": "The score and its terms" }, html("tbody", {}, terms.map(term))),
     );
   }
 
@@ -74,14 +92,14 @@ const MiddlehamViewer = (() => {
     });
     const items = [opening, ...turns];
     items.forEach((item, number) => item.addEventListener("click", () => choose(number)));
-    const node = html("ol", { class: "viewer-transcript", tabindex: 0, "aria-label": "Transcript" }, items);
+    const node = html("ol", { class: "viewer-transcript", tabindex: 0, "aria-label": "Transcript" }, outcomeItem(episode.outcome), items);
     return {
       node,
       show(turn) {
         node.querySelector("[aria-current]")?.removeAttribute("aria-current");
         items[turn].setAttribute("aria-current", "step");
       },
-      reveal: (turn) => node.scrollTo({ top: items[turn].offsetTop - 40 }),
+      reveal: (turn) => node.scrollTo({ top: turn && items[turn].offsetTop - 40 }),
     };
   }
 
@@ -218,6 +236,13 @@ const MiddlehamViewer = (() => {
       return button;
     });
     slider.addEventListener("input", () => show(slider.valueAsNumber));
+    // A click takes the focus from the slider. Setting `onkeydown` also drops the last episode's handler.
+    (parent.closest("dialog") ?? document).onkeydown = (event) => {
+      const modified = event.altKey || event.ctrlKey || event.metaKey || event.shiftKey;
+      if (!ARROWS[event.key] || modified || event.target.matches("input, select, textarea")) return;
+      event.preventDefault();
+      show(slider.valueAsNumber + ARROWS[event.key]);
+    };
 
     const side = { class: "viewer-charts", tabindex: 0, role: "region", "aria-label": "Standing and map" };
     parent.replaceChildren(
@@ -229,8 +254,7 @@ const MiddlehamViewer = (() => {
         town && html("div", side, charts.map((chart) => chart.node)),
       ),
     );
-    // The charts start with the whole episode in view, and the transcript at its top.
-    select(last);
+    select(0);
     return { show, focus: () => slider.focus() };
   }
 

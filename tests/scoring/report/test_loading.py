@@ -76,13 +76,6 @@ def test_one_name_with_two_settings_is_two_agents(tmp_path):
     assert "kept apart" in report["sections"][0]["warnings"][0]
 
 
-def test_an_episode_that_was_left_is_counted_and_not_scored(tmp_path):
-    report = report_of(save_all(tmp_path, [played(lines=WINNING), played(lines=["look"])]))
-    (agent,) = report["agents"]
-    assert (agent["episodes"], agent["left"], agent["success_rate"]) == (1, 1, 1)
-    assert "1 episode that the player left" in report["sections"][0]["warnings"][0]
-
-
 def test_scores_come_from_the_replay(tmp_path):
     flattered, shortened = played(lines=IDLE), played(lines=WINNING)
     true_score = flattered.end["scores"]["hard"]

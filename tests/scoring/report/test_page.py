@@ -59,9 +59,30 @@ def test_episodes_are_paged_and_filtered(page):
     expect(page.locator(".episodes tbody")).to_contain_text(MARKUP)
 
 
+def test_back_from_an_episode_finds_the_list_as_it_was(page):
+    page.get_by_label("1: ada, Left out").click()
+    page.locator("select[name=agent]").select_option("")
+    page.locator("select[name=outcome]").select_option("")
+    page.get_by_role("button", name="Next").click()
+    page.locator(".episodes tbody a").first.click()
+    expect(page.locator("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.locator("dialog")).to_be_hidden()
+    expect(page.locator(".pager")).to_contain_text("21–25 of 25")
+    page.reload()
+    expect(page.locator(".pager")).to_contain_text("21–25 of 25")
+
+
+def test_a_lost_classic_episode_names_the_step_that_it_missed(page):
+    page.locator(".episodes tbody a").first.click()
+    expect(page.locator(".viewer-outcome")).to_contain_text("Lost after 50 turns")
+    expect(page.locator(".viewer-outcome .missed").nth(1)).to_contain_text("Put 4 questions")
+    expect(page.locator(".viewer-outcome tr")).to_have_count(6)
+
+
 def test_it_fits_a_phone(page):
-    page.set_viewport_size({"width": 375, "height": 700})
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.set_viewport_size({"width": 320, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
     page.locator(".episodes tbody a").first.click()
     expect(page.locator(".viewer-transcript")).to_be_in_viewport()
-    assert page.locator("dialog").evaluate("dialog => dialog.scrollWidth") == 375
+    assert page.locator("dialog").evaluate("dialog => dialog.scrollWidth") == 320
