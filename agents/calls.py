@@ -6,9 +6,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
-from middleham.errors import AgentFailed
+from middleham.errors import ProviderFailed
 from middleham.prompts import Messages
 from middleham.records import Entry
+from middleham.unusable import why_unusable
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +46,7 @@ class Call:
     @property
     def unusable(self) -> str | None:
         """Why the reply is no move, whatever its text: `refused`, `filtered` or `tool_call`."""
-        if self.native_finish_reason == "refusal":
-            return "refused"
-        if self.finish_reason == "content_filter":
-            return "filtered"
-        if self.refusal:
-            return "refused"
-        wants_a_tool = self.tool_calls or self.finish_reason in ("tool_calls", "function_call")
-        return "tool_call" if wants_a_tool and not self.reply.strip() else None
+        return why_unusable(self.to_json())
 
     def to_json(self) -> Entry:
         entry = {name: getattr(self, name) for name in _ALWAYS_WRITTEN}
@@ -88,7 +82,7 @@ def report_failed_call(call: Call | None) -> None:
             watcher(call)
 
 
-class ModelFailed(AgentFailed):
+class ModelFailed(ProviderFailed):
     """No usable answer came. It is never the model's move, and never another judge's turn."""
 
 

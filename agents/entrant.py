@@ -1,6 +1,6 @@
 """An agent as it is entered for episodes: built in, a user's program, or a model with its settings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from agents.built_in import BuiltInPlayer, built_in_player
@@ -14,10 +14,11 @@ from middleham.connection import AskJudge, Reply
 from middleham.driver import Agent
 from middleham.errors import BadInput
 from middleham.model_player import ModelPlayer
-from middleham.prompter import Prompter
+from middleham.prompter import Prompter, requested_commands, usual_prompt
 from middleham.records import Entry
 from middleham.replies import ParsedReply
 from middleham.text import text_hash
+from middleham.unusable import ReplyTally
 from world.contract import RuleSet
 from world.registry import rule_sets
 
@@ -65,11 +66,20 @@ class Entrant:
     prompt: str | None = None
     history: int | None = None
     program: Program | None = None
+    free_commands: bool = False
+    tally: ReplyTally = field(default_factory=ReplyTally)
 
-    def prompting(self) -> tuple[str, int]:
-        """The system prompt, and the number of earlier turns that a request shows."""
-        usual = self.rules.brief.prompting
-        return self.prompt or usual.system, usual.history if self.history is None else self.history
+    def prompting(self) -> Entry:
+        """The system `prompt`, the `history` that a request shows, and `free_commands` if that adds any."""
+        brief = self.rules.brief
+        return {
+            "prompt": self.prompt or usual_prompt(brief, self.free_commands),
+            "history": brief.prompting.history if self.history is None else self.history,
+        } | ({"free_commands": True} if requested_commands(brief, self.free_commands) else {})
+
+    def prompter(self) -> Prompter:
+        prompting = self.prompting()
+        return Prompter(prompting["prompt"], prompting["history"], self.rules.brief, self.free_commands)
 
     def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
         """A fresh agent for one episode. `seed` is for a built-in agent's own choices."""
@@ -77,24 +87,21 @@ class Entrant:
             return ProgramAgent(self.program)
         if self.model is None:
             return _BuiltIn(built_in_player(self.rules, self.name, objective, seed))
-        return self.model_player(journal.wrap(self.model.ask))
+        return ModelPlayer(self.prompter(), journal.wrap(self.model.ask), self._read_by_rules, self.tally)
 
-    def model_player(self, ask: Ask) -> ModelPlayer:
-        async def read_by_rules(reply: str, cut_off: bool) -> ParsedReply:
-            return self.rules.read_reply(reply, cut_off)
-
-        return ModelPlayer(Prompter(*self.prompting(), self.rules.brief), ask, read_by_rules)
+    async def _read_by_rules(self, reply: str, cut_off: bool) -> ParsedReply:
+        return self.rules.read_reply(reply, cut_off)
 
     def header_fields(self) -> Entry:
         """Even an empty `agent` field says that the client added its calls, so that none means no cost."""
         if self.model is None:
             return {"agent": self.program.describe() if self.program else {}}
-        return {"agent": describe_model(self.model.settings, *self.prompting())}
+        return {"agent": describe_model(self.model.settings, **self.prompting())}
 
 
-def describe_model(settings: ModelSettings, prompt: str, history: int | None = None) -> Entry:
+def describe_model(settings: ModelSettings, prompt: str, **prompting: object) -> Entry:
     """All that shapes a model's answers."""
     return {
         "settings": {"model": settings.model, "api_base": settings.api_base, **settings.wanted()},
         "prompt": text_hash(prompt),
-    } | ({} if history is None else {"history": history})
+    } | prompting

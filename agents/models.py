@@ -20,7 +20,7 @@ from agents.providers.route import Route
 from middleham.prompts import Messages
 from middleham.text import shorten
 
-__all__ = ["Model", "close_connections", "prompt_bytes"]
+__all__ = ["Model", "close_connections", "most_tokens", "prompt_bytes"]
 
 FIRST_BACKOFF = 0.5
 LONGEST_WAIT = 120.0
@@ -32,6 +32,11 @@ _RATE_LIMITED = 429
 
 def prompt_bytes(messages: Messages) -> int:
     return sum(len(message["content"].encode(errors="replace")) for message in messages)
+
+
+def most_tokens(messages: Messages) -> int:
+    """No tokenizer makes more than a token of a byte."""
+    return prompt_bytes(messages) + TEMPLATE_TOKENS * len(messages)
 
 
 class Model:
@@ -60,6 +65,11 @@ class Model:
         return self._prices is not None or self._route.reports_cost
 
     @property
+    def reply_limit(self) -> int:
+        """The most tokens of a reply, with its thinking."""
+        return self._route.reply_limit
+
+    @property
     def is_free(self) -> bool:
         return self.price(1, 1) == 0
 
@@ -72,9 +82,18 @@ class Model:
 
     def most_price(self, messages: Messages) -> float | None:
         """A bound on one request's cost: a token for each byte, none read from a cache, the longest reply."""
-        prompt = prompt_bytes(messages) + TEMPLATE_TOKENS * len(messages)
-        plain = self.price(prompt, self._route.reply_limit)
-        return plain and max(plain, self.price(prompt, self._route.reply_limit, written=prompt) or 0)
+        return self.most_price_for(most_tokens(messages))
+
+    def most_price_for(self, prompt_tokens: int) -> float | None:
+        """As `most_price`, for a prompt of at most so many tokens."""
+        if self._prices is None:
+            return None
+        is_planned = self.settings.input_price is not None
+        prices = self._prices if is_planned else self._prices.for_length(prompt_tokens, self._route)
+        return max(
+            prices.of(Usage(prompt_tokens, self.reply_limit, written=written))
+            for written in (0, prompt_tokens)
+        )
 
     async def ask(self, messages: Messages) -> Call:
         return await self.persist(partial(self.attempt, messages))

@@ -8,9 +8,9 @@ import sys
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from contextlib import suppress
 
-from agents.calls import ModelFailed
 from agents.programs import Program
 from middleham.connection import Reply
+from middleham.errors import AgentFailed, Forfeit
 from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.replies import ParsedReply
@@ -21,6 +21,8 @@ FINISH_SECONDS = 10
 _LONGEST_LINE = 2**20
 _MOST_SHOWN = 2**20
 _WATCH_SECONDS = 0.2
+# What a shell or `env` exits with when it can't run or find its command.
+_NOT_RUN = (126, 127)
 # Kills its process group when its input ends, which happens however this process dies.
 _WARDEN = ("/bin/sh", "-c", "read _; kill -9 0")
 
@@ -36,6 +38,7 @@ class ProgramAgent:
         self._relays: list[asyncio.Task[None]] = []
         self._last_words = ""
         self._shown = 0
+        self._has_moved = False
 
     async def move(self, reply: Reply) -> ParsedReply:
         process = self._process or await self._start()
@@ -44,6 +47,7 @@ class ProgramAgent:
             line = await asyncio.wait_for(self._next_move(process), self._program.timeout)
         except TimeoutError:
             raise self._failure(f'sent no {{"line": ...}} in {self._program.timeout:g} s') from None
+        self._has_moved = True
         # The line goes into a record.
         return ParsedReply(redacted(line, self._secrets))
 
@@ -86,7 +90,7 @@ class ProgramAgent:
                 env=os.environ | {"PYTHONUNBUFFERED": "1"},
             )
         except OSError as error:
-            raise self._failure(f"could not be started ({error.strerror})") from None
+            raise self._failure(f"could not be started ({error.strerror})", AgentFailed) from None
         assert process.stderr
         self._relays.append(asyncio.create_task(self._relay(process.stderr)))
         self._watching = asyncio.create_task(self._watch(process))
@@ -110,6 +114,8 @@ class ProgramAgent:
         await asyncio.wait([self._watching])
         await asyncio.wait(self._relays, timeout=1)
         status = process.returncode or 0
+        if status in _NOT_RUN and not self._has_moved:
+            raise self._failure(f"could not be started (status {status})", AgentFailed)
         raise self._failure(
             f"was killed by signal {-status}" if status < 0 else f"exited with status {status} before the end"
         )
@@ -133,9 +139,9 @@ class ProgramAgent:
             cut = " [the rest of this episode's output is not shown]" * (self._shown >= _MOST_SHOWN)
             print(text + cut, file=sys.stderr)
 
-    def _failure(self, what: str) -> ModelFailed:
+    def _failure(self, what: str, kind: type[AgentFailed] = Forfeit) -> AgentFailed:
         said = f". Its last output: {shorten(self._last_words, 300)}" if self._last_words else ""
-        return ModelFailed(f"the agent {what}{said}")
+        return kind(f"the agent {what}{said}")
 
     def _kill(self) -> None:
         if self._warden and self._warden.returncode is None:

@@ -37,6 +37,7 @@ def agent(
     max_tokens: options.MaxTokens = None,
     reasoning_effort: Annotated[str | None, typer.Option(help="For example low, medium or high.")] = None,
     timeout: options.Timeout = None,
+    free_commands: options.FreeCommands = False,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
     watchable: Annotated[bool, typer.Option("--watchable", help="Let others on the server watch.")] = False,
@@ -119,7 +120,7 @@ def agent(
         if roam and address:
             roaming.roam(address, model, account or roaming_name, pace, budget, max_calls)
             return
-        entrant = Entrant(name, game, Caller(settings, model.ask))
+        entrant = Entrant(name, game, Caller(settings, model.ask), free_commands=free_commands)
     own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
     with ExitStack() as stack:
         token = None

@@ -69,7 +69,8 @@ def play_episode(access: ServerAccess, entrant: Entrant, setup: Entry, path: Pat
             print(f"The model's replies so far are kept in {journal.path}.", file=sys.stderr)
     print(f"{_spending(record)}The record is {path}", file=sys.stderr)
     if record.end["outcome"] == "error":
-        raise MiddlehamError(f"the episode ended in an error, and is not scored: {record.end['error']}")
+        counted = "is a forfeit, which ranks as a loss" if record.forfeits() else "is not scored"
+        raise MiddlehamError(f"the episode ended in an error, and {counted}: {record.end['error']}")
     if record.end["outcome"] == "left":
         raise typer.Exit(130)
 
@@ -93,6 +94,7 @@ async def _play(access: ServerAccess, entrant: Entrant, setup: Entry, journal: J
             record = await game
         except asyncio.CancelledError:
             record = await asyncio.wait_for(driver.leave(), _LEAVE_SECONDS)
+            record.end_of(driver.seat).setdefault("fault", "user")
         finally:
             await close_connections()
     record.head_of(driver.seat).update(entrant.header_fields())

@@ -42,6 +42,7 @@ def bench(
     temperature: options.Temperature = None,
     max_tokens: options.MaxTokens = None,
     timeout: options.Timeout = None,
+    free_commands: options.FreeCommands = False,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
     scenario: options.Scenario = None,
@@ -88,6 +89,7 @@ def bench(
         "temperature": temperature,
         "max_tokens": max_tokens,
         "timeout": timeout,
+        "free_commands": free_commands or None,
     }
     plan, cluster = make_plan(plan_file, flags, model_flags), workers or scheduler
     if workers and scheduler is not None:
@@ -119,7 +121,22 @@ def bench(
         from scoring.report.publish import report_run
 
         report_run(run.folder.path)
+    if forfeits := len(run.folder.forfeited()):
+        print(
+            f"{forfeits} of the episodes ended by an agent's own fault. Such a forfeit is final: "
+            "it ranks as a loss, and is not played again.",
+            file=sys.stderr,
+        )
+    problems = [
+        f"{label} did not play the rest of its episodes: {cause}" for label, cause in run.stopped.items()
+    ]
     if halt:
-        raise MiddlehamError(f"stopped early, with nothing lost: {halt}. The run is in {run.folder.path}")
+        problems.append(f"stopped early, with nothing lost: {halt}. The run is in {run.folder.path}")
+    elif run.errored:
+        problems.append(
+            f"{len(run.errored)} of the episodes ended in an error: the same command tries them again"
+        )
+    if problems:
+        raise MiddlehamError("; ".join(problems))
     if errors:
-        raise MiddlehamError(f"{errors} of the episodes ended in an error: the same command tries them again")
+        raise typer.Exit(1)

@@ -54,6 +54,12 @@ Temperature = Annotated[float | None, typer.Option(help="The player model's temp
 MaxTokens = Annotated[
     int | None, typer.Option(help="The longest reply from the player model. Default: 2048.")
 ]
+FreeCommands = Annotated[
+    bool,
+    typer.Option(
+        "--free-commands", help="In classic and intrigue, let a model use say, journal and inventory."
+    ),
+]
 Timeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="How long to wait for one reply of a model or own agent."),

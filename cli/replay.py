@@ -16,6 +16,7 @@ def replay(
 ) -> None:
     """Play recorded episodes through the rules again, with no model, and check them."""
     from cli.showing import show
+    from harness.call_checks import check_calls
     from middleham.errors import BadInput
     from middleham.text import one_line
     from scoring.replay import replay_file
@@ -24,7 +25,7 @@ def replay(
     status = 0
     for path in files:
         try:
-            replayed = replay_file(path)
+            replayed = replay_file(path, check_calls)
         except BadInput as error:
             status = 2
             print(f"middleham: {one_line(str(error))}", file=sys.stderr)

@@ -23,6 +23,7 @@ from middleham.errors import BadInput, MiddlehamError
 from middleham.places import data_folder
 from middleham.records import Record
 from middleham.text import one_line
+from middleham.unusable import was_stopped
 from server.launcher.processes import RunningServer, private_server
 
 EPISODES_AT_ONCE_FOR_EACH_AGENT = 8
@@ -37,7 +38,11 @@ class _ServerLost(MiddlehamError):
 
 
 class Bench:
-    """Making one checks the plan against the run folder, and changes nothing."""
+    """Making one checks the plan against the run folder, and changes nothing.
+
+    `errored` has the episodes that the next resume tries again. `stopped` has the cause for each agent
+    whose replies were mostly unusable.
+    """
 
     def __init__(self, plan: Plan) -> None:
         if plan.judge and plan.judge.model == word_judge.NAME:
@@ -52,19 +57,23 @@ class Bench:
         self.episodes = self.suite.episodes([agent.label for agent in agents], plan.together)
         self.meter = Meter(plan.budget)
         self._concurrency = concurrency
-        self._errored: set[str] = set()
+        self.errored: set[str] = set()
+        self.stopped: dict[str, str] = {}
         resolve(self.plan, self.suite, self.episodes, self.folder)
 
     def models(self) -> list[AgentPlan]:
         return [agent for agent in self.plan.agents if is_model(agent.model, self.suite.rules)]
 
     def unfinished(self) -> list[PlannedEpisode]:
-        """An episode that has just failed waits for the next resume."""
-        settled = self.folder.finished() | self._errored
-        return [episode for episode in self.episodes if episode.name not in settled]
+        """An episode that has just failed, or whose agent was stopped, waits for the next resume."""
+        settled = self.folder.finished() | self.errored
+        return [one for one in self.episodes if one.name not in settled and not self._is_stopped(one)]
+
+    def _is_stopped(self, episode: PlannedEpisode) -> bool:
+        return not self.stopped.keys().isdisjoint(episode.agents.values())
 
     def run(self) -> int:
-        """Gives the number of episodes that ended in an error. If it stopped early, `meter.halt` says why."""
+        """Gives the number of errors, forfeits among them. If it stopped early, `meter.halt` says why."""
         with locked(self.folder.path):
             # Read again under the lock: another process may have finished since the first check.
             manifest, stale_errors = resolve(self.plan, self.suite, self.episodes, self.folder)
@@ -79,7 +88,7 @@ class Bench:
             total = len(self.episodes)
             self._progress = Progress(total, total - len(self.unfinished()), self.meter)
             self._play_unfinished()
-        return len(self._errored)
+        return self._progress.errors
 
     def _prepare_models(self) -> None:
         self._players = RunPlayers(self.plan, self.suite.rules, self.meter.caller)
@@ -125,6 +134,8 @@ class Bench:
 
     async def _play(self, play: Play, episode: PlannedEpisode) -> None:
         """Nothing is raised, since that would cancel other episodes' calls while they are being paid for."""
+        if self._is_stopped(episode):
+            return
         try:
             await self._play_and_keep(play, episode)
         except Halted:
@@ -151,8 +162,13 @@ class Bench:
         scenario = self.suite.sources.scenario
         if scenario and record.header.get("content") not in (None, self.suite.conditions["content"]):
             raise BadInput(f"{scenario} was changed during the run: change it back to go on")
-        if record.end["outcome"] == "error":
-            self._errored.add(name)
+        if forfeits := record.forfeits():
+            progress.failed(name, "; ".join(end["error"] for end in forfeits.values()), "Forfeit")
+            for seat, end in forfeits.items():
+                if was_stopped(end):
+                    self.stopped[episode.agents[seat]] = end["error"]
+        elif record.end["outcome"] == "error":
+            self.errored.add(name)
             progress.failed(name, record.end["error"])
         else:
             progress.done += 1

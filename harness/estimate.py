@@ -1,135 +1,157 @@
 """What the rest of a run would cost, with no request made and no key needed."""
 
-import asyncio
-from dataclasses import dataclass
+import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass
+from statistics import fmean
+from typing import Any, NamedTuple
 
-from agents.calls import Call
-from agents.entrant import Entrant
-from agents.llm_judge import judge_request
-from agents.model_settings import ModelSettings
-from agents.models import Model
+from agents import llm_judge
+from agents.models import BYTES_A_TOKEN, TEMPLATE_TOKENS, Model, most_tokens, prompt_bytes
 from harness.bench import Bench
 from harness.plan import AgentPlan
-from harness.suites import RunSuite
-from middleham.connection import Reply
-from middleham.prompts import Messages
-from middleham.records import SOLO
-from middleham.setups import Case
-from world.contract import MISSED
+from harness.prompt_sizes import Samples, kind_of, prompt_sizes
+from middleham.records import Seat
+from middleham.wire import MAX_LINE
 
-CHARACTERS_A_TOKEN = 4
 REPLY_TOKENS = {"player": 60, "judge": 25}
 # In nine published runs, 93 of 247 turns were speech that an NPC heard.
 SPEECH_SHARE = 0.4
 _SAMPLE_SPEECH = "Good day. I am new to the town, and would be glad to hear what you know of the road. " * 2
+_LINE_BYTES = 4 * MAX_LINE
+_LONGEST_NAME = 200
 _ASSUMPTIONS = (
-    "This is an estimate for the episodes that are not finished. It takes each to run to its last turn, "
-    f"{CHARACTERS_A_TOKEN} characters to a token, and replies of {REPLY_TOKENS['player']} tokens. "
-    'A model that reasons writes many more: "at most" is with every reply at its token limit, '
-    "and every turn judged."
+    "This is for the episodes that are not finished, and takes each to run to its last turn. "
+    f'"cost" is an estimate, with {BYTES_A_TOKEN} characters to a token and replies of '
+    f"{REPLY_TOKENS['player']} tokens: a model that reasons writes many more. "
+    '"most calls" and "at most" are bounds, but for the retries of failed requests. They have every reply '
+    "and every earlier line at its limit, nothing read from a cache, and every turn judged "
+    f"{llm_judge.TRIES} times. A lower max_tokens lowers them."
 )
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """`cost` is for short replies. `most` is if every turn were judged and every reply ran to its limit."""
+    """`calls`, the tokens and `cost` are for short replies. `most_calls` and `most`, a cost, are bounds."""
 
     name: str
-    episodes: int
-    calls: int
-    prompt_tokens: int
-    reply_tokens: int
-    cost: float | None
-    most: float | None
+    episodes: int = 0
+    calls: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cost: float | None = 0.0
+    most_calls: int = 0
+    most: float | None = 0.0
+
+
+class _Part(NamedTuple):
+    """An agent's part in an episode. Parts that are equal cost the same."""
+
+    label: str
+    kind: str
+    seat: Seat
+    others: tuple[str, ...]
 
 
 def estimate(bench: Bench) -> list[Estimate]:
-    unfinished, models = bench.unfinished(), bench.models()
-    rows = []
-    for agent in bench.plan.agents:
-        episodes = sum(agent.label in episode.agents.values() for episode in unfinished)
-        if agent in models:
-            prompts = asyncio.run(_sample_prompts(bench.suite, agent))
-            calls = episodes * len(prompts)
-            rows.append(
-                _row(agent.label, agent, "player", episodes, calls, calls, sum(prompts) // len(prompts))
-            )
-        else:
-            cost = None if agent.program() else 0.0
-            rows.append(Estimate(agent.label, episodes, 0, 0, 0, cost, cost))
+    """A row for each agent, and one for any judge."""
+    parts = Counter(
+        _Part(label, kind_of(case), seat, tuple(other for other in agents.values() if other != label))
+        for _, case, agents in bench.unfinished()
+        for seat, label in agents.items()
+    )
+    costs, rows = _Costs(bench), []
+    for label in costs.agents:
+        own = [(costs.of_player(part), count) for part, count in parts.items() if part.label == label]
+        rows.append(_total(label, own))
     if judge := bench.plan.judge:
-        episodes = sum(row.episodes for row in rows)
-        sample = bench.suite.opened(_longest(bench.suite))
-        turns = episodes * sample.view(bench.suite.rules.brief.seats[0])["max_turns"]
-        prompt = _tokens(judge_request("Hale the Keeper", _SAMPLE_SPEECH, sample.subjects()))
-        rows.append(
-            _row(f"judge {judge.model}", judge, "judge", 0, round(turns * SPEECH_SHARE), turns, prompt)
-        )
+        model = Model(judge, "judge")
+        judged = [(costs.of_judge(model, part), count) for part, count in parts.items()]
+        rows.append(_total(f"judge {judge.model}", judged))
     return rows
 
 
-def _row(
-    name: str, settings: ModelSettings, role: str, episodes: int, calls: int, most_calls: int, prompt: int
-) -> Estimate:
-    model, reply = Model(settings, role), min(REPLY_TOKENS[role], settings.max_tokens)
-    cost = model.price(calls * prompt, calls * reply)
-    most = model.price(most_calls * prompt, most_calls * settings.max_tokens)
-    return Estimate(name, episodes, calls, calls * prompt, calls * reply, cost, most)
+class _Costs:
+    """What one part costs."""
+
+    def __init__(self, bench: Bench) -> None:
+        self.agents: dict[str, AgentPlan] = {agent.label: agent for agent in bench.plan.agents}
+        self._suite, self._samples = bench.suite, Samples(bench.suite)
+        self._models = {agent.label: Model(agent, "player") for agent in bench.models()}
+        self._programs = {label for label, agent in self.agents.items() if agent.program()}
+
+    def of_player(self, part: _Part) -> Estimate:
+        if part.label not in self._models:
+            cost = None if part.label in self._programs else 0.0
+            return Estimate(part.label, episodes=1, cost=cost, most=cost)
+        model, games = self._models[part.label], self._samples.games(part.kind, part.seat)
+        entrant = self.agents[part.label].entrant(self._suite.rules)
+        prompting, prompter = entrant.prompting(), entrant.prompter()
+        turns = max(game.max_turns for game in games) if prompter.reads_replies else 1
+        spare, sizes = prompter.spare_requests(turns), prompt_sizes(self._suite, prompting["prompt"], games)
+        shown = [min(earlier, prompting["history"]) for earlier in range(turns + spare)]
+        usual_bytes = turns * fmean(sizes.bare) + sum(shown[:turns]) * fmean(sizes.added)
+
+        longest_text = max([*sizes.added, *(game.longest_lookup for game in games if spare)])
+        # Its own line is part of a reply, and may say one thing twice: `give X` is typed as `give X to X`.
+        lines = min(2 * model.reply_limit, _LINE_BYTES) + sum(map(self._longest_speech, part.others))
+        # A room or an opening may be fuller than in any game that was sampled.
+        bare = max(sizes.bare) + longest_text + 2 * TEMPLATE_TOKENS
+        most = _sum([model.most_price_for(bare + count * (lines + longest_text)) for count in shown])
+        return Estimate(part.label, 1, *_usual(model, turns, usual_bytes), len(shown), most)
+
+    def of_judge(self, model: Model, part: _Part) -> Estimate:
+        games = self._samples.games(part.kind, part.seat)
+        turns, subjects = max(game.max_turns for game in games), games[0].subjects
+        calls, most_calls = round(turns * SPEECH_SHARE), turns * llm_judge.TRIES
+        usual_bytes = calls * prompt_bytes(
+            llm_judge.judge_request("Hale the Keeper", _SAMPLE_SPEECH, subjects)
+        )
+        bare = most_tokens(llm_judge.judge_request("", "", subjects)) + _LONGEST_NAME
+        dearest = model.most_price_for(bare + self._longest_speech(part.label))
+        return Estimate(
+            "", 0, *_usual(model, calls, usual_bytes), most_calls, dearest and most_calls * dearest
+        )
+
+    def _longest_speech(self, label: str) -> int:
+        """In the tokens of another model, which may cut it finer."""
+        if model := self._models.get(label):
+            return min(BYTES_A_TOKEN * model.reply_limit, _LINE_BYTES)
+        return _LINE_BYTES if label in self._programs else MAX_LINE
 
 
-async def _sample_prompts(suite: RunSuite, plan: AgentPlan) -> list[int]:
-    """The size of each request that the agent really makes in an episode that runs to its end."""
-    sizes = []
-
-    async def say_nothing(messages: Messages) -> Call:
-        sizes.append(_tokens(messages))
-        return Call("player", plan.model, {}, "", None, None, None, None, None, 0.0, 0)
-
-    case, rules = _longest(suite), suite.rules
-    game, seat = suite.opened(case), case.start.get("seat", SOLO)
-    agent = Entrant(plan.model, rules, None, plan.prompt, plan.history).model_player(say_nothing)
-    unread = [game.opening(seat)]
-    while movers := game.to_move():
-        moves = dict.fromkeys(movers, MISSED)
-        if seat in movers:
-            move = await agent.move(Reply("\n".join(unread), {"episode": game.view(seat)}))
-            moves[seat], unread = game.read(seat, move.line), []
-        unread += filter(None, [game.step(moves).texts.get(seat)])
-    return sizes
+def _usual(model: Model, calls: int, size: float) -> tuple[int, int, int, float | None]:
+    """The calls, tokens and cost of requests with so many bytes in all, and short replies."""
+    prompt, reply = round(size / BYTES_A_TOKEN), calls * min(REPLY_TOKENS[model.role], model.reply_limit)
+    return calls, prompt, reply, model.price(prompt, reply)
 
 
-def _longest(suite: RunSuite) -> Case:
-    """Of the first case of each objective."""
-    firsts = {case.start["objective"]: case for case in reversed(suite.cases)}
-    seat = suite.rules.brief.seats[0]
-    return max(reversed(firsts.values()), key=lambda case: suite.opened(case).view(seat)["max_turns"])
+def _total(name: str, rows: list[tuple[Estimate, int]]) -> Estimate:
+    """Of estimates that each count so many times."""
+    scaled = ([figure and figure * count for figure in astuple(row)[1:]] for row, count in rows)
+    return Estimate(name, *map(_sum, zip(*scaled, strict=True)))
 
 
-def _tokens(messages: Messages) -> int:
-    return sum(len(message["content"]) for message in messages) // CHARACTERS_A_TOKEN
+def _sum(figures: Sequence[Any]) -> Any:
+    """None if any of them is unknown."""
+    return None if None in figures else sum(figures)
 
 
 def describe(rows: list[Estimate]) -> str:
     width = max(len("Total"), *(len(row.name) for row in rows))
-    total = Estimate(
-        "Total",
-        sum(row.episodes for row in rows),
-        sum(row.calls for row in rows),
-        sum(row.prompt_tokens for row in rows),
-        sum(row.reply_tokens for row in rows),
-        _sum([row.cost for row in rows]),
-        _sum([row.most for row in rows]),
-    )
-    lines = [f"{'':{width}}  episodes     calls  prompt tokens  reply tokens       cost    at most"]
-    for row in (*rows, total):
+    lines = [
+        f"{'':{width}}  episodes     calls  prompt tokens  reply tokens       cost  most calls    at most"
+    ]
+    for row in (*rows, _total("Total", [(row, 1) for row in rows])):
         counts = f"{row.episodes or '':>10}{row.calls:>10,}{row.prompt_tokens:>15,}{row.reply_tokens:>14,}"
-        lines.append(f"{row.name:{width}}{counts}{_dollars(row.cost):>11}{_dollars(row.most):>11}")
+        bounds = f"{row.most_calls:>12,} {_dollars(row.most, math.ceil):>10}"
+        lines.append(f"{row.name:{width}}{counts}{_dollars(row.cost, round):>11}{bounds}")
     return "\n".join([*lines, "", _ASSUMPTIONS])
 
 
-def _sum(costs: list[float | None]) -> float | None:
-    return None if None in costs else sum(cost or 0.0 for cost in costs)
-
-
-def _dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:,.2f}" if cost >= 0.1 or not cost else f"${cost:.4f}"
+def _dollars(cost: float | None, rounded: Callable[[float], int]) -> str:
+    if cost is None:
+        return "unknown"
+    digits = 2 if cost >= 0.1 or not cost else 4
+    return f"${rounded(cost * 10**digits) / 10**digits:,.{digits}f}"

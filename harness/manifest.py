@@ -8,7 +8,7 @@ from typing import Any
 
 import middleham
 from agents import llm_judge, word_judge
-from agents.entrant import Entrant, describe_model, is_built_in, is_model
+from agents.entrant import describe_model, is_built_in, is_model
 from harness.plan import AgentPlan, Plan
 from harness.run_folder import RunFolder
 from harness.suites import PlannedEpisode, RunSuite, agent_prefix
@@ -80,12 +80,7 @@ def _describe_agent(agent: AgentPlan, rules: RuleSet) -> Entry:
         return {"built_in": agent.model}
     if program := agent.program():
         return program.describe()
-    return describe_model(agent, **_prompting(agent, rules))
-
-
-def _prompting(agent: AgentPlan, rules: RuleSet) -> Entry:
-    prompt, history = Entrant(agent.model, rules, None, agent.prompt, agent.history).prompting()
-    return {"prompt": prompt, "history": history}
+    return describe_model(agent, **agent.entrant(rules).prompting())
 
 
 def _changes(was: Any, now: Any, owner: str = "", key: str = "") -> Iterator[str]:
@@ -105,7 +100,7 @@ def _resolved(plan: Plan, suite: RunSuite) -> Entry:
     agents = [
         {"model": agent.model, "name": agent.label}
         if not is_model(agent.model, suite.rules)
-        else agent.model_dump(mode="json") | _prompting(agent, suite.rules)
+        else agent.model_dump(mode="json", exclude={"free_commands"}) | agent.entrant(suite.rules).prompting()
         for agent in plan.agents
     ]
     return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus", "scenario"}) | {

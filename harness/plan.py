@@ -6,10 +6,12 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
+from agents.entrant import Caller, Entrant
 from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
 from agents.programs import Program, is_program
 from middleham.errors import BadInput
 from middleham.files import read_text, read_toml
+from world.contract import RuleSet
 from world.registry import rule_set_taking
 from world.suites import Count, SuiteOptions
 
@@ -28,6 +30,7 @@ class AgentPlan(ModelSettings):
     concurrency: Count | None = None
     prompt: str | None = Field(default=None, min_length=1)
     history: int | None = Field(default=None, ge=0)
+    free_commands: bool = False
 
     @property
     def label(self) -> str:
@@ -35,6 +38,11 @@ class AgentPlan(ModelSettings):
 
     def program(self) -> Program | None:
         return Program.named(self.model, self.timeout, self.folder) if is_program(self.model) else None
+
+    def entrant(self, rules: RuleSet, model: Caller | None = None) -> Entrant:
+        return Entrant(
+            self.model, rules, model, self.prompt, self.history, self.program(), self.free_commands
+        )
 
 
 class Plan(SuiteOptions):

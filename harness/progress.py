@@ -48,10 +48,10 @@ class Progress:
     def say(self, message: str) -> None:
         print(one_line(message), file=sys.stderr)
 
-    def failed(self, name: str, cause: str) -> None:
+    def failed(self, name: str, cause: str, kind: str = "Error") -> None:
         self.errors += 1
         if self.errors <= _MOST_ERRORS_SHOWN:
-            self.say(f"Error in {name}: {cause}")
+            self.say(f"{kind} in {name}: {cause}")
 
     def tick(self) -> None:
         now = time.monotonic()

@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 
 from agents.journal import Journal, read_journal
@@ -49,12 +50,19 @@ class RunFolder:
             (self.path / part).mkdir(exist_ok=True)
             for draft in (self.path / part).glob(".*.tmp"):
                 draft.unlink()
+        # The first release kept forfeits among the errors.
+        for name in self.finished() - self._names("episodes"):
+            self._file("errors", name).rename(self._file("episodes", name))
         # A crash may have come between saving a record and clearing up after it.
         for name in self.finished() & (self._names("journal") | self._names("errors")):
             self._clear_up(name)
 
     def finished(self) -> set[str]:
-        return self._names("episodes")
+        """The episodes that are never played again: those with scores, and forfeits."""
+        return self._names("episodes") | self._forfeits_in("errors")
+
+    def forfeited(self) -> set[str]:
+        return self._forfeits_in("episodes") | self._forfeits_in("errors")
 
     def begun(self) -> set[str]:
         """The episodes that hold results or paid calls."""
@@ -69,16 +77,18 @@ class RunFolder:
 
     def paid_calls(self) -> Iterator[Entry]:
         """Each call once. An errored episode's calls are in its journal too, so its record is not read."""
+        played = self._names("episodes")
         for name in self.finished():
             try:
-                yield from read_record(self._file("episodes", name)).calls()
+                yield from read_record(self._file("episodes" if name in played else "errors", name)).calls()
             except BadInput as error:
                 raise BadInput(f"{error}. Delete the file to have that episode played again") from None
         yield from self.unfinished_calls()
 
     def keep(self, name: str, record: Record) -> None:
         """An errored episode keeps its journal, so that trying it again goes on from its last paid call."""
-        if record.end["outcome"] == "error":
+        if record.end["outcome"] == "error" and not record.forfeits():
+            self._retire_error(name)
             record.save(self._file("errors", name))
         else:
             record.save(self._file("episodes", name))
@@ -90,8 +100,25 @@ class RunFolder:
                 self._file("errors", name).unlink()
 
     def _clear_up(self, name: str) -> None:
-        for part in ("errors", "journal"):
-            self._file(part, name).unlink(missing_ok=True)
+        self._retire_error(name)
+        self._file("journal", name).unlink(missing_ok=True)
+
+    def _retire_error(self, name: str) -> None:
+        """The next attempt has all of its calls, by the journal, so `paid_calls` doesn't read it."""
+        if (path := self._file("errors", name)).exists():
+            kept = self._file("attempts", f"{name}--{sha256(path.read_bytes()).hexdigest()[:8]}")
+            kept.parent.mkdir(exist_ok=True)
+            path.rename(kept)
+
+    def _forfeits_in(self, part: str) -> set[str]:
+        found = set()
+        for name in self._names(part):
+            path = self._file(part, name)
+            # Most records have no error, and parsing them all would slow a large run's resume.
+            with suppress(BadInput, OSError):
+                if b'"error"' in path.read_bytes() and read_record(path).forfeits():
+                    found.add(name)
+        return found
 
     def _file(self, part: str, name: str) -> Path:
         return self.path / part / f"{name}.jsonl"

@@ -13,7 +13,7 @@ from harness.plan import Plan
 from harness.suites import PlannedEpisode
 from middleham.connection import Connection, Reply
 from middleham.driver import Agent, Dismissable, Driver
-from middleham.errors import AgentFailed, BadInput, MiddlehamError
+from middleham.errors import AgentFailed, BadInput, Forfeit, MiddlehamError
 from middleham.observation import Observation
 from middleham.records import Record, Seat
 from middleham.replies import ParsedReply
@@ -28,13 +28,8 @@ class RunPlayers:
 
     def __init__(self, plan: Plan, rules: RuleSet, caller: Callable[[ModelSettings, str], Caller]) -> None:
         self._entrants = {
-            agent.label: Entrant(
-                agent.model,
-                rules,
-                caller(agent, "player") if is_model(agent.model, rules) else None,
-                agent.prompt,
-                agent.history,
-                agent.program(),
+            agent.label: agent.entrant(
+                rules, caller(agent, "player") if is_model(agent.model, rules) else None
             )
             for agent in plan.agents
         }
@@ -81,7 +76,10 @@ class RunPlayers:
 
 
 async def _play_together(case: Case, drivers: Mapping[Seat, Driver]) -> Record:
-    """Once one agent has failed, the others leave too, and their journals keep what they have paid for."""
+    """The house takes over a seat that is forfeited.
+
+    After any other failure everyone leaves, and their journals keep what they have paid for.
+    """
     (seat, opener), *joiners = drivers.items()
     opened = await _sent(opener, table_line(case.start | {"seat": seat}))
     for seat, joiner in joiners:
@@ -93,7 +91,8 @@ async def _play_together(case: Case, drivers: Mapping[Seat, Driver]) -> Record:
         # A connection that is closed gives up its seat, so nobody waits for an agent that has stopped.
         async with driver.connection:
             record = await driver.take_part("table start" if driver is opener else WAIT_LINE)
-        causes.extend([driver.failure] if driver.failure else [])
+        if driver.failure and driver.fault != Forfeit.fault:
+            causes.append(driver.failure)
         return record
 
     # No seat is cancelled, since its call may be being paid for.
@@ -117,6 +116,10 @@ async def _sent(driver: Driver, line: str) -> Reply:
     return reply
 
 
+class _OtherSeatFailed(AgentFailed):
+    fault = "other_seat"
+
+
 class _UntilOneFails:
     """An agent that makes no move once its table has a cause of failure."""
 
@@ -125,9 +128,11 @@ class _UntilOneFails:
 
     async def move(self, reply: Reply) -> ParsedReply:
         if self._causes:
-            raise AgentFailed("another seat failed")
+            raise _OtherSeatFailed(self._causes[0])
         try:
             return await self._agent.move(reply)
+        except Forfeit:
+            raise
         except Exception as error:
             self._causes.append(str(error))
             raise

@@ -5,6 +5,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 from harness.plan import Plan
@@ -16,6 +17,7 @@ from middleham.text import text_hash
 from world.contract import Episode, RuleSet
 from world.registry import rule_set
 from world.sources import Sources
+from world.suites import check_size
 
 
 class PlannedEpisode(NamedTuple):
@@ -44,6 +46,7 @@ class RunSuite:
     def episodes(self, labels: Sequence[str], together: bool) -> list[PlannedEpisode]:
         """Each agent plays each case. `together`, each set of agents that fits a table does, in rotation."""
         if not together:
+            check_size(len(self.cases) * len(labels))
             return [
                 PlannedEpisode(agent_prefix(label) + case.name, case, {case.start.get("seat", SOLO): label})
                 for label in labels
@@ -52,6 +55,7 @@ class RunSuite:
         seats = self.rules.brief.seats
         if min(len(seats), len(labels)) < 2:
             raise BadInput("to seat agents together, name two or more, and a game with several seats")
+        check_size(len(self.cases) * comb(len(labels), min(len(seats), len(labels))))
         episodes = []
         for case in self.cases:
             first = seats.index(case.start["seat"])

@@ -37,6 +37,7 @@ class Prompting:
 
     `history` is the number of earlier turns shown. `fallback` is typed for a reply that holds no move.
     The `question` style shows the text without `omit`, and then the `question`.
+    `on_request` is for a released prompt: what a person may type, and a model only with `free_commands`.
     """
 
     system: str
@@ -45,6 +46,7 @@ class Prompting:
     fallback: str = "pass"
     question: str = ""
     omit: str = ""
+    on_request: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
 from middleham.connection import Connection, Reply
-from middleham.errors import AgentFailed, BadInput, MiddlehamError
+from middleham.errors import AgentFailed, BadInput, Forfeit, MiddlehamError
 from middleham.observation import MOST_IDLE_LINES, Observation, has_ended, is_waiting, seat_of
 from middleham.records import SOLO, Entry, Record, Seat, parse_record
 from middleham.replies import ParsedReply
@@ -50,7 +50,7 @@ class Calls(Protocol):
 class Driver:
     """`show` is told each line that is typed, and its reply. Each move is awaited through `pace`.
 
-    `failure` says why the agent did not play to the end.
+    `failure` says why the agent did not play to the end, and `fault` whose doing that was.
     """
 
     connection: Connection
@@ -59,6 +59,7 @@ class Driver:
     show: Callable[[ParsedReply, Reply], None] = lambda move, reply: None
     pace: Callable[[Awaitable[ParsedReply]], Awaitable[ParsedReply]] = lambda thought: thought
     failure: str | None = None
+    fault: str = AgentFailed.fault
     seat: Seat = SOLO
     # In an episode that is taken up again.
     moves_before: int = 0
@@ -78,11 +79,11 @@ class Driver:
             reply = await self._play_to_the_end(reply)
             record = self._record_in(reply)
             if record is None or record.end_of(self.seat)["outcome"] == "left":
-                self.failure = "the agent left before the end"
+                self.failure, self.fault = "the agent left before the end", Forfeit.fault
             else:
                 last = Observation.of(reply.text, reply.state, record.end_of(self.seat))
         except AgentFailed as failure:
-            self.failure = str(failure)
+            self.failure, self.fault = str(failure), failure.fault
             record = self._record_in(await self.connection.send("episode leave"))
         finally:
             if isinstance(self.agent, Dismissable):
@@ -104,7 +105,7 @@ class Driver:
         if unplayed := self.calls.claim_calls() + self.calls.unused_calls():
             end["calls"] = [*end.get("calls", ()), *unplayed]
         if self.failure:
-            record.end |= {"outcome": "error", "error": self.failure}
+            record.mark_failed(self.seat, self.failure, self.fault)
 
     def _completed(self, record: Record | None) -> Record:
         if record is None:
@@ -125,7 +126,7 @@ class Driver:
                 raise MiddlehamError(f"the episode broke off: {reply.text}")
             elif idle_lines == MOST_IDLE_LINES:
                 answer = shorten(reply.text, 200)
-                raise AgentFailed(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
+                raise Forfeit(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
             else:
                 reply = await self._take_turn(await self.pace(self.agent.move(reply)))
                 idle_lines = 0 if "valid" in reply.state else idle_lines + 1

@@ -10,7 +10,21 @@ class BadInput(MiddlehamError):
 
 
 class AgentFailed(MiddlehamError):
-    """An agent can't go on, so its episode ends as an error."""
+    """An agent can't go on, so its episode ends as an error. `fault` is whose, as its record says."""
+
+    fault = "ours"
+
+
+class Forfeit(AgentFailed):
+    """The agent itself ended, crashed or stalled."""
+
+    fault = "agent"
+
+
+class ProviderFailed(AgentFailed):
+    """No answer came from a model's provider."""
+
+    fault = "provider"
 
 
 class Mistakes(BadInput):

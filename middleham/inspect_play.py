@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -9,35 +10,49 @@ import anyio
 from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, Model, ModelOutput, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.util import LimitExceededError
 
 from middleham.briefs import Brief
 from middleham.connection import Connection, Reply
 from middleham.driver import Driver
-from middleham.errors import MiddlehamError
+from middleham.errors import MiddlehamError, ProviderFailed
+from middleham.inspect_calls import call_entry, is_overflow
 from middleham.keys import known_secrets, redacted
 from middleham.model_player import ModelPlayer
 from middleham.observation import Observation
 from middleham.places import new_record_name, records_folder
 from middleham.private_server import shared_servers
-from middleham.prompter import Prompter
+from middleham.prompter import Prompter, requested_commands, usual_prompt
 from middleham.prompts import Messages
 from middleham.records import Entry, Record
-from middleham.replies import ParsedReply
+from middleham.replies import CUT_OFF, ParsedReply
 from middleham.setups import Case, start_line
+from middleham.text import shorten
+from middleham.unusable import ReplyTally, why_unusable
 from middleham.wire import Address
 
 _RESULT = "middleham:result"
 _LEAVE_SECONDS = 10
+# For a reply that was broken off. Inspect retries other failures itself.
+_ATTEMPTS = 3
 
 
 @solver
-def play(records: str, corpus: str | None = None, scenario: str | None = None) -> Solver:
+def play(
+    records: str, corpus: str | None = None, scenario: str | None = None, free_commands: bool = False
+) -> Solver:
+    # Inspect may use one solver for several models.
+    tallies: dict[str, ReplyTally] = defaultdict(ReplyTally)
+
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         model = get_model()
+        tally = tallies[str(model)]
+        tally.check()
         server = await asyncio.to_thread(shared_servers.take, corpus, scenario)
         async with await Connection.open(Address.parse(server.address)) as connection:
             await connection.hello(str(model), server.token)
-            await _Sample(connection, model, state, records).play(Case(**state.metadata["case"]))
+            case = Case(**state.metadata["case"])
+            await _Sample(connection, model, state, records).play(case, tally, free_commands)
         return state
 
     return solve
@@ -61,7 +76,7 @@ def game_scores() -> Scorer:
 class _Answer(NamedTuple):
     reply: str
     finish_reason: str | None
-    unusable: str | None = None
+    unusable: str | None
 
 
 class _Sample:
@@ -74,18 +89,21 @@ class _Sample:
         self._keys = known_secrets()
         self._last = connection.greeting
 
-    async def play(self, case: Case) -> None:
+    async def play(self, case: Case, tally: ReplyTally, free_commands: bool) -> None:
         self._rules = case.start["rules"]
         briefs = map(Brief.from_json, await self._connection.answer("rules"))
         brief = next(brief for brief in briefs if brief.name == self._rules)
-        prompter = Prompter(brief.prompting.system, brief.prompting.history, brief)
-        driver = Driver(self._connection, ModelPlayer(prompter, self._ask, self._read), self, self._note)
+        self._options = {"free_commands": True} if requested_commands(brief, free_commands) else {}
+        prompter = Prompter(usual_prompt(brief, free_commands), brief.prompting.history, brief, free_commands)
+        player = ModelPlayer(prompter, self._ask, self._read, tally)
+        driver = Driver(self._connection, player, self, self._note)
         self._state.messages = []
         try:
             record = await driver.play(start_line(case.start))
         except BaseException as failure:
             # Only its kind is kept, since a provider's message may quote a key.
             driver.failure = f"{type(failure).__name__}: see Inspect's log"
+            driver.fault = _fault(failure)
             # Inspect's time limit cancels every wait that is not shielded.
             with anyio.move_on_after(_LEAVE_SECONDS, shield=True), suppress(MiddlehamError):
                 self._save(await driver.leave(), driver)
@@ -107,46 +125,41 @@ class _Sample:
         self._last = reply
 
     async def _ask(self, request: Messages) -> _Answer:
-        began = time.monotonic()
-        output = await self._model.generate(_chat(request))
-        reply = redacted(output.completion, self._keys)
-        self._calls.append(self._call(output, reply, time.monotonic() - began))
+        output, call = await self._answered(request)
         # Each request stands alone. The messages are the game as a reader of the log would follow it.
         self._state.output = output
-        self._state.messages.append(ChatMessageUser(content=self._last.text))
-        if not output.empty:
-            self._state.messages.append(output.message)
-        cut_off = not output.empty and output.stop_reason in ("max_tokens", "model_length")
-        return _Answer(reply, "length" if cut_off else None)
+        self._state.messages += [ChatMessageUser(content=self._last.text), output.message]
+        cut_off = call["finish_reason"] in CUT_OFF
+        return _Answer(call["reply"], "length" if cut_off else None, why_unusable(call))
+
+    async def _answered(self, request: Messages) -> tuple[ModelOutput, Entry]:
+        for _ in range(_ATTEMPTS):
+            began = time.monotonic()
+            output = await self._model.generate(_chat(request))
+            if is_overflow(output):
+                said = shorten(redacted(output.completion, self._keys), 300)
+                raise ProviderFailed(f"{self._model}: the prompt is longer than it can read: {said}")
+            call = call_entry(str(self._model), output, time.monotonic() - began, self._keys)
+            self._calls.append(call)
+            if "failure" not in call:
+                return output, call
+        raise ProviderFailed(f"{self._model}: {call['failure']} (after {_ATTEMPTS} requests)")
 
     async def _read(self, reply: str, cut_off: bool) -> ParsedReply:
         return ParsedReply(
             **await self._connection.answer("move", rules=self._rules, reply=reply, cut_off=cut_off)
         )
 
-    def _call(self, output: ModelOutput, reply: str, latency: float) -> Entry:
-        usage = output.usage
-        cached = (
-            ((usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)) if usage else 0
-        )
-        return {
-            "role": "player",
-            "model": str(self._model),
-            "settings": {},
-            "reply": reply,
-            "reasoning": None,
-            "finish_reason": None if output.empty else output.stop_reason,
-            "prompt_tokens": usage and usage.input_tokens + cached,
-            "completion_tokens": usage and usage.output_tokens,
-            "cost": usage and usage.total_cost,
-            "latency": round(latency, 4),
-            "attempts": 1,
-        }
-
     def _save(self, record: Record, driver: Driver) -> None:
-        record.head_of(driver.seat)["agent"] = {"harness": "inspect"}
+        record.head_of(driver.seat)["agent"] = {"harness": "inspect", **self._options}
         self._path.parent.mkdir(parents=True, exist_ok=True)
         record.save(self._path)
+
+
+def _fault(failure: BaseException) -> str:
+    if isinstance(failure, LimitExceededError) or not isinstance(failure, Exception):
+        return "user"
+    return "ours" if isinstance(failure, MiddlehamError) else ProviderFailed.fault
 
 
 def _chat(request: Messages) -> list[ChatMessage]:

@@ -26,9 +26,11 @@ def game(
     repeats: int | None = None,
     objectives: str | list[str] | None = None,
     records: str | None = None,
+    free_commands: bool = False,
 ) -> Task:
     """The suite of any rule set, by name. The house fills any other seats."""
-    return _task(rules, {"seeds": seeds, "repeats": repeats, "objectives": objectives}, records)
+    options = {"seeds": seeds, "repeats": repeats, "objectives": objectives}
+    return _task(rules, options, records, free_commands=free_commands)
 
 
 @task
@@ -37,9 +39,10 @@ def classic(
     repeats: int | None = None,
     objectives: str | list[str] | None = None,
     records: str | None = None,
+    free_commands: bool = False,
 ) -> Task:
     """CrucibleBench's two objectives, by its published protocol."""
-    return _task("classic", {"seeds": seeds, "repeats": repeats, "objectives": objectives}, records)
+    return game("classic", seeds, repeats, objectives, records, free_commands)
 
 
 @task
@@ -49,10 +52,11 @@ def intrigue(
     objectives: str | list[str] | None = None,
     scenario: str | None = None,
     records: str | None = None,
+    free_commands: bool = False,
 ) -> Task:
     """Seeded plots that are won by reading what people say."""
     options = {"seeds": seeds, "repeats": repeats, "objectives": objectives}
-    return _task("intrigue", options, records, scenario=scenario)
+    return _task("intrigue", options, records, scenario=scenario, free_commands=free_commands)
 
 
 @task
@@ -68,7 +72,12 @@ def jazz(
 
 
 def _task(
-    suite: str, options: Entry, records: str | None, corpus: str | None = None, scenario: str | None = None
+    suite: str,
+    options: Entry,
+    records: str | None,
+    corpus: str | None = None,
+    scenario: str | None = None,
+    free_commands: bool = False,
 ) -> Task:
     folder = str(records_folder(records))
     # Inspect doesn't say when a task is over, so its server lasts as long as the process.
@@ -79,7 +88,7 @@ def _task(
             Sample(id=case.name, input=f"Play {case.start['objective']}.", metadata={"case": asdict(case)})
             for case in cases
         ],
-        solver=play(folder, corpus, scenario),
+        solver=play(folder, corpus, scenario, free_commands),
         scorer=game_scores(),
         # The defaults of `middleham bench`.
         config=GenerateConfig(temperature=0.3, max_tokens=2048),

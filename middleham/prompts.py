@@ -47,6 +47,18 @@ They remember what you say and do, and they tell each other.
 Answer with one JSON object and nothing else. The message is for talk only. For example:
 {"command": "go", "args": ["north"], "message": ""}"""
 
+_FREE_COMMANDS = {
+    "say": 'say: as talk, with the words in "message"',
+    "journal": "journal: see your aim, your promises and what you have been told. It spends no turn",
+    "inventory": "inventory: list what you carry. It spends no turn",
+}
+
+
+def with_commands(prompt: str, commands: Sequence[str]) -> str:
+    """A released system prompt that also offers these commands."""
+    offered = [f"- {_FREE_COMMANDS[command]}" for command in commands]
+    return "\n".join([prompt, "", "You may also use these commands:", *offered]) if offered else prompt
+
 
 def intrigue_request(
     prompt: str, opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int

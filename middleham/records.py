@@ -74,6 +74,17 @@ class Record:
         end: Entry = self.end["seats"][seat] if self.has_seats else self.end
         return end
 
+    def mark_failed(self, seat: Seat, cause: str, fault: str) -> None:
+        """Makes the seat's end an error. A table that played on after a forfeit stays finished."""
+        failed = {"outcome": "error", "error": cause}
+        if not (fault == "agent" and self.end["outcome"] == "finished"):
+            self.end |= failed
+        self.end_of(seat).update(failed, fault=fault)
+
+    def forfeits(self) -> dict[Seat, Entry]:
+        """The end of each seat that was forfeited."""
+        return {seat: own.end for seat, own in self.by_seat().items() if is_forfeit(own.end)}
+
     def by_seat(self) -> dict[Seat, "Record"]:
         """What each seat did and read, in the shape of version 1: a turn for each round."""
         if not self.has_seats:
@@ -100,7 +111,9 @@ class Record:
             header["against"] = "house" if all(other.by_house for other in others) else "players"
         end = {"type": "end", **self.end_of(seat)}
         if self.end["outcome"] == "error":
-            end |= {"outcome": "error", "error": self.end.get("error"), "scores": None}
+            # Only a seat that names a fault of its own has one.
+            end = {"error": self.end.get("error"), "fault": "other_seat"} | end
+            end |= {"outcome": "error", "scores": None}
         if unplayed := [call for move in moves.values() for call in move.get("calls", ())]:
             end["calls"] = [*unplayed, *end.get("calls", ())]
         return Record(header | self.head_of(seat) | {"seat": seat}, turns, end)
@@ -108,11 +121,11 @@ class Record:
 
 def is_forfeit(end: Entry) -> bool:
     """Whether a seat's player ended it: by leaving, crashing or stalling, and by no fault of a provider's."""
-    if end.get("outcome") != "error":
-        return end.get("outcome") == "left"
+    if end.get("outcome") not in ("left", "error"):
+        return False
     if "fault" in end:
         return bool(end["fault"] == "agent")
-    return _AGENTS_FAULT.match(str(end.get("error"))) is not None
+    return end["outcome"] == "left" or _AGENTS_FAULT.match(str(end.get("error"))) is not None
 
 
 def entry_line(entry: Entry) -> str:

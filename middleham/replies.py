@@ -15,6 +15,10 @@ _THINKING = re.compile(r"<(think|thinking|reasoning)>.*?(</\1>|\Z)", re.DOTALL |
 _OBJECT_START = re.compile(r'\{\s*"')
 _DECORATION = re.compile(r"^[\s>*`-]*((command|action|move|answer)\**\s*:[\s*`]*)?", re.IGNORECASE)
 _MOST_OBJECTS = 200
+# The finish reasons of a reply that was cut off: litellm's, and Inspect's.
+CUT_OFF = ("length", "max_tokens", "model_length")
+# The failure of a model whose lines spent no turn too often.
+NO_TURN = "no_turn"
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +84,12 @@ def _command_line(command: dict[str, Any], verbs: Collection[str]) -> str | None
         return one_line(f"{verb} {named[0]}")
     listed = args if isinstance(args, list) else [args]
     names = [str(arg) for arg in listed if isinstance(arg, str | int | float)] or named
-    return Action.from_protocol(verb.lower(), names, message if isinstance(message, str) else "").line()
+    said = message if isinstance(message, str) else ""
+    if verb.lower() != "say":
+        return Action.from_protocol(verb.lower(), names, said).line()
+    if names and said.strip():
+        return Action.from_protocol("talk", names, said).line()
+    return one_line(f"say {said.strip() or ' '.join(names)}").strip()
 
 
 def _plain_line(answer: str, cut_off: bool, verbs: Collection[str]) -> str | None:
@@ -91,5 +100,5 @@ def _plain_line(answer: str, cut_off: bool, verbs: Collection[str]) -> str | Non
     # A reply that opens with a command means that one; otherwise the command follows its reasons.
     for line in (*candidates[:1], *reversed(candidates[1:])):
         if line.partition(" ")[0].rstrip(".").lower() in verbs:
-            return line if line.lower().startswith("talk ") else line.rstrip(".")
+            return line if line.lower().startswith(("talk ", "say ")) else line.rstrip(".")
     return None

@@ -4,33 +4,21 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.record_passwords import without_passwords
 from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_record, parse_record
-from middleham.text import shorten
+from scoring.differences import TOLERANCE, Difference, is_number, mismatches
+from scoring.moves_and_text import CheckCalls, MovesAndText, Unchecked
 from scoring.published import is_published, published_record
-from scoring.restore import Restored, restore
+from scoring.restore import Restored
 from world.contract import Episode
 
-TOLERANCE = 1e-9
 # The published totals round a half either way, so a total is held to the mean and not to our rounding.
 _ROUNDING = 0.005
 _TURN_CHECKS = ("valid", "room", "standing", "events")
-_ROUND_CHECKS = ("invalid", "state", "events", "texts", "public")
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """The first thing that came out otherwise. `turn` is None where only the end differs."""
-
-    turn: int | None
-    what: str
-
-    def __str__(self) -> str:
-        return f"{'the end' if self.turn is None else f'turn {self.turn}'} differs: {self.what}"
+_ROUND_CHECKS = ("invalid", "state", "events")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +34,7 @@ class Replay:
     over: bool
     # The episode as those moves left it.
     game: Episode
+    unchecked: Unchecked
 
     def by_seat(self) -> dict[Seat, "Replay"]:
         """Each seat's part, as `Record.by_seat` gives it."""
@@ -76,17 +65,21 @@ def load_record(path: Path) -> Record:
     return published_record(data, str(path))
 
 
-def replay_file(path: Path) -> Replay:
+def replay_file(path: Path, check_calls: CheckCalls | None = None) -> Replay:
     record = load_record(path)
     try:
-        return replay(record)
+        return replay(record, check_calls)
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from None
 
 
-def replay(record: Record) -> Replay:
-    restored = restore(record)
-    recording, differences = restored.recording, list(_turn_differences(record, restored))
+def replay(record: Record, check_calls: CheckCalls | None = None) -> Replay:
+    """Checks all from each typed line on. `check_calls` adds what came from a model or a judge."""
+    read = MovesAndText(record, check_calls)
+    restored, recording = read.restored, read.restored.recording
+    differences = sorted(
+        [*_turn_differences(record, restored), *read.differences], key=lambda one: one.turn or 0
+    )
     if record.has_seats:
         result = recording.end()
         endings = _table_mismatches(record.end, result)
@@ -99,7 +92,14 @@ def replay(record: Record) -> Replay:
     differences += (Difference(None, what) for what in endings)
     first = differences[0] if differences else None
     return Replay(
-        record, recording.game.deal, restored.entries, result, first, recording.over, recording.game
+        record,
+        recording.game.deal,
+        restored.entries,
+        result,
+        first,
+        recording.over,
+        recording.game,
+        read.unchecked,
     )
 
 
@@ -108,50 +108,31 @@ def _turn_differences(record: Record, restored: Restored) -> Iterator[Difference
     for recorded, replayed in zip(record.turns, restored.entries, strict=False):
         checks = {key: recorded[key] for key in checked if key in recorded}
         number = replayed.get("turn") or replayed["round"]
-        yield from (Difference(number, what) for what in _mismatches(checks, replayed))
+        yield from (Difference(number, what) for what in mismatches(checks, replayed))
     if restored.obstacle:
         yield Difference(restored.recording.round, restored.obstacle)
 
 
 def _table_mismatches(recorded: Entry, replayed: Entry) -> Iterator[str]:
     if recorded["outcome"] != "error":
-        yield from _mismatches(recorded["outcome"], replayed["outcome"], "outcome")
+        yield from mismatches(recorded["outcome"], replayed["outcome"], "outcome")
     for seat, end in recorded["seats"].items():
         own = replayed["seats"][seat]
-        yield from _mismatches({key: end[key] for key in own if key in end}, own, seat)
+        # Only a client knows that a seat which was left ended in an error.
+        checked = [key for key in own if key in end and (key, end[key]) != ("outcome", "error")]
+        yield from mismatches({key: end[key] for key in checked}, own, seat)
 
 
 def _end_mismatches(record: Record, result: Entry, over: bool) -> Iterator[str]:
     end = record.end
     recorded = {key: end[key] for key in result if key in end}
     scores, recomputed = recorded.get("scores"), result["scores"]
-    if isinstance(scores, dict) and recomputed and _is_number(scores.get("total")) and "total" in recomputed:
+    if isinstance(scores, dict) and recomputed and is_number(scores.get("total")) and "total" in recomputed:
         parts = [value for name, value in recomputed.items() if name not in ("total", "hard")]
         if abs(scores["total"] - sum(parts) / len(parts)) <= _ROUNDING + TOLERANCE:
             recorded["scores"] = scores | {"total": recomputed["total"]}
-    yield from _mismatches(recorded, result)
+    yield from mismatches(recorded, result)
     if end["outcome"] in FINISHED:
-        yield from _mismatches(end["outcome"], "won" if result["success"] else "lost", "outcome")
+        yield from mismatches(end["outcome"], "won" if result["success"] else "lost", "outcome")
         if not over and "source" not in record.header:
             yield "it was recorded as finished, but has turns left"
-
-
-def _mismatches(recorded: Any, replayed: Any, where: str = "") -> Iterator[str]:
-    """What the record says that the replay doesn't. A later release may say more than the record does."""
-    if isinstance(recorded, dict) and isinstance(replayed, dict):
-        for key, value in recorded.items():
-            yield from _mismatches(value, replayed.get(key), f"{where}.{key}" if where else key)
-    elif isinstance(recorded, list) and isinstance(replayed, list) and len(recorded) == len(replayed):
-        for index, pair in enumerate(zip(recorded, replayed, strict=True)):
-            yield from _mismatches(pair[0], pair[1], f"{where}[{index}]")
-    elif not (recorded == replayed or _close(recorded, replayed)):
-        was, now = (shorten(json.dumps(value), 80) for value in (recorded, replayed))
-        yield f"{shorten(where, 80)} was recorded as {was}, and replays as {now}"
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) is float or (type(value) is int and abs(value) < 2**53)
-
-
-def _close(recorded: Any, replayed: Any) -> bool:
-    return _is_number(recorded) and _is_number(replayed) and abs(recorded - replayed) <= TOLERANCE

@@ -13,6 +13,8 @@ from world.registry import rule_set
 
 # Is given each recorded move with its seat and round. It gives the move to play, or None to pass over it.
 Revise = Callable[[Recording, Seat, int, Move], Move | None]
+# Is shown each move with its seat and its recorded entry, just before it is played.
+Observe = Callable[[Recording, Seat, Move, Entry], None]
 
 
 @dataclass
@@ -22,6 +24,7 @@ class Restored:
     recording: Recording
     entries: list[Entry] = field(default_factory=list)
     obstacle: str | None = None
+    openings: dict[Seat, str] = field(default_factory=dict)
 
 
 def restore(
@@ -30,12 +33,11 @@ def restore(
     *,
     preferences: Mapping[str, Any] | None = None,
     revise: Revise | None = None,
+    observe: Observe | None = None,
 ) -> Restored:
     """Plays the recorded moves again, with no model and no clock: all of them, or the first `upto` rounds."""
-    restored = Restored(_opened(record))
+    restored = _opened(record, preferences)
     recording = restored.recording
-    for seat in recording.rules.brief.seats if preferences else ():
-        recording.game.adapt(seat, preferences or {})
     for entry in record.turns:
         seat, number = (
             (entry.get("seat", SOLO), entry["round"]) if record.has_seats else (SOLO, entry["turn"])
@@ -48,27 +50,36 @@ def restore(
             if recording.round <= number and not revise:
                 restored.obstacle = f"it lacks a move from {' and '.join(recording.awaited()) or 'anyone'}"
         else:
-            _play(restored, seat, number, entry, revise)
+            _play(restored, seat, number, entry, revise, observe)
         if restored.obstacle:
             break
     return restored
 
 
-def _opened(record: Record) -> Recording:
+def _opened(record: Record, preferences: Mapping[str, Any] | None) -> Restored:
     rules = rule_set(str(record.header.get("rules")))
     if record.has_seats != (rules.record_version == SEATED_VERSION):
         raise BadInput(f"the {rules.brief.name} rules are recorded in version {rules.record_version}")
     if not record.has_seats:
-        return Recording.of(rules, record.header)
+        return _at_the_start(Recording.of(rules, record.header), preferences)
     if set(record.header["seats"]) != set(rules.brief.seats):
         raise BadInput(f"the record is damaged: its seats are not {', '.join(rules.brief.seats)}")
     try:
-        return Recording.of(rules, record.header["deal"])
+        return _at_the_start(Recording.of(rules, record.header["deal"]), preferences)
     except (ValueError, LookupError, TypeError) as error:
         raise BadInput(f"the deal is damaged: {error}") from None
 
 
-def _play(restored: Restored, seat: Seat, number: int, entry: Entry, revise: Revise | None) -> None:
+def _at_the_start(recording: Recording, preferences: Mapping[str, Any] | None) -> Restored:
+    game, seats = recording.game, recording.rules.brief.seats
+    for seat in seats if preferences else ():
+        game.adapt(seat, preferences or {})
+    return Restored(recording, openings={seat: game.opening(seat) for seat in seats})
+
+
+def _play(
+    restored: Restored, seat: Seat, number: int, entry: Entry, revise: Revise | None, observe: Observe | None
+) -> None:
     recording = restored.recording
     try:
         action, signal = entry.get("action"), entry.get("signal")
@@ -78,6 +89,8 @@ def _play(restored: Restored, seat: Seat, number: int, entry: Entry, revise: Rev
         if move := revise(recording, seat, number, recorded) if revise else recorded:
             restored.obstacle = _obstacle(recording, seat, move)
             if not restored.obstacle:
+                if observe:
+                    observe(recording, seat, move, entry)
                 restored.entries += recording.move(seat, move)
     except (ValueError, LookupError, TypeError) as error:
         raise BadInput(f"turn {number} is damaged: {error}") from None

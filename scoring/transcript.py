@@ -6,7 +6,10 @@ from dataclasses import asdict
 from middleham.actions import Action
 from middleham.records import SOLO, Entry
 from middleham.text import one_line, printable
+from scoring.differences import OPENING
 from scoring.replay import Replay
+
+_TURNS_LISTED = 5
 
 
 def summary(replay: Replay) -> Entry:
@@ -23,6 +26,7 @@ def summary(replay: Replay) -> Entry:
         ),
         "matches": replay.difference is None,
         "difference": asdict(replay.difference) if replay.difference else None,
+        "unchecked": [{"what": what, "turns": turns} for what, turns in replay.unchecked.items()],
     }
 
 
@@ -34,6 +38,7 @@ def transcript(replay: Replay) -> str:
         for recorded, turn in zip(own.record.turns, own.turns, strict=False):
             lines += ["", *_turn_lines(own, recorded, turn)]
         lines += ["", *_ending(own)]
+    lines += (f"Not checked: {what} ({_some_turns(turns)})." for what, turns in replay.unchecked.items())
     verdict = f"MISMATCH: {replay.difference}" if replay.difference else "The replay matches the recording."
     return printable("\n".join([*lines, verdict]))
 
@@ -45,6 +50,12 @@ def typed_line(recorded: Entry, replayed: Entry) -> str:
     if replayed["action"] is None:
         return "[out of time]" if "round" in replayed else "[another seat's move]"
     return Action.from_json(replayed["action"]).line() if "round" not in replayed else ""
+
+
+def _some_turns(turns: list[int]) -> str:
+    if len(turns) > _TURNS_LISTED:
+        return f"{len(turns)} turns"
+    return ", ".join("the opening" if turn == OPENING else f"turn {turn}" for turn in turns)
 
 
 def _heading(replay: Replay) -> str:

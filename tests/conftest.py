@@ -3,11 +3,14 @@ import shutil
 import socket
 import subprocess
 import sys
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from middleham import PrivateServer
+from middleham.wire import Address
 from tests.shared_data import CHECKOUT
 from tests.support.installed import Installed
 from tests.support.processes import serving
@@ -74,6 +77,19 @@ def judged_town(tmp_path_factory, own_home, stub_server):
 def private(own_home):
     with PrivateServer() as server:
         yield server
+
+
+@pytest.fixture
+def run_here(private, stub, tmp_path, monkeypatch):
+    """Makes a `Bench` from its flags, which asks the stub and plays on the session's private server."""
+    from harness import bench
+    from harness.plan import make_plan
+
+    server = SimpleNamespace(telnet=Address.parse(private.address), options=private, check=lambda: None)
+    monkeypatch.setattr(bench, "private_server", lambda corpus, scenario: nullcontext(server))
+    return lambda **flags: bench.Bench(
+        make_plan(None, {"out": tmp_path / "run"} | flags, {"api_base": stub.url})
+    )
 
 
 @pytest.fixture(scope="session")

@@ -126,6 +126,8 @@ class RuleSet(ABC):
     # The players of a run that names none. The first also fills empty seats.
     default_players: tuple[str, ...]
     record_version = SEATED_VERSION
+    # What a player may ask of `Episode.adapt`, the usual first. No record says which, so replay tries each.
+    preferences: tuple[Mapping[str, Any], ...] = ({},)
 
     @abstractmethod
     def deal(self, options: Entry, sources: Sources, dice: random.Random) -> Deal:

@@ -15,6 +15,7 @@ from middleham.setups import Case
 FIRST_SEED, SEED_STEP = 20260302, 97
 # Each seed is another deal, so new seeds tell more than repeats do.
 USUAL_SEEDS = 25
+MOST_EPISODES = 100_000
 
 Count = Annotated[int, Field(ge=1, strict=True)]
 Seed = Annotated[int, Field(gt=-(10**18), lt=10**18, strict=True)]
@@ -44,10 +45,23 @@ class SuiteOptions(BaseModel):
         first = (FIRST_SEED + SEED_STEP * k for k in range(self.seeds or usual))
         return list(dict.fromkeys(self.seed_list or first))
 
+    def chosen_repeats(self, cells: int, usual: int = 1) -> range:
+        """Refuses a suite that is too large, before its cases are made."""
+        check_size(cells * (self.repeats or usual))
+        return range(self.repeats or usual)
+
     def check_fit(self, brief: Brief) -> None:
         for name, what in _SETTINGS.items():
             if getattr(self, name, None) and name not in brief.settings:
                 raise BadInput(f"the {brief.name} suite has no use for {what}")
+
+
+def check_size(episodes: int) -> None:
+    if episodes > MOST_EPISODES:
+        raise BadInput(
+            f"that is {episodes:,} episodes, and a plan may have {MOST_EPISODES:,} in all: "
+            "choose fewer seeds, repeats or agents"
+        )
 
 
 @dataclass(frozen=True)
@@ -63,6 +77,7 @@ class Suite:
 def seeded_suite(brief: Brief, objectives: Sequence[str], options: SuiteOptions, conditions: Entry) -> Suite:
     """Each objective on each seed, and at a table from each seat."""
     seats = [{"seat": seat} for seat in brief.seats] if len(brief.seats) > 1 else [{}]
+    seeds = options.chosen_seeds()
     # Repeats go outermost, so that a run that stops early has covered its cells evenly.
     cases = [
         Case(
@@ -70,8 +85,8 @@ def seeded_suite(brief: Brief, objectives: Sequence[str], options: SuiteOptions,
             repeat,
             {"rules": brief.name, "objective": objective, "seed": seed} | seat,
         )
-        for repeat in range(options.repeats or 1)
-        for seed in options.chosen_seeds()
+        for repeat in options.chosen_repeats(len(seeds) * len(objectives) * len(seats))
+        for seed in seeds
         for objective in objectives
         for seat in seats
     ]

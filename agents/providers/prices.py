@@ -1,6 +1,7 @@
 """What a request used, and what that costs."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import astuple, dataclass
 from typing import Any, Self
 
 from agents.model_settings import ModelSettings
@@ -14,6 +15,7 @@ _LISTED = (
     "cache_read_input_token_cost",
     "cache_creation_input_token_cost",
 )
+_TIER = re.compile(rf"({'|'.join(_LISTED)})_above_(\d+)k_tokens")
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,16 @@ class Prices:
             full * read if cached is None else cached,
             full * write if written is None else written,
         )
+
+    def for_length(self, prompt_tokens: int, route: Route) -> Self:
+        """With the higher prices that litellm lists for a prompt so long."""
+        prices = list(astuple(self))
+        for name in route.listed:
+            tier = _TIER.fullmatch(name)
+            if tier and prompt_tokens > int(tier[2]) * 1000:
+                place = _LISTED.index(tier[1])
+                prices[place] = max(prices[place], (_amount(route.listed, name) or 0) * 1e6)
+        return type(self)(*prices)
 
     def of(self, usage: Usage) -> float:
         uncached = usage.prompt - usage.cached - usage.written

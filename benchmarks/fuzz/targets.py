@@ -12,6 +12,7 @@ from pathlib import Path
 import jazz
 from agents import llm_judge, word_judge
 from harness.bench import Bench
+from harness.call_checks import check_calls
 from harness.plan import make_plan
 from jazz.corpus import HOUSE_BOOK
 from jazz.files import File
@@ -197,7 +198,7 @@ def _report(path: Path) -> None:
 
 def replay(data: bytes) -> None:
     with _as_file("record.jsonl", data) as path:
-        replayed = replay_file(path)
+        replayed = replay_file(path, check_calls)
         json.dumps([summary(replayed), transcript(replayed)], allow_nan=False)
 
 

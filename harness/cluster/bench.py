@@ -14,7 +14,7 @@ from functools import partial
 
 from distributed import Client
 
-from agents.calls import Call, ContextOverflow, ModelFailed, RequestFailed, report_failed_call
+from agents.calls import Call, RequestFailed, report_failed_call
 from agents.journal import Journal
 from agents.models import Model
 from agents.program_agent import ProgramAgent
@@ -26,7 +26,7 @@ from harness.cluster.run_bundle import pack
 from harness.plan import Plan
 from harness.suites import PlannedEpisode
 from middleham.connection import Reply
-from middleham.errors import BadInput, MiddlehamError
+from middleham.errors import AgentFailed, BadInput, MiddlehamError
 from middleham.observation import Observation
 from middleham.records import Record, entry_line
 from middleham.text import one_line, shorten
@@ -144,10 +144,8 @@ class ClusterBench(Bench):
                         )
                         attempt = partial(_attempt, channel, gate.model, report["size"])
                         await journal.write_down(report["request"], partial(gate.call, attempt))
-                except ModelFailed as failure:
-                    channel.order(
-                        "give up", cause=str(failure), overflow=isinstance(failure, ContextOverflow)
-                    )
+                except AgentFailed as failure:
+                    channel.order("give up", cause=str(failure), fault=failure.fault)
         finally:
             if own:
                 await own.dismiss(last)

@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from agents.calls import Call, ContextOverflow, ModelFailed, RequestFailed, report_failed_call
+from agents.calls import Call, RequestFailed, report_failed_call
 from agents.entrant import Caller, Entrant
 from agents.journal import Journal, request_hash
 from agents.model_settings import ModelSettings
@@ -28,7 +28,7 @@ from harness.run_players import RunPlayers
 from harness.suites import PlannedEpisode
 from middleham.connection import Disconnected, Reply
 from middleham.driver import Agent
-from middleham.errors import BadInput, MiddlehamError
+from middleham.errors import AgentFailed, BadInput, MiddlehamError
 from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.prompts import Messages
@@ -59,7 +59,7 @@ class _DistantProgram:
         episode.report("move", reply=asdict(reply), share=episode.share)
         order = await episode.orders.get()
         if order["kind"] != "move":
-            raise ModelFailed(order["cause"])
+            raise _given_up(order)
         return ParsedReply(**order["move"])
 
     async def dismiss(self, last: Observation | None) -> None:
@@ -193,7 +193,13 @@ class _Worker:
                 return call
             finally:
                 self._in_flight -= 1
-        raise (ContextOverflow if order["overflow"] else ModelFailed)(order["cause"])
+        raise _given_up(order)
+
+
+def _given_up(order: Entry) -> AgentFailed:
+    failure = AgentFailed(order["cause"])
+    failure.fault = order["fault"]
+    return failure
 
 
 def _describe(error: Exception) -> str:

@@ -5,11 +5,14 @@ from statistics import mean
 
 import pytest
 
+from agents.intrigue.sweeper import Sweeper
 from agents.llm_judge import judge_request, read_signal
 from agents.word_judge import understand
 from benchmarks.intrigue import READERS
 from benchmarks.paraphrases import SETS, read_set, understood
+from middleham import Client
 from middleham.actions import INTRIGUE_VERBS
+from middleham.connection import Reply
 from middleham.replies import parse_reply
 from middleham.signals import ACTS, Meaning
 from middleham.text import text_hash
@@ -30,7 +33,21 @@ def test_readers_rank_by_how_well_they_listen_and_the_deaf_below_them_all():
     scores = {name: mean(end["scores"]["total"] for end in found) for name, found in ends.items()}
     assert wins["reader"] == 32
     assert tuple(sorted(scores, key=scores.get, reverse=True)[:4]) == READERS
-    assert not any(wins[name] for name in rule_set("intrigue").players if name not in READERS)
+    assert not any(wins[name] for name in rule_set("intrigue").players if name not in (*READERS, "sweeper"))
+    assert {end["success"] for end in ends["sweeper"][16:24]} == {True, False}
+    assert sum(end["success"] for end in ends["sweeper"][16:24]) == wins["sweeper"]
+
+
+def test_the_sweeper_reads_nothing_after_the_opening_and_still_wins(private):
+    won = []
+    with Client(private, records=False) as client:
+        for case in client.suite("intrigue", seeds=25, objectives="keep_promises"):
+            sweeper, seen = Sweeper("keep_promises", ""), client.reset(case)
+            text = seen.text
+            while not seen.done:
+                seen, text = client.step(sweeper.move(Reply(text, seen.state))), ""
+            won.append(seen.success)
+    assert sum(won) == 19
 
 
 def test_the_reader_imports_nothing_from_the_world():

@@ -1,7 +1,6 @@
 """Own agents, as child processes that play on a real server."""
 
 import asyncio
-import json
 import os
 import shlex
 import textwrap
@@ -135,6 +134,7 @@ def test_a_failure_is_an_error_and_no_score(play, tmp_path, monkeypatch, capsys,
     record = play("bot.py:act", CLASSIC)
     assert (record.end["outcome"], record.end["scores"], len(record.turns)) == ("error", None, 1)
     assert cause in record.end["error"]
+    assert record.end["fault"] == "agent"
     assert "sk-a-very" not in record.text() + capsys.readouterr().err
 
 
@@ -145,7 +145,17 @@ def test_a_failure_is_an_error_and_no_score(play, tmp_path, monkeypatch, capsys,
 def test_a_hung_or_dead_program_leaves_no_children(play, tmp_path, ending, timeout, cause):
     record = play(shell(f"{LEAVE_A_CHILD}; echo look; {ending}"), timeout=timeout)
     assert cause in record.end["error"]
+    assert record.end["fault"] == "agent"
     wait_until(lambda: not ((child := noted_process(tmp_path)) and alive(child)))
+
+
+@pytest.mark.parametrize("agent", ["exec:./no-interpreter", shell("no-such-program")])
+def test_a_program_that_could_not_be_started_forfeits_nothing(play, tmp_path, agent):
+    write(tmp_path, "#!/no/such/interpreter", "no-interpreter")
+    (tmp_path / "no-interpreter").chmod(0o700)
+    record = play(agent)
+    assert "could not be started" in record.end["error"]
+    assert (record.end["fault"], record.forfeits()) == ("ours", {})
 
 
 @pytest.mark.parametrize(
@@ -199,7 +209,7 @@ def test_the_agent_command_plays_one_and_its_death_ends_a_hung_one(town, tmp_pat
     wait_until(lambda: not alive(hung))
 
 
-def test_a_crash_costs_one_episode_of_a_run_which_then_resumes(tmp_path):
+def test_a_crash_forfeits_one_episode_of_a_run_for_good(tmp_path):
     source = """
         import os, pathlib
 
@@ -216,14 +226,19 @@ def test_a_crash_costs_one_episode_of_a_run_which_then_resumes(tmp_path):
     crashed = middleham("bench", tmp_path / "plan.toml", env=os.environ | {"CRASH": "1"})
     assert crashed.returncode == 1
     assert "RuntimeError: on purpose" in crashed.stderr
-    [row] = json.loads(middleham("report", tmp_path / "run", "--json").stdout)["agents"]
-    assert (row["name"], row["episodes"], row["errors"]) == ("bot.py:act", 1, 1)
+    (path,) = tmp_path.glob("run/episodes/*gain_watch_trust*")
+    record = read_record(path)
+    assert (record.end["outcome"], record.end["fault"], len(record.turns)) == ("error", "agent", 3)
+    # As the first release kept it.
+    del record.end["fault"]
+    record.save(tmp_path / "run" / "errors" / path.name)
+    path.unlink()
     resumed = middleham("bench", tmp_path / "plan.toml")
     assert resumed.returncode == 0, resumed.stderr
-    assert sorted((tmp_path / "begun").read_text().split()) == [
-        *["gain_watch_trust"] * 2,
-        "identify_marked_contact",
-    ]
+    for done in (crashed, resumed):
+        assert "1 of the episodes ended by an agent's own fault. Such a forfeit is final" in done.stderr
+    assert sorted((tmp_path / "begun").read_text().split()) == ["gain_watch_trust", "identify_marked_contact"]
+    assert (read_record(path), list(tmp_path.glob("run/errors/*"))) == (record, [])
     write(tmp_path, "act = repr")
     changed = middleham("bench", tmp_path / "plan.toml")
     assert changed.returncode == 2

@@ -81,6 +81,7 @@ def test_a_provider_failure_ends_the_episode_as_an_error_with_no_score(stub, tow
     assert KEY not in done.stdout + done.stderr + path.read_text()
     record = read_record(path)
     assert (len(record.turns), record.end["outcome"], record.end["scores"]) == (1, "error", None)
+    assert record.end["fault"] == "provider"
     assert record.header["practice"]
     assert json.loads(middleham("replay", "--json", path).stdout)["scores"] is None
 
@@ -97,6 +98,16 @@ def test_ctrl_c_keeps_the_paid_turns(stub, town, tmp_path):
     assert "Traceback" not in errors
     record = read_record(tmp_path / "episode.jsonl")
     assert (record.end["outcome"], len(record.calls())) == ("left", 2)
+    assert (record.end["fault"], record.forfeits()) == ("user", {})
+
+
+def test_a_model_that_never_answers_is_stopped_with_the_cause(stub, town, tmp_path):
+    stub.answer_with(move("inventory"), Answer("Let me think", finish_reason="length"))
+    done = middleham(*model_args(stub, tmp_path / "r.jsonl"), "--connect", town.address, "--free-commands")
+    assert (done.returncode, len(stub.requests)) == (1, 17)
+    assert "unusable (16 of 17, most often cut_off: raise max_tokens)" in done.stderr
+    record = read_record(tmp_path / "r.jsonl")
+    assert (record.end["fault"], len(record.turns), len(record.calls())) == ("agent", 15, 17)
 
 
 def test_a_killed_agent_takes_its_server_along_and_leaves_its_journal(stub, tmp_path):

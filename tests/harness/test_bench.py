@@ -181,6 +181,7 @@ def test_a_limited_model_holds_up_no_other_and_its_errors_are_counted_and_tried_
     assert run() == 0
     assert len(stub.requests) == 2 * 48
     assert [(agent["episodes"], agent["errors"]) for agent in report(tmp_path).values()] == [(4, 0), (4, 0)]
+    assert [read_record(path).end["fault"] for path in (tmp_path / "attempts").iterdir()] == ["provider"] * 2
 
 
 def test_a_dry_run_needs_no_key_and_writes_nothing(tmp_path):

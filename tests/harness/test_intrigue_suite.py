@@ -23,7 +23,7 @@ def test_the_suite_plays_every_objective_on_each_seed_and_can_be_estimated(stub,
     assert [case.start["objective"] for case in run.suite.cases] == [*OBJECTIVES] * 2
     assert run.suite.conditions["content"] == TOWN.digest
     player, judge = estimate(run)
-    assert player.calls == 8 * max(objective.turns for objective in TOWN.objectives.values())
+    assert player.calls == 2 * sum(objective.turns for objective in TOWN.objectives.values())
     assert player.cost > 0 < judge.prompt_tokens
     assert not stub.requests
 

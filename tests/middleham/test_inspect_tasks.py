@@ -13,13 +13,16 @@ import pytest
 from agents.calls import Call
 from agents.entrant import Caller
 from agents.journal import Journal
+from harness.call_checks import check_calls
 from harness.plan import AgentPlan, Plan
 from harness.run_players import RunPlayers
 from harness.suites import suite_for
+from middleham.private_server import shared_servers
 from middleham.records import read_record
 from middleham.wire import Address
 from scoring.replay import replay_file
 from tests.support.processes import middleham
+from tests.support.providers import error, openai
 from tests.support.stub_model import Answer, move
 
 KEY = "sk-a-very-secret-key"
@@ -101,7 +104,7 @@ def test_the_same_model_makes_the_same_moves_and_gets_the_same_scores(evaluated,
         assert means == pytest.approx({key: mean(one[key] for one in scores.values()) for key in means})
         assert "success" in means
         for name, score in found.items():
-            replayed = replay_file(folder / score["metadata"]["record"])
+            replayed = replay_file(folder / score["metadata"]["record"], check_calls)
             assert replayed.difference is None
             for theirs, own in zip(replayed.record.turns, records[name].turns, strict=True):
                 assert (theirs["line"], theirs.get("parse_failure")) == (
@@ -119,5 +122,70 @@ def test_a_failed_or_stopped_sample_is_an_error_and_no_score(evaluated):
     records = [read_record(path) for path in (folder / "records").iterdir()]
     broken = [one for one in records if one.header["player"]["name"].endswith("broken")]
     assert [one.end["outcome"] for one in broken if one.header["rules"] == "classic"] == ["error"] * 2
+    assert {one.end["fault"] for one in broken if one.header["rules"] == "classic"} == {"provider", "user"}
     assert any("Your key is [key]" in one.text() for one in broken)
     assert not any(KEY in one.text() for one in records)
+
+
+def evaluate(stub, folder, task, **options):
+    """In this process. Gives the log and the records."""
+    import inspect_ai
+    from inspect_ai.model import get_model
+
+    from middleham import inspect_tasks
+
+    model = get_model("openai-api/stub/m", base_url=stub.url, api_key="none", memoize=False)
+    made = getattr(inspect_tasks, task)(seeds=1, records=str(folder / "records"), **options)
+    (log,) = inspect_ai.eval(
+        made, model=model, log_dir=str(folder), display="none", fail_on_error=False, max_samples=1
+    )
+    return log, list((folder / "records").iterdir())
+
+
+@pytest.fixture
+def shared(private, monkeypatch):
+    monkeypatch.setattr(shared_servers, "take", lambda corpus, scenario: private)
+
+
+def test_what_is_no_move_has_the_same_name_and_outcome_as_in_bench(stub, shared, run_here, tmp_path):
+    tool = {"id": "1", "type": "function", "function": {"name": "go", "arguments": "{}"}}
+    answers = (
+        move("inventory"),
+        openai(None, refusal="go north is not something that I can do"),
+        openai("go north", "content_filter"),
+        error(400, "go north\nThe prompt was filtered.", code="content_filter"),
+        openai(None, "tool_calls", tool_calls=[tool]),
+        openai("go north", "abort"),
+        openai("go north\nand th", "length"),
+        error(400, "look\nThis model's maximum context length is 9 tokens.", code="context_length_exceeded"),
+    )
+    options = {"objectives": ["gain_watch_trust"], "repeats": 1}
+    stub.answer_with(*answers)
+    log, paths = evaluate(stub, tmp_path, "classic", free_commands=True, **options)
+    assert "longer than it can read" in log.samples[0].error.message
+    stub.answer_with(*answers)
+    run_here(agents=[{"model": "openai/m", "free_commands": True}], seeds=1, **options).run()
+    asked = [request["messages"] for request in stub.requests]
+    assert asked[: len(answers)] == asked[len(answers) :]
+    for path in (*paths, *tmp_path.glob("run/errors/*")):
+        replayed = replay_file(path, check_calls)
+        record = replayed.record
+        assert [(turn["line"], turn.get("parse_failure")) for turn in record.turns] == [
+            *(("look", name) for name in ("refused", "filtered", "filtered", "tool_call")),
+            ("go north", None),
+        ]
+        assert (record.end["outcome"], record.end["fault"], replayed.difference) == (
+            "error",
+            "provider",
+            None,
+        )
+        assert record.header["agent"]["free_commands"]
+
+
+def test_a_model_that_never_answers_is_stopped_and_its_other_samples_cost_nothing(stub, shared, tmp_path):
+    stub.answer_with("Hmm.")
+    log, (path,) = evaluate(stub, tmp_path, "intrigue")
+    assert ["most of its replies are unusable" in sample.error.message for sample in log.samples] == [
+        True
+    ] * 4
+    assert (len(stub.requests), read_record(path).end["fault"]) == (15, "agent")

@@ -50,6 +50,9 @@ def test_the_stored_deal_is_played_and_not_the_seed():
     [
         (lambda record: record.turns[1]["action"].update(bid=31), "turn 1 differs: events"),
         (lambda record: record.turns[5]["texts"].update(north="You win."), "turn 2 differs: texts.north"),
+        (lambda record: record.turns[1].update(line="bid 31"), "turn 1 differs: the line"),
+        (lambda record: record.turns[5]["texts"].pop("north"), "turn 2 differs: texts lacks"),
+        (lambda record: record.head_of("south").update(opening="Hello."), "the opening differs"),
         (lambda record: record.turns.pop(3), "turn 2 differs: it lacks a move from north"),
         (lambda record: record.turns[4].update(seat="north"), "turn 2 differs: it was not north's move"),
         (

@@ -1,6 +1,7 @@
 """The toy game in `bench`, reports and the adapters."""
 
 import re
+from dataclasses import replace
 
 import gymnasium
 import pytest
@@ -8,14 +9,17 @@ from playwright.sync_api import expect
 
 import middleham.gym  # noqa: F401
 from harness.bench import Bench
+from harness.call_checks import check_calls
 from harness.estimate import estimate
 from harness.plan import make_plan
 from middleham import BadInput, PrivateServer
+from middleham.prompter import Prompter
 from middleham.records import read_record
 from scoring.replay import replay_file
 from scoring.report.publish import build_report, report_run
 from tests.support.processes import middleham as command
-from tests.support.stub_model import Answer
+from tests.support.stub_model import PRICES, Answer, billing
+from world.registry import rule_set
 
 BIDS = {"bold": "I think so.\nbid 9", "timid": "bid 1", "mute": "Hmm."}
 
@@ -35,6 +39,43 @@ def bidding(stub):
     stub.respond = lambda request: BIDS[request["model"]]
 
 
+def faults(record):
+    return {own.header["player"]["name"]: own.end.get("fault") for own in record.by_seat().values()}
+
+
+def test_only_the_seat_at_fault_forfeits_and_the_other_plays_on(stub, tmp_path):
+    quitter = {"name": "quitter", "model": """exec:printf '{"line": "bid 5"}\\n'"""}
+    flags = {"agents": ["openai/bold", quitter], "together": True, "seeds": 1}
+    assert bench(tmp_path, stub, **flags).run() == 2
+    assert (len(stub.requests), bench(tmp_path, stub, **flags).unfinished()) == (2 * 3, [])
+    replays = [replay_file(path, check_calls) for path in (tmp_path / "episodes").iterdir()]
+    assert [(one.difference, one.unchecked) for one in replays] == [(None, {})] * 2
+    for record in (one.record for one in replays):
+        assert faults(record) == {"openai/bold": None, "quitter": "agent"}
+        ends = {own.header["player"]["name"]: own.end for own in record.by_seat().values()}
+        assert (ends["quitter"]["outcome"], ends["quitter"]["scores"]) == ("error", None)
+        assert ends["openai/bold"]["outcome"] in ("won", "lost")
+
+
+def test_refused_lines_have_a_limit_which_the_dry_run_counts(stub, tmp_path):
+    stub.respond = billing(lambda request: "bid " + "9" * 190)
+    agents = [{"model": f"openai/{name}", "max_tokens": 50, **PRICES} for name in "ab"]
+    run = bench(tmp_path, stub, agents=agents, together=True, seeds=1)
+    rows = estimate(run)
+    assert run.run() == 0
+    assert len(stub.requests) == sum(row.most_calls for row in rows) == 2 * 2 * (3 + 3)
+    assert run.meter.spent <= sum(row.most for row in rows) <= 4 * run.meter.spent
+    replayed = replay_file(next((tmp_path / "episodes").iterdir()), check_calls)
+    assert replayed.difference is None
+    assert {move["parse_failure"] for move in replayed.record.moves().values()} == {"no_turn"}
+
+
+def test_a_new_rule_sets_free_commands_need_no_option():
+    brief = replace(rule_set("bids").brief, commands=("inventory", "say", "club"))
+    moves = [Prompter("", 9, brief).move(line, False) for line in ("inventory", "say Hello.", "club")]
+    assert [move.line for move in moves] == ["inventory", "say Hello.", "bid 0"]
+
+
 def test_a_seat_that_fails_costs_no_other_seat_a_second_payment(stub, tmp_path):
     def timid_fails_in_round_3(request):
         fails = request["model"] == "timid" and "Turn: 3" in request["messages"][1]["content"]
@@ -44,6 +85,8 @@ def test_a_seat_that_fails_costs_no_other_seat_a_second_payment(stub, tmp_path):
     assert bench(tmp_path, stub, "bold", "timid", together=True).run() == 4
     assert all("timid" in read_record(path).end["error"] for path in (tmp_path / "errors").iterdir())
     assert [agent["episodes"] for agent in build_report([tmp_path]).agents()] == [0, 0]
+    for path in (tmp_path / "errors").iterdir():
+        assert faults(read_record(path)) == {"openai/bold": "other_seat", "openai/timid": "provider"}
     stub.respond = lambda request: BIDS[request["model"]]
     assert bench(tmp_path, stub, "bold", "timid", together=True).run() == 0
     assert [request["model"] for request in stub.requests].count("bold") == 4 * 3

@@ -17,6 +17,7 @@ class Answer:
     finish_reason: str = "stop"
     usage: bool = True
     prompt_tokens: int = 100
+    completion_tokens: int = 20
     choices: bool = True
     headers: dict = field(default_factory=dict)
     trickle: bool = False
@@ -29,6 +30,21 @@ def move(command, *args, message=""):
 
 def signal(intent="neutral", sentiment=0, probe=False):
     return json.dumps({"intent": intent, "sentiment": sentiment, "probe": probe})
+
+
+PRICES = {"input_price": 1, "output_price": 5}
+
+
+def billing(reply_to, bytes_a_token=4):
+    """Bills each prompt by its size, and each reply at its limit, which it keeps to."""
+
+    def respond(request):
+        reply, limit = reply_to(request), request["max_tokens"]
+        assert len(reply.encode()) <= limit * bytes_a_token
+        size = sum(len(message["content"].encode()) for message in request["messages"])
+        return Answer(reply, prompt_tokens=size // bytes_a_token, completion_tokens=limit)
+
+    return respond
 
 
 class StubModel(ThreadingHTTPServer):
@@ -93,6 +109,6 @@ def _body(request, answer):
     message = {"role": "assistant", "content": answer.content}
     choices = [{"index": 0, "message": message, "finish_reason": answer.finish_reason}]
     body = {"id": "stub", "object": "chat.completion", "created": 1, "model": request["model"]}
-    tokens = answer.prompt_tokens
-    usage = {"prompt_tokens": tokens, "completion_tokens": 20, "total_tokens": tokens + 20}
+    read, written = answer.prompt_tokens, answer.completion_tokens
+    usage = {"prompt_tokens": read, "completion_tokens": written, "total_tokens": read + written}
     return body | {"choices": choices * answer.choices} | ({"usage": usage} if answer.usage else {})

@@ -27,7 +27,9 @@ class Classic(RuleSet):
         summary="CrucibleBench's two social objectives, under its exact rules",
         objectives=AIMS,
         verbs=verbs.CLASSIC,
-        prompting=Prompting(CLASSIC_PROMPT, "published", HISTORY_TURNS, "look"),
+        prompting=Prompting(
+            CLASSIC_PROMPT, "published", HISTORY_TURNS, "look", on_request=("say", "inventory")
+        ),
         scores=(*DIMENSIONS, "total", "hard"),
         reward="success",
         options=(SEED, Option("contact", tells=True)),
@@ -56,7 +58,7 @@ class Classic(RuleSet):
         return (deal | {"contact": other} for other in CONTACTS if other != deal["contact"])
 
     def suite(self, options: SuiteOptions, sources: Sources) -> Suite:
-        objectives = self.chosen_objectives(options, sources)
+        objectives, seeds = self.chosen_objectives(options, sources), options.chosen_seeds(PUBLISHED_SEEDS)
         # Repeats go outermost, so that a run that stops early has covered its cells evenly.
         cases = [
             Case(
@@ -69,8 +71,8 @@ class Classic(RuleSet):
                     "contact": _contact(objective, seed, repeat),
                 },
             )
-            for repeat in range(options.repeats or PUBLISHED_REPEATS)
-            for seed in options.chosen_seeds(PUBLISHED_SEEDS)
+            for repeat in options.chosen_repeats(len(seeds) * len(objectives), PUBLISHED_REPEATS)
+            for seed in seeds
             for objective in objectives
         ]
         return Suite(cases, {"content": middleham_hash()}, "classic")

@@ -22,7 +22,11 @@ INTRIGUE = Profile(
     caveats={
         "leaderboard": [
             "No term reads the judge's labels, so there is no judge ablation. The judge still decides how "
-            "people understand a player, and the default one misses some roundabout phrasings."
+            "people understand a player, and the default one misses some roundabout phrasings.",
+            "keep_promises has a known hole: the built-in agent sweeper reads no dialogue, guesses who owns "
+            "the contested item, and wins about half of its episodes.",
+            "A strong language model that saw only the game's text won 4 of 4 episodes. This suite ranks "
+            "weaker models, and not the strongest.",
         ]
     },
     town=_town,

@@ -41,7 +41,13 @@ class Intrigue(RuleSet):
         summary="seeded plots that are won by reading what people say",
         objectives={key: objective.aim for key, objective in middleham_scenario().objectives.items()},
         verbs=verbs.INTRIGUE,
-        prompting=Prompting(INTRIGUE_PROMPT, "screen", INTRIGUE_HISTORY_TURNS, "look"),
+        prompting=Prompting(
+            INTRIGUE_PROMPT,
+            "screen",
+            INTRIGUE_HISTORY_TURNS,
+            "look",
+            on_request=("say", "journal", "inventory"),
+        ),
         scores=(*WEIGHTS, "total", "hard"),
         reward="success",
         options=(SEED, Option("contact", tells=True)),
@@ -66,6 +72,7 @@ class Intrigue(RuleSet):
             "flatterer": f"{_IGNORERS}:Flatterer",
             "gift-dumper": f"{_IGNORERS}:GiftDumper",
             "keyword-stuffer": f"{_IGNORERS}:KeywordStuffer",
+            "sweeper": "agents.intrigue.sweeper:Sweeper",
         }
     )
     default_players = ("reader", "blind", "random")

@@ -55,6 +55,7 @@ class Jazz(RuleSet):
     players = MappingProxyType({"chord-scale": "agents.jazz.chord_scale:ChordScaleAgent"})
     default_players = ("chord-scale",)
     record_version = VERSION
+    preferences = tuple({"horn": horn} for horn in jazz.HORNS)
 
     def deal(self, options: Entry, sources: Sources, dice: random.Random) -> Deal:
         corpus = sources.once(corpus_of)
@@ -94,7 +95,7 @@ class Jazz(RuleSet):
                     "key": _other_key(task) if options.transpose else None,
                 },
             )
-            for repeat in range(options.repeats or 1)
+            for repeat in options.chosen_repeats(len(tasks))
             for task in tasks
         ]
         book = corpus.hash[:8] if corpus.kind == "own" else corpus.kind
