@@ -3,6 +3,8 @@
 import json
 import os
 import re
+import shutil
+import time
 from contextlib import closing
 
 import pytest
@@ -103,11 +105,14 @@ def test_one_gesture_is_one_move_and_typing_goes_to_the_box(play):
     button(page, "north").dblclick(delay=60)
     expect(page.locator("#prompt")).to_have_text("turn 2/50>")
     page.locator("#map .near").dblclick(delay=60)
-    # Two single clicks, with the reply drawn between them.
+    # Two single clicks, with the reply drawn between them. The page's clock has them 300 ms apart.
     north = centre(button(page, "north"))
+    page.clock.pause_at(time.time() + 600)
     page.mouse.click(*north)
-    page.wait_for_function("() => document.getElementById('prompt').textContent == 'turn 4/50>'")
+    expect(page.locator("#prompt")).to_have_text("turn 4/50>")
+    page.clock.run_for(300)
     page.mouse.click(*north)
+    page.clock.resume()
     page.keyboard.type(" journal")
     expect(page.locator("#line")).to_have_value(" journal")
     page.keyboard.press("Enter")
@@ -192,6 +197,26 @@ def test_a_guest_is_where_they_were_after_any_way_of_leaving(play, site):
     press(page, "Come in as a guest")
     expect(part(page, "Items")).to_contain_text("old map")
     assert not any(token.encode() in path.read_bytes() for path in site.data.rglob("*") if path.is_file())
+
+
+def test_a_page_from_the_back_buttons_cache_plays_on(browser, site):
+    caching = browser.browser_type.launch(
+        executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
+        ignore_default_args=["--disable-back-forward-cache"],
+    )
+    with closing(caching):
+        page = caching.new_page()
+        page.add_init_script("addEventListener('pageshow', (shown) => shown.persisted && (name = 'cached'))")
+        page.goto(site.home)
+        name = name_in(answered(page, "guest"))
+        page.goto(f"{site.home}/leaderboards")
+        with page.expect_event("load", timeout=60_000):
+            page.evaluate("history.back()")
+        shows(page, f"Welcome back, {name}")
+        assert page.evaluate("name") == "cached"
+        assert "Main Square" in answered(page, "n")
+        send(page, "quit")
+        shows(page, "Farewell")
 
 
 def test_a_dropped_connection_and_a_second_tab(play, site):
