@@ -114,9 +114,12 @@ def _is_speech(verb: str, likeness: _Likeness, name: str, rest: str) -> bool:
         return False
     if rest and name[0] in _QUOTES and name[-1] in _QUOTES and likeness == "sure":
         return False
-    if name.lower().strip(",.!?;:") in COMMON_WORDS or verb[-1] in ",.!?" or name.endswith(("'s", "’s")):
-        return True
     is_proper = name[0].isupper() and not name.isupper()
+    # An account may be called Other or True.
+    is_named = is_proper and len(words) == 1 and len(rest) >= SHORTEST_PASSWORD and likeness == "sure"
+    is_common = name.lower().strip(",.!?;:") in COMMON_WORDS and not is_named
+    if is_common or verb[-1] in ",.!?" or name.endswith(("'s", "’s")):
+        return True
     if not words:
         return not (is_proper and likeness == "sure" and has_form_of_name(name))
     is_linked = len(words) > 1 and words[0].lower() in LINKING_WORDS

@@ -21,14 +21,13 @@ _LOG_FILES = 5
 
 def main(role: str) -> NoReturn:
     options = ProcessOptions.inherited()
-    launcher = os.getppid()
     collect_seldom()
     postpone_inflect()
-    serving = threading.Event()
+    serving, orphaned = threading.Event(), threading.Event()
 
     def leave(status: int) -> NoReturn:
         # A launcher that was killed can't clear up, so its orphans do.
-        if os.getppid() != launcher:
+        if orphaned.is_set():
             # The other one may still be closing its own socket, so the last to leave removes the folder.
             (options.link if role == "portal" else options.pages).unlink(missing_ok=True)
             with suppress(OSError):
@@ -39,8 +38,9 @@ def main(role: str) -> NoReturn:
         os._exit(status)
 
     def stop_with_launcher() -> None:
-        while os.read(0, 64):
-            pass
+        # The parent's id would not tell: a killed process's pipes close before its children are handed on.
+        if not os.read(0, 1):
+            orphaned.set()
         if not serving.is_set():
             leave(0)
         from twisted.internet import reactor

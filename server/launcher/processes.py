@@ -301,10 +301,11 @@ def _await_ready(server: RunningServer, report: int) -> None:
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    """A child stops when its input ends."""
+    """A child stops at the first byte of its input. If that ends with none, the launcher was killed."""
     try:
         assert process.stdin
-        process.stdin.close()
+        with suppress(BrokenPipeError, ValueError), process.stdin:
+            process.stdin.write(b".")
         process.wait(STOP_SECONDS)
     except subprocess.TimeoutExpired:
         pass

@@ -35,23 +35,21 @@ def test_a_person_wins_and_the_server_keeps_a_record(join, town):
 
 def test_free_commands_spend_no_turn_and_the_fiftieth_ends_it(join, town):
     client = join("guest", "episode start gain_watch_trust")
-    for line in ("help", "inventory", "i", "episode", "episode status", "episode start x", "", "  "):
+    for line in ("help", "inventory", "i", "episode", "episode status", "episode start x", "", "  ", "guest", "idle"):
         assert client.type(line).endswith("turn 1/50> ")
     for line in (
         "dance",
         "drop map",
-        "guest",
         "@look",
         "look-2",
         "__noinput_command",
-        "idle",
-        *["look"] * 42,
+        *["look"] * 44,
     ):
         assert "Objective" not in client.type(line)
     last = client.type("look")
     assert "Objective failed after 50 turns" in last
     record = read_record(record_of(town, last))
-    assert (record.end["counters"]["invalid_actions"], record.header["practice"]) == (7, False)
+    assert (record.end["counters"]["invalid_actions"], record.header["practice"]) == (5, False)
 
 
 def test_an_episode_leaves_the_open_town_as_it_was(join):

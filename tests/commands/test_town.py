@@ -116,8 +116,8 @@ def test_markup_stays_text(join, speech):
 
 def test_escape_codes_are_shown_and_not_obeyed(join):
     ann, bob = join("guest"), join("guest")
-    bob.type("say \x1b[2J\x07\x08\u009b\u202e!")
-    assert 'says, "^[[2J^G^H\ufffd\ufffd!"' in ann.type("i")
+    bob.type("say \x1b[2J\x07\x0e\u009b\u202e!")
+    assert 'says, "^[[2J^G^N\ufffd\ufffd!"' in ann.type("i")
 
 
 def test_slips_get_advice(join):

@@ -44,6 +44,10 @@ def test_a_released_run_reports_the_same_figures(suite, tmp_path):
     if suite == "jazz":
         # The release did not say that 2 of this model's 3 answers were unusable.
         assert "67% of the replies of openai/player were unusable" in report["sections"][0]["warnings"].pop()
+    if suite == "intrigue":
+        # Nor did it own up to these.
+        assert "not the strongest" in report["sections"][0]["caveats"].pop()
+        assert "known hole" in report["sections"][0]["caveats"].pop()
     assert_same(load("runs")[suite]["report"], report, "report", may_grow=True)
 
 

@@ -51,7 +51,8 @@ def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_pa
     }
 
     with serving(tmp_path) as served:
-        assert objects(tmp_path) == built
+        # Ann has left with the map, so it goes back to its place and she keeps a copy.
+        wait_until(lambda: objects(tmp_path) == built | {"Item": 15})
         ann, replies = typing(served, "connect Ann password-one", "look", "i", "take scroll", "drop scroll")
         assert replies[1] == mood
         assert "old map" in replies[2]

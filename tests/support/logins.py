@@ -18,6 +18,7 @@ LOGINS = {
     "connect as Tamsin plain old words": "connect as Tamsin ••••••••",
     'create "wren" for ever and ever': 'create "wren" ••••••••',
     'connect Alice "quoted pass phrase"': "connect Alice ••••••••",
+    "create Other password-one": "create Other ••••••••",
     "create Mary Ann swordfishes": "create Mary ••••••••",
     "connect Alice zq": "connect Alice ••••••••",
     "connect Zoë swordfishes": "connect ••••••••",

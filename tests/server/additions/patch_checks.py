@@ -72,6 +72,32 @@ def raw_sql_writes_what_evennia_reads(session):
 
 
 @check
+def a_walk_is_stored_by_one_plain_statement(session):
+    from django.db import connection
+    from django.test.utils import CaptureQueriesContext
+    from evennia.objects.models import ObjectDB
+
+    body = session.puppet
+    here = body.location
+    for room in (here.exits[0].destination, here):
+        with CaptureQueriesContext(connection) as queries:
+            body.location = room
+        assert [query["sql"] for query in queries if "UPDATE" in query["sql"]] == [
+            f"UPDATE objects_objectdb SET db_location_id = {room.id} WHERE id = {body.id}"
+        ]
+        assert list(ObjectDB.objects.filter(id=body.id).values_list("db_location", flat=True)) == [room.id]
+
+
+@check
+def a_rooms_characters_are_those_that_evennia_lists(session):
+    from typeclasses.objects import characters_in
+
+    room = session.puppet.location
+    assert list(characters_in(room)) == room.contents_get(content_type="character")
+    assert session.puppet in characters_in(room)
+
+
+@check
 def the_link_reads_a_long_message_however_it_is_split(session):
     from evennia.server.portal.amp import AMPMultiConnectionProtocol
     from twisted.internet.testing import StringTransport
@@ -90,7 +116,7 @@ def the_link_reads_a_long_message_however_it_is_split(session):
     sent = sender.transport.value()
     for start in range(0, len(sent), 999):
         receiver.dataReceived(sent[start : start + 999])
-    assert got == [(7, {"text": "x" * 200_000})]
+    assert got == [([7], {"text": "x" * 200_000})]
     assert "data[-2:] != NULNUL" in inspect.getsource(AMPMultiConnectionProtocol.dataReceived)
 
 
