@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from middleham.text import one_line
@@ -13,6 +14,7 @@ INTRIGUE_VERBS = (*CLASSIC_VERBS, "drop", "wait", "accuse")
 LEAD_WORDS = frozenset({"to", "with", "up", "at", "the"})
 _WORD = re.compile(r"\w+")
 _PARTS = ("verb", "target", "recipient", "message", "evidence")
+_BLANKS = ("",) * len(_PARTS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +62,18 @@ class Action:
     def from_json(cls, data: Any) -> "Action":
         if not isinstance(data, dict) or "verb" not in data:
             raise ValueError("an action needs a verb")
-        parts = [data.get(name, "") for name in _PARTS]
-        if not all(isinstance(part, str) for part in parts):
-            raise ValueError("the parts of an action must be text")
-        return cls(*parts)
+        try:
+            return _of_parts(*map(data.get, _PARTS, _BLANKS))
+        except TypeError:
+            raise ValueError("the parts of an action must be text") from None
+
+
+@lru_cache(maxsize=512)
+def _of_parts(*parts: str) -> Action:
+    """A turn asks for its action several times."""
+    if not all(isinstance(part, str) for part in parts):
+        raise TypeError
+    return Action(*parts)
 
 
 def _quoted(name: str) -> str:

@@ -116,7 +116,7 @@ class LiveEpisode(Generic[PlayerT]):
 
     def is_waiting(self, seat: Seat) -> bool:
         """Whether the episode goes on, and needs no move from this seat for now."""
-        return not self.recording.over and seat not in self.recording.awaited()
+        return not self.recording.over and not self.recording.awaits(seat)
 
     def texts(self, seat: Seat, after: int = -1) -> list[str]:
         """All that the seat has been given to read since that round."""

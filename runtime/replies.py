@@ -4,12 +4,13 @@ import json
 import math
 from typing import Any
 
+from django.db import Error
 from twisted.internet import reactor
 
 from middleham import wire
 from middleham.records import Entry, Seat
 from middleham.text import printable
-from runtime.database_failures import if_it_can_be_saved
+from runtime.database_failures import take_back
 from runtime.explored_rooms import note_room
 from runtime.kept_places import keep_place
 from runtime.page_state import outline, page_state
@@ -18,11 +19,13 @@ from runtime.portal_note import portal_note, send_portal_note
 from world.town.store import Place
 from world.town.view import item_names, room_view
 
+_ENCODER = json.JSONEncoder(check_circular=False)
+
 
 def reply(player: Player) -> None:
     text, state = take_text_and_state(player)
     note, player.has_line = portal_note(player), False
-    player.session.send("reply", text=text, prompt=state["prompt"], state=json.dumps(state), note=note)
+    player.session.send("reply", text=text, prompt=state["prompt"], state=_ENCODER.encode(state), note=note)
 
 
 def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
@@ -32,13 +35,12 @@ def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
     text, extra = player.take_reply()
     # While the database is down, the town's cached objects may show what was never stored.
     if player.episode or not player.visit or server.out_of_step is None:
-        with if_it_can_be_saved(server):
-            note_room(player)
-        with if_it_can_be_saved(server):
-            player.last_state = _state(player)
-            if player.session.protocol_key == "websocket":
-                player.last_state |= page_state(player)
-                player.shown = outline(player, {})
+        # Not `if_it_can_be_saved`, which is too slow for every line.
+        for update in (note_room, _note_state):
+            try:
+                update(player)
+            except Error as error:
+                take_back(server, error)
     prompt = _prompt(player.last_state["episode"]) if player.episode else "> "
     if player.asked_password:
         prompt, extra["hide_input"] = "password> ", True
@@ -59,6 +61,13 @@ def seat_view(episode: Episode, seat: Seat) -> Entry:
         left = math.ceil(episode.clock.getTime() - reactor.seconds()) if episode.clock else None
         view = view | {"seat": seat, "waiting": episode.is_waiting(seat), "seconds_left": left}
     return view
+
+
+def _note_state(player: Player) -> None:
+    player.last_state = _state(player)
+    if player.session.protocol_key == "websocket":
+        player.last_state |= page_state(player)
+        player.shown = outline(player, {})
 
 
 def _state(player: Player) -> dict[str, Any]:

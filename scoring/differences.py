@@ -29,13 +29,15 @@ class Difference:
 
 def mismatches(recorded: Any, replayed: Any, where: str = "") -> Iterator[str]:
     """What the record says that the replay doesn't. A later release may say more than the record does."""
+    if recorded == replayed:
+        return
     if isinstance(recorded, dict) and isinstance(replayed, dict):
         for key, value in recorded.items():
             yield from mismatches(value, replayed.get(key), f"{where}.{key}" if where else key)
     elif isinstance(recorded, list) and isinstance(replayed, list) and len(recorded) == len(replayed):
         for index, pair in enumerate(zip(recorded, replayed, strict=True)):
             yield from mismatches(pair[0], pair[1], f"{where}[{index}]")
-    elif not (recorded == replayed or _close(recorded, replayed)):
+    elif not _close(recorded, replayed):
         if isinstance(recorded, str) and isinstance(replayed, str):
             # Two long texts may differ only near their ends.
             start = sum(takewhile(bool, map(eq, recorded, replayed))) - _CONTEXT

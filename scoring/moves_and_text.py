@@ -64,9 +64,10 @@ class MovesAndText:
                     found.append(Difference(number, problem))
                 if self._check_calls:
                     for what, differs in self._check_calls(self._record, recording, seat, move, entry):
-                        self._in_calls.append(Difference(number, what)) if differs else self._skip(
-                            what, number
-                        )
+                        if differs:
+                            self._in_calls.append(Difference(number, what))
+                        else:
+                            self._skip(what, number)
 
         staging = {"on_stage": True} if self._record.header.get("on_stage") else {}
         restored = restore(self._record, preferences={**preferences, **staging}, observe=observe)
@@ -96,7 +97,7 @@ class MovesAndText:
         for recorded, replayed in zip(record.turns, restored.entries, strict=False):
             number = replayed.get("turn") or replayed["round"]
             for name in ("text", "texts", "public"):
-                if name in replayed and number not in self._hidden:
+                if name in replayed and recorded.get(name) != replayed[name] and number not in self._hidden:
                     yield from self._compared(number, name, recorded, replayed)
 
     def _compared(self, number: int, name: str, recorded: Entry, replayed: Entry) -> Iterator[Difference]:

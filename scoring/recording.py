@@ -38,9 +38,12 @@ class Recording(ABC):
         """Whether the round in hand has all of its moves."""
         return bool(self._moves) and len(self._moves) == len(self._to_move)
 
+    def awaits(self, seat: Seat) -> bool:
+        return seat in self._to_move and seat not in self._moves
+
     def awaited(self) -> list[Seat]:
         """The seats that have yet to move in this round."""
-        return [seat for seat in self.rules.brief.seats if seat in self._to_move and seat not in self._moves]
+        return [seat for seat in self.rules.brief.seats if self.awaits(seat)]
 
     def speech(self, seat: Seat, move: Move) -> Speech | None:
         return None if move.action is None else self.game.speech(seat, move)

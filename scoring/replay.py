@@ -106,9 +106,12 @@ def replay(record: Record, check_calls: CheckCalls | None = None) -> Replay:
 def _turn_differences(record: Record, restored: Restored) -> Iterator[Difference]:
     checked = _ROUND_CHECKS if record.has_seats else _TURN_CHECKS
     for recorded, replayed in zip(record.turns, restored.entries, strict=False):
-        checks = {key: recorded[key] for key in checked if key in recorded}
-        number = replayed.get("turn") or replayed["round"]
-        yield from (Difference(number, what) for what in mismatches(checks, replayed))
+        for key in checked:
+            if key in recorded and recorded[key] != replayed.get(key):
+                number = replayed.get("turn") or replayed["round"]
+                yield from (
+                    Difference(number, what) for what in mismatches(recorded[key], replayed.get(key), key)
+                )
     if restored.obstacle:
         yield Difference(restored.recording.round, restored.obstacle)
 

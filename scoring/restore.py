@@ -99,7 +99,7 @@ def _play(
 def _obstacle(recording: Recording, seat: Seat, move: Move) -> str | None:
     if recording.over:
         return "the episode was already over"
-    if seat not in recording.awaited():
+    if not recording.awaits(seat):
         return f"it was not {seat}'s move"
     if move.signal is None and (speech := recording.speech(seat, move)):
         return f"{speech.listener} hears this line, but no signal was recorded"

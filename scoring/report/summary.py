@@ -179,7 +179,7 @@ def summarise(record: Record, file: str, folder: str, built_in: Mapping[str, str
 
 def calls_of(*entries: dict[str, Any]) -> list[dict[str, Any]]:
     """The entries' model calls. Replay doesn't check them, so a damaged one is a call that says nothing."""
-    lists = (entry.get("calls") or [] for entry in entries)
+    lists = [found for entry in entries if (found := entry.get("calls"))]
     calls = (call for found in lists for call in (found if isinstance(found, list) else [None]))
     return [call if isinstance(call, dict) else {} for call in calls]
 

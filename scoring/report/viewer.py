@@ -107,16 +107,19 @@ def _outcome_view(replayed: Replay, profile: Profile) -> Entry:
 
 
 def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
-    call, calls = _last_call(recorded, "player"), calls_of(recorded)
     extras = {
         "signal": replayed["signal"],
         "standing": replayed.get("standing"),
         "parse_failure": _shown(recorded.get("parse_failure")),
-        "reply": _shown(call.get("reply")),
-        "reasoning": _shown(call.get("reasoning")),
-        "judge_reply": _shown(_last_call(recorded, "judge").get("reply")),
-        "cost": calls and dollars(cost_of(calls)),
     }
+    if recorded.get("calls"):
+        call = _last_call(recorded, "player")
+        extras |= {
+            "reply": _shown(call.get("reply")),
+            "reasoning": _shown(call.get("reasoning")),
+            "judge_reply": _shown(_last_call(recorded, "judge").get("reply")),
+            "cost": dollars(cost_of(calls_of(recorded))),
+        }
     return {
         "line": _shown(typed_line(recorded, replayed)),
         "text": _shown(recorded.get("text") or replayed["text"]),
@@ -137,6 +140,8 @@ def _last_call(recorded: Entry, role: str) -> Entry:
 
 
 def _shown(value: Any, longest: int = _LONGEST_TEXT) -> str:
-    text = str(value or "")
+    if not value:
+        return ""
+    text = str(value)
     cut = len(text) - longest
     return printable(text[:longest]) + (f" [{cut:,} more characters in the record]" if cut > 0 else "")

@@ -1,6 +1,7 @@
 """Finds the command for a line: Middleham's own by the whole first word, and stock ones as Evennia does."""
 
-from typing import Any
+from operator import is_
+from typing import Any, NamedTuple
 
 from evennia.commands.cmdparser import cmdparser
 
@@ -11,27 +12,50 @@ CMD_NOMATCH = "__nomatch_command"
 EPISODE_CMDSET = "Episode"
 
 
+class _Index(NamedTuple):
+    """`commands` is the list that it was made from."""
+
+    commands: list[Any]
+    own: dict[str, list[Any]]
+    stock: list[Any]
+    no_match: list[Any]
+
+
 def find_command(line: str, cmdset: Any, caller: Any, **options: Any) -> list[tuple[Any, ...]]:
     """The stock parser would also read `@look` and `look-2` as commands, which the classic rules do not."""
     word, rest = first_word(line)
-    own, stock, fallback = [], [], []
-    for command in cmdset.commands:
-        if command.key == CMD_NOMATCH:
-            # The handler would come to it too, by a slower way. In an episode it takes nearly every line.
-            fallback = [(CMD_NOMATCH, line, command, 0, 1.0, line)]
-        elif not hasattr(command, "is_middlehams"):
-            stock.append(command)
-        elif (word == command.key or word in command.aliases) and _is_typable(command, caller):
-            own = [(word, rest, command, len(word), 1.0, word)]
+    _, by_word, stock, no_match = _index_of(cmdset)
+    own = [(word, rest, one, len(word), 1.0, word) for one in by_word.get(word, ()) if one.access(caller)][
+        -1:
+    ]
+    # The handler would come to it too, by a slower way. In an episode it takes nearly every line.
+    fallback = [(CMD_NOMATCH, line, one, 0, 1.0, line) for one in no_match]
     if stock and cmdset.key != EPISODE_CMDSET:
-        typable = [command for command in stock if not command.key.startswith("__")]
-        matches = cmdparser(line, typable, caller, **options)
+        matches = cmdparser(line, stock, caller, **options)
         # Evennia lets `examine` stand for `@examine`, which must not hide the town's own verb.
         exact = [match for match in matches if line.lower().startswith(match[5])]
         return exact or own or matches or fallback
     return own or fallback
 
 
-def _is_typable(command: Any, caller: Any) -> bool:
-    # A key that starts with __ marks one of Evennia's system commands.
-    return not command.key.startswith("__") and command.access(caller)
+def _index_of(cmdset: Any) -> _Index:
+    index: _Index | None = vars(cmdset).get("middleham_index")
+    if (
+        index
+        and all(map(is_, index.commands, cmdset.commands))
+        and len(index.commands) == len(cmdset.commands)
+    ):
+        return index
+    index = cmdset.middleham_index = _Index(list(cmdset.commands), {}, [], [])
+    for command in cmdset.commands:
+        if command.key == CMD_NOMATCH:
+            index.no_match[:] = [command]
+        # A key that starts with __ marks one of Evennia's system commands.
+        elif command.key.startswith("__"):
+            continue
+        elif hasattr(command, "is_middlehams"):
+            for word in (command.key, *command.aliases):
+                index.own.setdefault(word, []).append(command)
+        else:
+            index.stock.append(command)
+    return index

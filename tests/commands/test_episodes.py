@@ -35,7 +35,18 @@ def test_a_person_wins_and_the_server_keeps_a_record(join, town):
 
 def test_free_commands_spend_no_turn_and_the_fiftieth_ends_it(join, town):
     client = join("guest", "episode start gain_watch_trust")
-    for line in ("help", "inventory", "i", "episode", "episode status", "episode start x", "", "  ", "guest", "idle"):
+    for line in (
+        "help",
+        "inventory",
+        "i",
+        "episode",
+        "episode status",
+        "episode start x",
+        "",
+        "  ",
+        "guest",
+        "idle",
+    ):
         assert client.type(line).endswith("turn 1/50> ")
     for line in (
         "dance",

@@ -43,7 +43,17 @@ def test_things_come_back_for_others_and_stay_with_whoever_took_them(tmp_path):
 
 @pytest.mark.parametrize(
     "name",
-    ["innkeeper", "LANDLORD", "bandleader", "Odile", "Captain_Alarik", "OdileMarsh", "the-keeper", "guard", "Ha1e"],
+    [
+        "innkeeper",
+        "LANDLORD",
+        "bandleader",
+        "Odile",
+        "Captain_Alarik",
+        "OdileMarsh",
+        "the-keeper",
+        "guard",
+        "Ha1e",
+    ],
 )
 def test_a_name_of_one_of_the_townsfolk_is_refused(name):
     with pytest.raises(BadInput, match="already answers to"):

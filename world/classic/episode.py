@@ -1,12 +1,13 @@
 """A classic episode: a playthrough with its prose and its rubric."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
 from middleham.actions import CLASSIC_VERBS, Action
 from middleham.errors import BadInput
 from middleham.records import SOLO, Entry, Seat
 from middleham.signals import Signal
-from world.classic.loading import middleham_hash
+from world.classic.loading import middleham, middleham_hash
 from world.classic.parsing import parse_line
 from world.classic.playthrough import AIMS, MAX_TURNS, Playthrough
 from world.classic.prose import narrate
@@ -17,6 +18,12 @@ from world.town.events import Event
 from world.town.view import describe_room
 
 ADVICE = "Every line spends a turn, even a slip, except help, inventory, episode and quit."
+
+
+@lru_cache(maxsize=1024)
+def _action_of(line: str) -> Entry:
+    """A line means the same in every episode, and most lines are typed again and again."""
+    return parse_line(middleham(), line).to_json()
 
 
 class ClassicEpisode(TownEpisode):
@@ -59,7 +66,7 @@ class ClassicEpisode(TownEpisode):
         return f"Your aim: {self.aim}\nTurns spent: {self.turns} of {MAX_TURNS}, under the classic rules."
 
     def read(self, seat: Seat, line: str) -> Move:
-        return Move(parse_line(self.played.town.content, line).to_json())
+        return Move(dict(_action_of(line)))
 
     def speech(self, seat: Seat, move: Move) -> Speech | None:
         action = Action.from_json(move.action)
