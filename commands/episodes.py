@@ -94,12 +94,16 @@ class Quit(Command):
     key = "quit"
 
     async def run(self) -> None:
-        self.player.quitting = True
-        if self.player.episode:
+        player = self.player
+        player.quitting = True
+        # On the page this is also how one logs out.
+        if player.episode and player.tab and presence.lasting_account(player):
+            player.tell("Your episode waits for you to log in again.")
+        elif player.episode:
             # Then the seat is kept, as for a dropped connection.
             with suppress(NotSaved):
-                seating.give_up(self.player)
-        self.player.tell("Farewell.", closing=True)
+                seating.give_up(player)
+        player.tell("Farewell.", closing=True)
 
 
 class Turn(Command):

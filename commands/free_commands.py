@@ -5,7 +5,7 @@ Each takes only its exact forms. Any other line that begins with its word is the
 
 from typing import TYPE_CHECKING
 
-from commands import display, social, tables, watching
+from commands import club, display, social, tables, watching
 from commands.base import Command
 from middleham.sentences import may_be_name
 from runtime import rounds
@@ -102,6 +102,10 @@ class Table(_Free, tables.TableCommand):
             raise Refusal("This episode is for one player. For a table, finish it or type episode leave.")
 
 
+class Leaderboard(_Free, club.Leaderboard):
+    pass
+
+
 class Guest(_Free, Command):
     key = "guest"
 
@@ -109,4 +113,4 @@ class Guest(_Free, Command):
         raise Refusal("You can't come in as a guest during an episode. Finish it, or type episode leave.")
 
 
-ALL = (Who, Emote, Whisper, Colour, ScreenReader, Width, Watch, Table, Guest)
+ALL = (Who, Emote, Whisper, Colour, ScreenReader, Width, Watch, Table, Leaderboard, Guest)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from middleham.sentences import COMMON_WORDS, LINKING_WORDS, has_form_of_name, may_be_name
@@ -25,8 +26,11 @@ _DOUBTFUL = re.compile(
 _WORD = re.compile(r"\S+")
 _LONGEST_VERB = 16
 _JOINED = re.compile(rf"\W*({'|'.join(_VERBS)})[\W_]?(?=[^\W\d_])", re.IGNORECASE)
+_EMBEDDED = re.compile(r"(?<=.)(connect|create|login)\s+(\S{2,26})\s+(?=\S)", re.IGNORECASE)
+_MOST_EMBEDDED = 3
 _NOT_PROSE = re.compile(r"[\d@#$%^&+=~|\\<>]|[a-z][A-Z]")
 _READS_AS_PROSE = re.compile(r"[,;] |\s\S+[.?]$|\s\S+\s\S+!$|\s(me|us|you|them|please)$", re.IGNORECASE)
+_AFTER_A_NAME = COMMON_WORDS | {"sent", "says", "speaking"}
 _QUOTES = "\"“”'"
 
 IsAccount = Callable[[str], bool]
@@ -56,9 +60,13 @@ def find_login(
 
     line = line.strip()
     verb = _verb(line, is_known)
-    if verb is None:
-        return _after_own_name(line, own_name)
-    likeness, end = verb
+    login = verb and _at_the_start(line, *verb, is_known, may_be_speech)
+    return login or _after_own_name(line, own_name) or _further_on(line, is_known)
+
+
+def _at_the_start(
+    line: str, likeness: _Likeness, end: int, is_known: IsAccount, may_be_speech: bool
+) -> Login | None:
     word = _WORD.search(line, end)
     if word is None:
         return Login(line, "") if line.lower() in _VERBS else None
@@ -73,6 +81,22 @@ def find_login(
         return Login(line[: len(line) - len(rest)], rest, name)
     # The name was left out, or has run into the password.
     return Login(line[: word.start()], line[word.start() :])
+
+
+def _further_on(line: str, is_known: IsAccount) -> Login | None:
+    """After something that was in the box already, such as `talk Hale`. There it must be beyond doubt."""
+    for found in islice(_EMBEDDED.finditer(line), _MOST_EMBEDDED):
+        verb, name, rest = found[1], found[2], line[found.end() :]
+        is_telling = is_known(name.strip(_QUOTES)) or (" " not in rest and _looks_like_password(rest))
+        if is_telling and len(rest) >= SHORTEST_PASSWORD and not _is_speech(verb, "sure", name, rest):
+            return Login(line[: found.end()], rest, name.strip(_QUOTES))
+    return None
+
+
+def may_be_password(line: str) -> bool:
+    """For a line that follows a name, where a password would be typed by habit."""
+    is_prose = _READS_AS_PROSE.search(line) and not any(map(_looks_like_password, line.split()))
+    return len(line) >= SHORTEST_PASSWORD and not is_prose
 
 
 def stray_at_gate(line: str) -> Login | None:
@@ -133,9 +157,13 @@ def _is_speech(verb: str, likeness: _Likeness, name: str, rest: str) -> bool:
 
 
 def _after_own_name(line: str, own_name: str) -> Login | None:
-    words = line.split(maxsplit=2)
-    if len(words) == 2 and words[0].lower() == own_name.lower() and _looks_like_password(words[1]):
-        return Login(line.removesuffix(words[1]), words[1], words[0])
+    name, _, rest = line.partition(" ")
+    if name.lower() != own_name.lower() or not (words := rest.split()):
+        return None
+    # An account may be called by a verb, which is typed in lower case.
+    is_signed = name == own_name != name.lower() and words[0].lower() not in _AFTER_A_NAME
+    if (len(words) == 1 and _looks_like_password(words[0])) or (is_signed and may_be_password(rest.strip())):
+        return Login(line.removesuffix(rest.strip()), rest.strip(), name)
     return None
 
 

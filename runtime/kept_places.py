@@ -30,6 +30,7 @@ def keep_place(player: Player) -> None:
         horn=player.chosen_horn,
         watchable=player.watchable,
         away_since=None,
+        asked_password=player.asked_password,
     )
     if episode:
         bookmark.episode, bookmark.seat = episode.name, player.seat

@@ -53,6 +53,9 @@ class Player:
         # The name and the password of the line in hand, and the verb and name of a login that lacks one.
         self.credentials: tuple[str, str] | None = None
         self.asked_password: list[str] | None = None
+        # A new password that has yet to be typed again, and whether the last line was a login with none.
+        self.unconfirmed_password: str | None = None
+        self.gave_only_a_name = False
         self.display: dict[str, Any] = {}
         self.chosen_horn: Horn | None = None
         self.watchable = False

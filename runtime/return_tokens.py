@@ -38,6 +38,7 @@ class Bookmark:
     episode: str | None = None
     seat: Seat = SOLO
     away_since: float | None = None
+    asked_password: list[str] | None = None
 
 
 _BOOKMARK = TypeAdapter(Bookmark)

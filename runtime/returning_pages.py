@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field, ValidationError
 
-from runtime import kept_places, presence, reconnecting
+from runtime import kept_places, presence, reconnecting, typed_logins
 from runtime.credentials import digest
 from runtime.login_queue import login_turn
 from runtime.player import Player, Refusal, notify
@@ -61,6 +61,8 @@ def _come_back(player: Player, token_hash: str, insist: bool) -> None:
     player.kept_place = place
     reconnecting.welcome_again(player, (mark.episode, mark.seat) if mark.episode else None)
     _back_to_table(player, place)
+    if mark.asked_password:
+        typed_logins.ask_password(player, *mark.asked_password)
 
 
 def _back_to_table(player: Player, place: KeptPlace[Player]) -> None:

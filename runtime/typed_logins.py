@@ -6,11 +6,12 @@ from django.db import Error as DatabaseError
 from evennia.accounts.models import AccountDB
 
 from middleham.errors import BadInput
-from middleham.logins import MASK, Login, find_login
+from middleham.logins import MASK, SHORTEST_PASSWORD, Login, find_login, may_be_password
 from middleham.sentences import may_be_name
 from runtime import presence
 from runtime.player import Player
 from world.classic.parsing import first_word, unquoted
+from world.intrigue.parsing import VERBS
 
 OUTSIDE_THE_GATE = (
     "You are still outside the gate. Type guest, create NAME PASSWORD or connect NAME PASSWORD."
@@ -38,8 +39,17 @@ def screened(player: Player, line: str) -> str:
     ):
         return line
     login, attempt = _find(player, line), _Attempt(*line.strip().split(maxsplit=2))
+    after_a_name, player.gave_only_a_name = (
+        player.gave_only_a_name,
+        bool(login and login.name and not login.secret),
+    )
     if login:
         mask(player, login)
+    elif after_a_name and may_be_password(line.strip()) and not _is_command(player, line):
+        player.add_state(masked=MASK)
+        return _refuse(
+            player, "That may be a password, so it was kept nowhere. If it is none, type it again."
+        )
     elif player.episode or first_word(line)[0] not in _WAYS_IN:
         return line
     elif attempt.password or not may_be_name(attempt.name):
@@ -51,13 +61,21 @@ def screened(player: Player, line: str) -> str:
     return _carry_out(player, attempt)
 
 
+def _is_command(player: Player, line: str) -> bool:
+    word, holders = first_word(line)[0], filter(None, (player.session, player.session.puppet))
+    verbs = (verb.key for verb in player.episode.brief.verbs) if player.episode else ()
+    return word in {*VERBS, *verbs} or any(
+        word in one.cmdset.current.get_all_cmd_keys_and_aliases() for one in holders
+    )
+
+
 def mask(player: Player, login: Login | None) -> None:
     if login and login.secret:
         player.add_state(masked=login.masked)
 
 
 def ask_password(player: Player, verb: str, name: str) -> None:
-    player.asked_password = [verb, name]
+    player.asked_password, player.gave_only_a_name = [verb, name], False
     player.tell(_ASKING)
 
 
@@ -68,10 +86,16 @@ def _answer(player: Player, line: str) -> str:
         return ""
     assert player.asked_password
     (verb, name), player.asked_password = player.asked_password, None
+    first_try, player.unconfirmed_password = player.unconfirmed_password, None
     if line.lower() in ("cancel", "quit"):
         player.tell("Never mind.")
         return "quit" if line.lower() == "quit" else ""
     player.add_state(masked=MASK)
+    # A slip in a new password, which nobody can see, would lock its account for good.
+    if verb == "create" and line != first_try and len(line) >= SHORTEST_PASSWORD:
+        player.asked_password, player.unconfirmed_password = [verb, name], None if first_try else line
+        player.tell(f"The two were not the same. {_ASKING}" if first_try else "Type it once more.")
+        return ""
     return _carry_out(player, _Attempt(verb, name, line))
 
 

@@ -33,7 +33,9 @@ def test_a_login_is_refused_and_kept_nowhere(start, town, join):
             bot.type(line)
         other = join("guest", "n", "w", f"watch {name}")
         before, heard = bot.state.get("episode"), ""
-        for line, masked in (LOGINS | {f"{name} hunter2-secret": f"{name} {MASK}"}).items():
+        for line, masked in (
+            LOGINS | dict.fromkeys((f"{name} hunter2-secret", f"{name} plain old words"), f"{name} {MASK}")
+        ).items():
             heard += bot.type(line)
             state = bot.state
             assert (state.get("masked"), state.get("error"), state.get("episode")) == (
@@ -93,6 +95,9 @@ def test_a_name_alone_asks_for_the_password(town):
         for line in ("create Asker", "idle", "", "\0"):
             assert bot.type(line).endswith("\npassword> ")
             assert bot.state["hide_input"] is True
+        assert "once more" in bot.type("help me with thsi")
+        assert "not the same" in bot.type("help me with this")
+        assert "once more" in bot.type("help me with this")
         assert "Welcome to Middleham, Asker" in bot.type("help me with this")
         assert (bot.state["masked"], bot.state["prompt"], "hide_input" in bot.state) == (MASK, "> ", False)
     with Bot(town.address) as bot:
@@ -101,6 +106,19 @@ def test_a_name_alone_asks_for_the_password(town):
         ]
         assert ["Never mind" in replies[1], "don't match" in replies[3], "guest" in replies[4]] == [True] * 3
         assert "Welcome to Middleham, Asker" in bot.type("connect Asker help me with this")
+
+
+@pytest.mark.parametrize("start", ["guest", "episode start gain_watch_trust rules=intrigue"])
+def test_the_line_after_a_name_alone_is_guarded_where_no_login_can_be_made(start, town):
+    with Bot(town.address) as bot:
+        for line in (start, "n", "w"):
+            bot.type(line)
+        for line, is_guarded in (("swordfishes", True), ("examine hale", False), ("Any news, Hale?", False)):
+            bot.type(f"connect {ACCOUNT}")
+            bot.type(line)
+            assert (bot.state.get("masked") == MASK) == is_guarded
+        bot.type("swordfishes")
+        assert "masked" not in bot.state
 
 
 def test_a_typed_name_with_a_space_is_told_what_was_taken(join):

@@ -87,4 +87,5 @@ def test_a_new_server_still_awaits_a_password(old_town):
     client = old_town.enter("create Patient")
     old_town.child("server").kill()
     client.until("The server is back")
+    assert "once more" in client.type("help me with this")
     assert "Welcome to Middleham, Patient" in client.type("help me with this")

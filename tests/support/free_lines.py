@@ -16,6 +16,7 @@ FREE = dict.fromkeys(KEEP_ALIVES, "") | {
     "watch": "watch",
     "watch off": "watching nobody",
     "watch Ann": "while you are in one",
+    "leaderboard": "The leaderboard for",
     "guest": "during an episode",
     "connect": "login",
     "connect Ann": "login",

@@ -18,6 +18,9 @@ LOGINS = {
     "connect as Tamsin plain old words": "connect as Tamsin ••••••••",
     'create "wren" for ever and ever': 'create "wren" ••••••••',
     'connect Alice "quoted pass phrase"': "connect Alice ••••••••",
+    'talk "Hale the Keeper" connect Alice hunter2-secret': 'talk "Hale the Keeper" connect Alice ••••••••',
+    "say connect Tamsin swordfishes": "say connect Tamsin ••••••••",
+    "loocreate Alice hunter2-secret": "loocreate Alice ••••••••",
     "create Other password-one": "create Other ••••••••",
     "create Mary Ann swordfishes": "create Mary ••••••••",
     "connect Alice zq": "connect Alice ••••••••",
@@ -70,5 +73,7 @@ SPEECH = (
     "log in the fire",
     "Correct answer friend",
     "Great weather today",
+    "Can you connect Tamsin to the theft?",
+    "We could create lasting friendship",
     "Tamsin sent me",
 )

@@ -199,6 +199,32 @@ def test_a_guest_is_where_they_were_after_any_way_of_leaving(play, site):
     assert not any(token.encode() in path.read_bytes() for path in site.data.rglob("*") if path.is_file())
 
 
+def test_no_button_becomes_a_password_and_a_reload_asks_again(play):
+    page = play("guest")
+    north = centre(button(page, "north"))
+    answered(page, "create Nina")
+    page.mouse.click(*north)
+    page.reload()
+    expect(page.locator("#line")).to_have_attribute("type", "password")
+    assert "You are now Nina" in answered(page, "pear and mango", "pear and mango")
+    assert "mango" not in page.content()
+
+
+def test_an_episode_is_not_lost_to_one_click_or_to_logging_out(play):
+    page = play("create Wary password-one", "episode start gain_watch_trust rules=intrigue", "n", "w")
+    for control in (button(page, "Hale the Keeper"), page.get_by_text("give up", exact=True)):
+        control.click()
+        page.keyboard.press("Enter")
+    page.locator("#line").fill("")
+    send(page, "quit")
+    shows(page, "Your episode waits for you")
+    answered(page, "connect Wary password-one")
+    expect(page.locator("#prompt")).to_have_text("turn 3/70>")
+    page.get_by_text("give up", exact=True).click()
+    button(page, "Yes, end it as a loss").click()
+    expect(page.locator("#prompt")).to_have_text(">")
+
+
 def test_a_page_from_the_back_buttons_cache_plays_on(browser, site):
     caching = browser.browser_type.launch(
         executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),

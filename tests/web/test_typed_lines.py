@@ -59,7 +59,7 @@ def test_logins_are_never_shown_or_recalled_and_speech_is(page):
 def test_a_name_alone_turns_the_box_into_a_password_field(page):
     send(page, "create Unseen")
     expect(page.locator("#line")).to_have_attribute("type", "password")
-    assert send(page, "look at all this") == ["••••••••"]
+    assert send(page, "look at all this", "look at all this") == ["••••••••"] * 2
     expect(page.get_by_role("log")).to_contain_text("Welcome to Middleham, Unseen")
     expect(page.locator("#line")).to_have_attribute("type", "text")
     assert recalled(page, 2) == ["create Unseen"] * 2

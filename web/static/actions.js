@@ -34,7 +34,7 @@ export function actionsFor(state) {
     Episode: episode && [
       ...Object.entries(state.controls.buttons).map(([label, line]) => sending(label, line)),
       sending("help", "help"),
-      starting("give up", "episode leave"),
+      html("details", {}, html("summary", {}, "give up"), sending("Yes, end it as a loss", "episode leave")),
     ],
   };
   return [

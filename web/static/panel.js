@@ -56,6 +56,8 @@ export function draw(state) {
   byId("gate").hidden = !atGate;
   byId("game").classList.toggle("at-gate", atGate);
   byId("side").hidden = atGate;
+  // A button's line would be taken for the password.
+  byId("side").inert = byId("gate").inert = !!state.hide_input;
   byId("piano").hidden = !state.controls?.piano;
   byId("question").textContent = state.question;
   patch(byId("actions"), actionsFor(state));

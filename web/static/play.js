@@ -101,7 +101,8 @@ byId("typing").addEventListener("submit", (event) => {
   if (event.submitter === document.activeElement) input.focus();
   // What is typed on a lost connection stays in the box, since the player may be somewhere else on return.
   if (lost && state.place !== "greeting") return reconnect();
-  send(takeLine());
+  // A line that a button started is not ready until the player has added to it.
+  if (![...document.querySelectorAll("[data-start]")].some((one) => one.dataset.start === input.value)) send(takeLine());
 });
 
 input.addEventListener("keydown", (event) => {
@@ -133,6 +134,13 @@ addEventListener("pagehide", () => {
 });
 // The Back button may bring the page out of the browser's cache as it was, and the game may have moved on.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// A narrower window wraps the log anew, which would leave an earlier part in view.
+let logWidth;
+new ResizeObserver(([{ contentRect }]) => {
+  if (logWidth && contentRect.width !== logWidth) log.scrollTop = log.scrollHeight;
+  logWidth = contentRect.width;
+}).observe(log);
 
 byId("chart").open = byId("games").open = matchMedia("(min-width: 761px)").matches;
 const releaseKeys = mountPiano(byId("piano"), send, () => state.episode.horn, (advice) => write(log, advice, "error"));
