@@ -168,11 +168,8 @@ class Leaderboard(Command):
 
     async def run(self) -> None:
         corpus, visit = club_tasks.club_corpus(self.player.server), self.player.visit
-        self.player.tell(
-            describe_board(
-                corpus.label, club_tasks.club_rows(self.player.server), visit.player if visit else ""
-            )
-        )
+        rows = club_tasks.club_rows(self.player.server)
+        self.player.tell(describe_board(corpus.label, len(corpus.tasks), rows, visit.player if visit else ""))
 
 
 class Stay(Command):

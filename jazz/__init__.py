@@ -15,7 +15,7 @@ from jazz.results import render_result
 from jazz.set_classes import forte_label, interval_vector
 from jazz.spelling import chord_symbol, spell, spell_notes
 from jazz.task_format import SHOWN, TARGETS
-from jazz.task_scores import score_chords, score_task
+from jazz.task_scores import score_chords, score_task, wrong_notes
 from jazz.tasks import Task
 
 __all__ = [
@@ -57,4 +57,5 @@ __all__ = [
     "spell",
     "spell_answer",
     "spell_notes",
+    "wrong_notes",
 ]

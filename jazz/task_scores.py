@@ -18,3 +18,8 @@ def score_chords(task: Task, answer: Sequence[Iterable[int]]) -> list[Scores]:
 
 def score_task(task: Task, answer: Sequence[Iterable[int]]) -> Scores:
     return mean_scores(score_chords(task, answer))
+
+
+def wrong_notes(task: Task) -> list[tuple[int, ...]]:
+    """For each chord, just the notes that were not played. No answer has a lower overlap or phi."""
+    return [tuple(note for note in range(12) if note not in played) for played in task.target_sets]

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from jazz import Corpus
-from middleham.records import SOLO
+from jazz import Corpus, score_task, wrong_notes
 from runtime.episode_options import CHANCE
 from runtime.player import Player, Server
 from scoring.club_board import Row, Take, ranked
@@ -48,8 +47,8 @@ def deal(player: Player) -> ClubTask:
 
 
 def count_take(player: Player, game: JazzEpisode) -> None:
-    """Called at the deal and after each chord, so that walking away from a hard chart is no escape."""
-    scores = game.results()[SOLO]["scores"]
+    """Called at the deal and after each chord, with the rest at their worst, so that leaving never pays."""
+    scores = score_task(game.task, [*game.answer, *wrong_notes(game.task)[len(game.answer) :]])
     take = Take(scores["jaccard"], scores["phi"], game.baselines[game.rival]["jaccard"])
     keep_take(ranked_character(player), game.task.corpus_hash, game.task.id, take)
 

@@ -47,7 +47,19 @@ def ranked(takes: Mapping[str, Sequence[Take]], agents: Container[str] = ()) -> 
     return [row._replace(rank=rank) for row, rank in zip(rows, ranks, strict=True)]
 
 
-def describe_board(corpus_label: str, rows: Sequence[Row], reader: str) -> str:
+def board_rules(tasks: int) -> list[str]:
+    """What stands under the board, in the game and on the page. The corpus has so many `tasks`."""
+    return [
+        f"It takes an account and {FEWEST_TASKS} tasks to be listed. The rating is the mean phi, counting "
+        f"{FEWEST_TASKS} zeros to begin with, so it has to be earned over an evening.",
+        "Only tasks dealt by sit in count, and not those begun by episode start or a client's reset. "
+        "A chord that is left unanswered counts as the worst answer.",
+        f"This board can be learned by heart: the book has {tasks:,} task{'s' * (tasks != 1)}, and anyone, "
+        "even a guest, sees the answer after playing one. It is for fun, and is no measure of a model.",
+    ]
+
+
+def describe_board(corpus_label: str, tasks: int, rows: Sequence[Row], reader: str) -> str:
     lines = [f"The leaderboard for: {corpus_label}"]
     if rows:
         lines.append(f"{'':4}{'Player':<33}{'Rating':>6}{'Tasks':>7}{'Overlap':>9}{'Against likeliest':>19}")
@@ -59,8 +71,4 @@ def describe_board(corpus_label: str, rows: Sequence[Row], reader: str) -> str:
         for place, row in enumerate(rows, 1)
         if place <= SHOWN_ROWS or row.name == reader
     ]
-    lines.append(
-        f"It takes an account and {FEWEST_TASKS} tasks to be listed. The rating is your mean phi, counting "
-        f"{FEWEST_TASKS} zeros to begin with, so it has to be earned over an evening."
-    )
-    return "\n".join(lines)
+    return "\n".join([*lines, *board_rules(tasks)])

@@ -24,7 +24,7 @@ from runtime.player_names import likenesses, shown_name
 from runtime.stored_records import record_so_far
 from runtime.watched_text import passages, players_of
 from runtime.watchers import live_episodes
-from scoring.club_board import FEWEST_TASKS
+from scoring.club_board import board_rules
 from scoring.replay import replay_file
 from scoring.report.page import STATIC as REPORT_STATIC
 from scoring.report.viewer import episode_view, usual_town
@@ -50,8 +50,8 @@ def play(request: Any) -> Any:
 
 
 def leaderboards(request: Any) -> Any:
-    label, rows = _from_the_game(lambda server: (club_corpus(server).label, club_rows(server)))
-    club = {"label": label, "rows": rows[:_ROWS_A_PAGE], "fewest": FEWEST_TASKS}
+    corpus, rows = _from_the_game(lambda server: (club_corpus(server), club_rows(server)))
+    club = {"label": corpus.label, "rows": rows[:_ROWS_A_PAGE], "rules": board_rules(len(corpus.tasks))}
     held, agents, sources = _from_the_game(
         lambda server: (server.unfinished.names(), agent_accounts(), server.sources)
     )

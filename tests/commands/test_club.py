@@ -63,7 +63,7 @@ def test_a_horn_player_reads_and_answers_in_written_pitch(join, town, horn):
     assert replayed.result["scores"] == pytest.approx(replayed.setup["baselines"]["chord-scale"])
 
 
-def test_the_leaderboard_counts_each_dealt_task_once_and_walking_away_as_zero(join, town):
+def test_the_leaderboard_counts_each_dealt_task_once_and_walking_away_as_the_worst_answer(join, town):
     player = join("create Bird password-one", *TO_THE_CLUB)
     player.type("episode start next_notes seed=1")
     player.type("C | C | C | C")
@@ -73,8 +73,10 @@ def test_the_leaderboard_counts_each_dealt_task_once_and_walking_away_as_zero(jo
         tasks.append(replay_file(record_of(town, result)))
     assert "Bird" not in player.type("leaderboard")
     player.type("sit in")
+    player.type("rest")
     player.type("episode leave")
-    rating = sum(task.result["scores"]["phi"] for task in tasks) / (2 * FEWEST_TASKS)
+    # A rest has a phi of 0, and each of the three chords that were left has -1.
+    rating = (sum(task.result["scores"]["phi"] for task in tasks) - 3 / 4) / (2 * FEWEST_TASKS)
     assert re.search(rf"Bird +{rating:.3f} +{FEWEST_TASKS} ", player.type("leaderboard"))
 
     book = len(jazz.house_book().tasks)
@@ -84,6 +86,8 @@ def test_the_leaderboard_counts_each_dealt_task_once_and_walking_away_as_zero(jo
     assert len({task.setup["task"]["id"] for task in tasks}) == book - 1
     assert len({task.setup["task"]["shift"] for task in tasks}) > 4
     board = player.type("leaderboard")
+    assert f"learned by heart: the book has {book} tasks" in " ".join(board.split())
+    assert "Only tasks dealt by sit in count" in " ".join(board.split())
     assert "whole book" in player.type("sit in")
     player.type("C E G | C E G | C E G | C E G")
     assert player.type("leaderboard") == board

@@ -139,7 +139,7 @@ def test_a_program_is_ranked_under_its_account_and_its_password_is_kept_nowhere(
     assert password not in str(refusal.value)
 
 
-def test_an_environment_comes_back_to_its_account_and_is_marked_in_the_club(site, board):
+def test_an_environment_comes_back_to_its_account_and_is_marked_in_the_club(site, board, page):
     for _ in range(2):
         with gymnasium.make("middleham/Classic-v0", server=str(site.address), account="Trainee") as env:
             env.reset()
@@ -148,7 +148,9 @@ def test_an_environment_comes_back_to_its_account_and_is_marked_in_the_club(site
         for line in ("n", "w", "d", *["sit in", "episode leave"] * FEWEST_TASKS):
             bot.step(line)
         assert " 1. Trainee (agent) " in bot.step("leaderboard").text
-    assert board("Rating")["Trainee agent"][0] == "1"
+    assert board("Rating")["Trainee agent"][:2] == ["1", "-0.500"]
+    assert "learned by heart: the book has 33 tasks" in page.inner_text("main")
+    assert "Only tasks dealt by sit in count" in page.inner_text("main")
 
 
 @pytest.mark.parametrize(
@@ -204,7 +206,7 @@ def test_a_watcher_is_shown_no_password_that_the_release_stored(site):
 
 def test_equal_ratings_share_a_rank_in_the_club():
     takes = {name: [Take(0.4, phi, 0.5)] * FEWEST_TASKS for name, phi in (("a", 0.3), ("b", 0.3), ("c", 0.1))}
-    assert re.findall(r"(?m)^ (\d)\. (\w)", describe_board("", ranked(takes), "")) == [
+    assert re.findall(r"(?m)^ (\d)\. (\w)", describe_board("", 33, ranked(takes), "")) == [
         ("1", "a"),
         ("1", "b"),
         ("3", "c"),
