@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self
 
 from middleham.errors import ProviderFailed
+from middleham.overflow import OVERFLOWED
 from middleham.prompts import Messages
 from middleham.records import Entry
 from middleham.unusable import why_unusable
@@ -123,7 +124,7 @@ class RequestFailed(Exception):
         if self.kind == "no_credit":
             return OutOfCredit(f"the provider has no credit left: {self.cause}")
         if self.kind == "overflow":
-            return ContextOverflow(self.cause)
+            return ContextOverflow(f"{OVERFLOWED}: {self.cause}")
         return ModelRefused(self.cause, self.kind == "bad_setup")
 
     @classmethod

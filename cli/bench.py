@@ -66,6 +66,7 @@ def bench(
     from harness.plan import make_plan
     from middleham.errors import BadInput, MiddlehamError
     from middleham.extras import require
+    from middleham.overflow import OVERFLOW_ADVICE, OVERFLOWED
     from middleham.text import printable
 
     flags = {
@@ -132,10 +133,10 @@ def bench(
     ]
     if halt:
         problems.append(f"stopped early, with nothing lost: {halt}. The run is in {run.folder.path}")
-    elif run.errored:
-        problems.append(
-            f"{len(run.errored)} of the episodes ended in an error: the same command tries them again"
-        )
+    elif others := len(run.errored) - run.overflows:
+        problems.append(f"{others} of the episodes ended in an error: the same command tries them again")
+    if run.overflows:
+        problems.append(f"in {run.overflows} of the episodes {OVERFLOWED}. {OVERFLOW_ADVICE}")
     if problems:
         raise MiddlehamError("; ".join(problems))
     if errors:

@@ -20,6 +20,7 @@ from harness.scheduling import Lane, run_lanes
 from harness.suites import PlannedEpisode, suite_for
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
+from middleham.overflow import overflowed
 from middleham.places import data_folder
 from middleham.records import Record
 from middleham.text import one_line
@@ -58,6 +59,7 @@ class Bench:
         self.meter = Meter(plan.budget)
         self._concurrency = concurrency
         self.errored: set[str] = set()
+        self.overflows = 0
         self.stopped: dict[str, str] = {}
         resolve(self.plan, self.suite, self.episodes, self.folder)
 
@@ -169,6 +171,7 @@ class Bench:
                     self.stopped[episode.agents[seat]] = end["error"]
         elif record.end["outcome"] == "error":
             self.errored.add(name)
+            self.overflows += overflowed(record.end["error"])
             progress.failed(name, record.end["error"])
         else:
             progress.done += 1
