@@ -114,9 +114,9 @@ def _quantile(freedom: float, share: float = 1 - SIGNIFICANCE / 2) -> float:
 
 
 def _wilson(share: float, reach: float, cells: int) -> Interval:
-    """A share that sits on a bound shows no spread, so each cell then counts as one try."""
+    """Where no spread was seen, as when the share sits on a bound, each cell counts as one try."""
     spread = max(0.0, share * (1 - share))
-    pull = reach**2 / spread if spread else float(special.ndtri(SIGNIFICANCE / 2)) ** 2 / cells
+    pull = reach**2 / spread if spread and reach else float(special.ndtri(SIGNIFICANCE / 2)) ** 2 / cells
     half = math.sqrt(pull * spread + pull**2 / 4)
     return (share + pull / 2 - half) / (1 + pull), (share + pull / 2 + half) / (1 + pull)
 

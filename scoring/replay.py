@@ -8,7 +8,7 @@ from pathlib import Path
 from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.record_passwords import without_passwords
-from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_record, parse_record
+from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_forfeit, is_record, parse_record
 from scoring.differences import TOLERANCE, Difference, is_number, mismatches
 from scoring.moves_and_text import CheckCalls, MovesAndText, Unchecked
 from scoring.published import is_published, published_record
@@ -35,6 +35,8 @@ class Replay:
     # The episode as those moves left it.
     game: Episode
     unchecked: Unchecked
+    # Whether it reached its end with no seat lost to an error on the way, whatever the record's end says.
+    played_out: bool
 
     def by_seat(self) -> dict[Seat, "Replay"]:
         """Each seat's part, as `Record.by_seat` gives it."""
@@ -80,13 +82,16 @@ def replay(record: Record, check_calls: CheckCalls | None = None) -> Replay:
     differences = sorted(
         [*_turn_differences(record, restored), *read.differences], key=lambda one: one.turn or 0
     )
+    # The house plays on in a seat whose provider failed, so that table reaches an end which doesn't count.
+    ends = [record.end_of(seat) for seat in recording.left]
+    played_out = recording.over and all(end["outcome"] != "error" or is_forfeit(end) for end in ends)
     if record.has_seats:
         result = recording.end()
-        endings = _table_mismatches(record.end, result)
+        endings = _table_mismatches(record.end, result, played_out)
     else:
         # CrucibleBench scored some runs that stop short, so the record says whether there are scores.
         result = recording.game.results()[SOLO] | (
-            {} if record.end["outcome"] in FINISHED else {"scores": None}
+            {} if played_out or record.end["outcome"] in FINISHED else {"scores": None}
         )
         endings = _end_mismatches(record, result, recording.over)
     differences += (Difference(None, what) for what in endings)
@@ -100,6 +105,7 @@ def replay(record: Record, check_calls: CheckCalls | None = None) -> Replay:
         recording.over,
         recording.game,
         read.unchecked,
+        played_out,
     )
 
 
@@ -116,8 +122,10 @@ def _turn_differences(record: Record, restored: Restored) -> Iterator[Difference
         yield Difference(restored.recording.round, restored.obstacle)
 
 
-def _table_mismatches(recorded: Entry, replayed: Entry) -> Iterator[str]:
-    if recorded["outcome"] != "error":
+def _table_mismatches(recorded: Entry, replayed: Entry, played_out: bool) -> Iterator[str]:
+    if recorded["outcome"] != "error" or (
+        played_out and not any(map(_failed_late, recorded["seats"].values()))
+    ):
         yield from mismatches(recorded["outcome"], replayed["outcome"], "outcome")
     for seat, end in recorded["seats"].items():
         own = replayed["seats"][seat]
@@ -126,8 +134,15 @@ def _table_mismatches(recorded: Entry, replayed: Entry) -> Iterator[str]:
         yield from mismatches({key: end[key] for key in checked}, own, seat)
 
 
+def _failed_late(end: Entry) -> bool:
+    """A client that fails after the last move marks the server's end as an error, and leaves its scores."""
+    return end["outcome"] == "error" and bool(end.get("scores"))
+
+
 def _end_mismatches(record: Record, result: Entry, over: bool) -> Iterator[str]:
     end = record.end
+    if over and end["outcome"] not in FINISHED and not _failed_late(end):
+        yield f'its outcome was recorded as "{end["outcome"]}", but its moves reach an ending'
     recorded = {key: end[key] for key in result if key in end}
     scores, recomputed = recorded.get("scores"), result["scores"]
     if isinstance(scores, dict) and recomputed and is_number(scores.get("total")) and "total" in recomputed:

@@ -14,7 +14,8 @@ from scoring.report.notes import group_notes
 from scoring.report.paired import Side, compare_sides
 from scoring.report.paired_tables import cautions, method, names
 from scoring.report.rules import report_for
-from scoring.report.wording import count, p_value, signed_span
+from scoring.report.section import Section
+from scoring.report.wording import BASELINE, count, figure, p_value, percent, signed_span
 
 _MOST_NAMES = 30
 
@@ -45,7 +46,22 @@ def compare(
             f"{len(other.cells):,}. Play both on the same {rules.unit}s, and at shared tables together"
         )
     both = [player for player in group.contestants if any(_stands_for(name, player.name) for name in (a, b))]
-    warnings = [*group_notes(replace(group, contestants=both)), *cautions([pair], rules.unit)]
+    two = replace(group, contestants=both)
+    warnings = [*group_notes(two), *cautions([pair], rules.unit)]
+    warnings += [
+        f'{name} is the agent of that name. For the baseline, name "{name}{BASELINE}".'
+        for name in (a, b)
+        if name + BASELINE in sides[index]
+    ]
+    if pair["if_lost"]:
+        pair["if_lost"]["agents"] = {
+            agent["name"]: {
+                "score": agent[f"{score}_if_lost"],
+                "success_rate": agent.get("success_rate_if_lost"),
+            }
+            for agent in Section.of(two, rules).results["agents"]
+            if agent["left_out_in_play"]
+        }
     if left_out := len(one.cells.keys() | other.cells.keys()) - pair["cells"]:
         warnings.append(f"Left out: {count(left_out, 'cell')} that they don't share.")
     about = {"score": score, "higher_is_better": measure.higher_is_better, "unit": rules.unit}
@@ -61,7 +77,19 @@ def in_words(pair: Entry) -> list[str]:
         f"  p             {p_value(pair['p'])}",
         f"  Cells         {pair['cells']:,}, in {count(pair['units'], unit)}",
     ]
-    if more == 0:
+    if lost := pair["if_lost"]:
+        lines += [
+            "If the episodes left out were losses",
+            f"  Difference    {lost['difference']:+z.3f}",
+            f"  95% interval  {signed_span(lost['interval'])}",
+            f"  p             {p_value(lost['p'])}",
+        ]
+        for name, own in lost["agents"].items():
+            wins = "" if own["success_rate"] is None else f", and wins {percent(own['success_rate'])}"
+            lines.append(f"  {name} scores {figure(own['score'], '.3f')}{wins}")
+    if pair["in_doubt"]:
+        lines.append("The comparison is in doubt: it hangs on the episodes that were left out.")
+    elif more == 0:
         lines.append(f"{a if (pair['difference'] > 0) == pair['higher_is_better'] else b} is ahead.")
     elif more:
         lines.append(
@@ -80,8 +108,8 @@ def in_words(pair: Entry) -> list[str]:
 
 
 def _stands_for(side: str, contestant: str) -> bool:
-    """A report may split a contestant into rows, and add to its name in brackets."""
-    return side == contestant or side.startswith(f"{contestant} (")
+    """A report may split a contestant into rows by the keys of its jazz tasks."""
+    return side in (contestant, f"{contestant} (transposed)")
 
 
 def _section_of(

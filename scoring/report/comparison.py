@@ -1,7 +1,7 @@
 """Ranks agents, with CrucibleBench's tests, and says what the episodes are too few or too uneven to show."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 
 from middleham.records import Entry
@@ -23,10 +23,13 @@ class Comparison:
     """`scores` has each score under its name in the report.
 
     Only agents that played the same cells can be compared. `ranked` is the largest such set.
-    In it, those whose replies are mostly unusable come after the rest.
+    In it, those whose replies are mostly unusable come after the rest. Those `in_doubt` are never in it.
+    Bootstrap intervals and rank shifts need `resample` to be called first.
     """
 
-    def __init__(self, contestants: Sequence[Contestant], scores: Mapping[str, Score]) -> None:
+    def __init__(
+        self, contestants: Sequence[Contestant], scores: Mapping[str, Score], in_doubt: Collection[str] = ()
+    ) -> None:
         self._scores = scores
         self._unusable = {contestant.name for contestant in contestants if contestant.mostly_unusable}
         self._cells: dict[str, dict[str, Cells]] = {score: {} for score in scores}
@@ -45,22 +48,30 @@ class Comparison:
                 ]
         self._played = {name: cells for cells, names in peers.items() for name in names}
         self._cell_counts = {name: len(cells) for name, cells in self._played.items()}
+        self._in_doubt = [name for name in self._played if name in in_doubt]
+        sure = {cells: [name for name in names if name not in in_doubt] for cells, names in peers.items()}
+        self._sets = [*filter(None, sure.values()), *([name] for name in self._in_doubt)]
         comparable = [
             (cells, names)
-            for cells, names in peers.items()
-            if (len(names) > 1 or len(peers) == 1) and not self._unusable.issuperset(names)
+            for cells, names in sure.items()
+            if (len(names) > 1 or len(self._sets) == 1) and not self._unusable.issuperset(names)
         ]
         shared, self.ranked = max(comparable, key=lambda item: len(item[0]) * len(item[1]), default=((), []))
         self._testable = len(self.ranked) > 1 and len(shared) > 1
         self._intervals: dict[tuple[str, str], tuple[float, float]] = {}
         self._resampled: dict[str, Array] = {}
-        for cells, names in peers.items():
-            if len(cells) > 1:
-                self._resample(names)
         self._ranks = {score: self._ranked_by(score) for score in scores}
         self._tiers = {
             score: statistics.tiers(self._means(score)) if self._testable else {} for score in scores
         }
+
+    def resample(self) -> None:
+        for names in self._sets:
+            if self._cell_counts[names[0]] > 1:
+                self._resample(names)
+
+    def ranks_of(self, name: str) -> list[int | None]:
+        return [ranks.get(name) for ranks in self._ranks.values()]
 
     def standing(self, name: str) -> Entry:
         """An agent's mean, interval, rank and tier under each score. What can't be said is None."""
@@ -118,17 +129,26 @@ class Comparison:
             limits.append("There is only one agent with scores, so nothing can be compared.")
         elif self._unusable.issuperset(counts):
             limits.append("No agent's replies were mostly usable, so none is ranked.")
+        elif not self.ranked and self._in_doubt:
+            limits.append("No two agents are left that can be ranked against each other.")
         elif not self.ranked:
             limits.append(
                 "No two agents played the same cells (objective and seed), so their means can't be "
                 "compared: there are no ranks, tiers or rank shifts."
             )
         elif apart := [
-            f"{name} ({count(n, 'cell')})" for name, n in counts.items() if name not in self.ranked
+            f"{name} ({count(n, 'cell')})"
+            for name, n in counts.items()
+            if name not in (*self.ranked, *self._in_doubt)
         ]:
             limits.append(
                 f"Not ranked, having played other cells (objective and seed) than the "
                 f"{counts[self.ranked[0]]} that the rest share: {first_few(apart, ', ')}."
+            )
+        if self._in_doubt:
+            limits.append(
+                "Not ranked, since the rank would hang on episodes that were left out: "
+                f"{first_few(self._in_doubt, ', ')}."
             )
         if single := [name for name, cells in counts.items() if cells == 1]:
             limits.append(
@@ -188,3 +208,20 @@ class Comparison:
 
     def _whom(self, names: list[str]) -> str:
         return "these agents" if len(names) == len(self._cell_counts) > 1 else first_few(names, ", ")
+
+
+def fair_comparison(contestants: Sequence[Contestant], scores: Mapping[str, Score]) -> Comparison:
+    """An agent with episodes left out in play is ranked only if it has the same ranks with them as losses."""
+    left_out = {one.name: one.left_out_in_play for one in contestants if one.left_out_in_play}
+    as_losses = [one.as_losses() for one in contestants]
+    in_doubt: list[str] = []
+    comparison = Comparison(contestants, scores)
+    while left_out:
+        other = Comparison(as_losses, scores, in_doubt)
+        if not (moved := [name for name in left_out if comparison.ranks_of(name) != other.ranks_of(name)]):
+            break
+        # One at a time, since the rest may have moved only to make way for it.
+        in_doubt.append(max((name not in comparison.ranked, left_out[name], name) for name in moved)[-1])
+        comparison = Comparison(contestants, scores, in_doubt)
+    comparison.resample()
+    return comparison

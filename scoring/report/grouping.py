@@ -4,10 +4,11 @@ import json
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from middleham.records import Entry
 from scoring.report.summary import RETRIED, RUN, UNUSABLE_KINDS, Conditions, Player, Summary, fingerprint
+from scoring.report.wording import UNVERIFIED, Marks
 
 HUMAN_BASELINE = Player("human baseline", "person")
 
@@ -23,6 +24,18 @@ class Contestant:
     @property
     def scored(self) -> list[Summary]:
         return [episode for episode in self.episodes if episode.scored]
+
+    @property
+    def left_out_in_play(self) -> int:
+        return sum(episode.as_loss is not None for episode in self.episodes)
+
+    def as_losses(self) -> "Contestant":
+        """With each episode that was left out after play had begun scored as a loss at the lowest score."""
+        return replace(self, episodes=[episode.as_loss or episode for episode in self.episodes])
+
+    @property
+    def marks(self) -> Marks:
+        return Marks(self.mostly_unusable, self.left_out_in_play, self.player.unverified)
 
     @property
     def unusable(self) -> Counter[str]:
@@ -62,13 +75,13 @@ class Contestant:
             "errors": outcomes["error"],
             "left": outcomes["left"],
             "forfeits": sum(episode.forfeit for episode in scored),
-            "left_out": sum(one.outcome == "error" and not one.forfeit for one in self.episodes),
+            "left_out": sum(one.outcome in ("error", "left") and not one.forfeit for one in self.episodes),
             "failed_attempts": outcomes[RETRIED],
             "mismatches": sum(bool(episode.difference) for episode in self.episodes),
             "parse_failures": None if parse_failures is None else int(parse_failures),
             "unusable_replies": {kind: None if share is None else unusable[kind] for kind in UNUSABLE_KINDS},
             "unusable_share": share,
-            "mostly_unusable": self.mostly_unusable,
+            **self.marks._asdict(),
             "answered_by": self.versions("player"),
             "cost": _total([episode.cost for episode in self.episodes]),
             "cost_per_episode": None if cost_of_finished is None else cost_of_finished / len(costs),
@@ -86,6 +99,9 @@ class Group:
         return (
             (contestant.name, episode) for contestant in self.contestants for episode in contestant.episodes
         )
+
+    def as_losses(self) -> "Group":
+        return replace(self, contestants=[contestant.as_losses() for contestant in self.contestants])
 
     def error_causes(self) -> list[Entry]:
         causes = Counter((name, one.error) for name, one in self.episodes() if one.outcome == "error")
@@ -158,12 +174,23 @@ def _contestants(players: dict[Player, list[Summary]]) -> list[Contestant]:
 
 
 def _told_apart(player: Player, namesakes: Sequence[Player]) -> str:
-    """A run's agent keeps its name where the others of that name came from elsewhere."""
-    if [player] in (namesakes, [one for one in namesakes if one.origin.startswith(RUN)]):
+    """A run's agent keeps its name where the others of that name came from elsewhere.
+
+    So does anyone whose namesakes are all unverified.
+    """
+    in_runs = [one for one in namesakes if one.origin.startswith(RUN)]
+    if [player] in (namesakes, in_runs, [one for one in namesakes if not one.unverified]):
         return player.name
-    marks = {one: "person" if one.kind == "person" else fingerprint(one.settings)[:6] for one in namesakes}
+    marks = {
+        one: "person"
+        if one.kind == "person"
+        else UNVERIFIED
+        if one.unverified
+        else fingerprint(one.settings)[:6]
+        for one in namesakes
+    }
     unique = list(marks.values()).count(marks[player]) == 1
-    return f"{player.name} ({marks[player] if unique else fingerprint(*player)[:6]})"
+    return f"{player.name} ({marks[player] if unique else fingerprint(*player[:4])[:6]})"
 
 
 def _total(values: Sequence[float | None]) -> float | None:

@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from middleham.errors import BadInput
 from middleham.records import Record, Seat
 from middleham.text import one_line, shorten
-from scoring.replay import load_record, replay
+from scoring.replay import Replay, load_record, replay
 from scoring.report.attempts import Attempts
 from scoring.report.rules import report_for
 from scoring.report.score_table import read_score_table, table_text
-from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources
+from scoring.report.section import RulesReport
+from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources, run_around
 from scoring.report.spool import Spool
 from scoring.report.summary import LONGEST_NAME, RETRIED, RUN, Summary, summarise
+from scoring.report.unfinished import unfinished_record
 from scoring.report.wording import count, first_few
 
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
@@ -29,7 +32,9 @@ def load_episodes(paths: Iterable[Path], spool: Spool | None) -> tuple[list[Summ
         for source in find_sources(path):
             if isinstance(source, Run):
                 loader.add_run(source)
-            elif source == path:
+                continue
+            loader.note_loose(source)
+            if source == path:
                 loader.add_named(path)
             else:
                 loader.add_found(source)
@@ -50,8 +55,19 @@ class _Loader:
         self.skipped: set[str] = set()
         self.incomplete: set[str] = set()
         self._played_again: set[str] = set()
+        self._unfinished: set[str] = set()
+        self._runs: set[Path] = set()
+        # For each folder of files that were read apart from any run, the run that it lies in.
+        self._around: dict[Path, Path | None] = {}
+
+    def note_loose(self, file: Path) -> None:
+        if file.parent not in self._around:
+            self._around[file.parent] = run_around(file)
 
     def add_run(self, run: Run) -> None:
+        if run.folder.resolve() in self._runs:
+            return
+        self._runs.add(run.folder.resolve())
         attempts, again, done = Attempts(), run.played_again(), Counter[str]()
         # A forfeit is final, so it stands for its episode even where a later attempt was played out.
         forfeited = {later: failed for later, failed in again.items() if self._is_forfeit(failed, run)}
@@ -75,7 +91,7 @@ class _Loader:
 
     def add_found(self, path: Path, run: Run | None = None) -> list[tuple[Record, Summary]]:
         try:
-            record = load_record(path)
+            record = load_record(path) if run else self._load_so_far(path)
             return [(record, summary) for summary in self._add_record(record, path, run)]
         except BadInput as error:
             self.skipped.add(str(error))
@@ -93,6 +109,19 @@ class _Loader:
 
     def notices(self) -> list[str]:
         notices = sorted(self.incomplete)
+        if parts := sorted(
+            {str(run) for run in self._around.values() if run and run.resolve() not in self._runs}
+        ):
+            notices.append(
+                "Some files were read apart from their run, so its errors and missing episodes may not "
+                f"show. For the whole of it, name {first_few(parts, ', ')}."
+            )
+        if unfinished := sorted(self._unfinished):
+            notices.append(
+                f"{count(len(unfinished), 'record')} had no end: dropped, or still in play. A town's "
+                "leaderboards count such an episode as a loss at once. Here it is left out, and its player "
+                f"marked, until the town records it as left: {first_few(unfinished)}."
+            )
         if again := sorted(self._played_again):
             notices.append(
                 f"{count(len(again), 'forfeit')} had been played again by a later command. The forfeit is "
@@ -103,6 +132,15 @@ class _Loader:
         if self._copies:
             notices.append(f"Left out {count(self._copies, 'duplicate')}: each episode counts once.")
         return [one_line(notice) for notice in notices]
+
+    def _load_so_far(self, path: Path) -> Record:
+        try:
+            return load_record(path)
+        except BadInput:
+            if (record := unfinished_record(path)) is None:
+                raise
+        self._unfinished.add(str(path))
+        return record
 
     def _read(self, path: Path, run: Run) -> list[tuple[Record, Summary]]:
         """The summaries of a record that is counted and not replayed."""
@@ -120,7 +158,9 @@ class _Loader:
     def _add_record(self, record: Record, path: Path, run: Run | None) -> list[Summary]:
         summaries = _summaries(record, path, run)
         # An episode that failed before its first turn has no setup to replay.
-        was_played = record.turns or any(summary.scored for summary in summaries.values())
+        # A jazz task is in play once it is dealt, since one reply is the whole of it.
+        begun = bool(record.turns) or "task" in record.header or str(path) in self._unfinished
+        was_played = begun or any(summary.scored for summary in summaries.values())
         try:
             rules = report_for(str(record.header.get("rules")))
             replays = replay(record).by_seat() if was_played else {}
@@ -128,11 +168,8 @@ class _Loader:
             raise BadInput(f"{path}: {error}") from None
         for seat, summary in summaries.items():
             replayed = replays.get(seat)
-            if replayed and summary.forfeit:
-                rules.forfeit(replayed, summary)
-            elif replayed and summary.finished:
-                summary.difference = one_line(str(replayed.difference or ""))
-                rules.measure(replayed, summary)
+            if replayed:
+                _score(rules, replayed, summary)
             if self._keep(summary) and replayed and self._spool is not None:
                 self._spool.keep(summary.identity, rules.transcript(replayed))
         return list(summaries.values())
@@ -145,6 +182,20 @@ class _Loader:
             return False
         self.episodes[summary.identity] = summary
         return True
+
+
+def _score(rules: RulesReport, replayed: Replay, summary: Summary) -> None:
+    if replayed.played_out and replayed.result["scores"] and not summary.finished:
+        summary.outcome = "won" if replayed.result["success"] else "lost"
+        summary.forfeit, summary.error = False, ""
+    if summary.forfeit:
+        rules.forfeit(replayed, summary)
+    elif summary.finished:
+        summary.difference = one_line(str(replayed.difference or ""))
+        rules.measure(replayed, summary)
+    if not summary.scored:
+        summary.as_loss = replace(summary, forfeit=True)
+        rules.forfeit(replayed, summary.as_loss)
 
 
 def _summaries(record: Record, path: Path, run: Run | None) -> dict[Seat, Summary]:

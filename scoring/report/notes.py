@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from middleham.overflow import OVERFLOW_ADVICE, overflowed
 from scoring.report.grouping import HUMAN_BASELINE, Contestant, Group
-from scoring.report.summary import ACCOUNT, RUN, SCORE_TABLE, UNREPLAYABLE
+from scoring.report.summary import SCORE_TABLE, UNREPLAYABLE
 from scoring.report.wording import count, first_few, percent
 
 
@@ -19,7 +20,6 @@ def group_notes(group: Group) -> Iterator[str]:
             "A score table has no turns to replay, so its scores are taken as they stand, "
             "and its rows are assumed to share their rules, content and settings."
         )
-    yield from _unfinished(group)
     if differences := [f"{found['file']}: {found['difference']}" for found in group.mismatches()]:
         endless = sum(episode.outcome == UNREPLAYABLE for _, episode in group.episodes())
         unscored = f", and none for the {endless} with no end" * bool(endless)
@@ -27,21 +27,16 @@ def group_notes(group: Group) -> Iterator[str]:
             f"{count(len(differences), 'record')} did not replay as recorded. "
             f"The replay's scores are used{unscored}. {first_few(differences)}."
         )
+    yield from _unfinished(group)
     if len(judges := group.judge_versions()) > 1:
         yield f"The judge's version changed within this section: {first_few(judges, ', ')}."
     for contestant in group.contestants:
         yield from _about(contestant)
-    if not group.conditions.source and (by_name := [one.name for one in group.contestants if _by_name(one)]):
+    if by_name := [one.name for one in group.contestants if one.player.unverified and len(one.scored) > 1]:
         yield (
             f"Known only by the name that the player gave, so a row may pool several programs: "
             f"{first_few(by_name, ', ')}."
         )
-
-
-def _by_name(contestant: Contestant) -> bool:
-    player = contestant.player
-    known = player.settings or player.origin.startswith(RUN) or player.came_from.startswith(ACCOUNT)
-    return player.kind == "agent" and len(contestant.scored) > 1 and not known
 
 
 def _unfinished(group: Group) -> Iterator[str]:
@@ -58,7 +53,13 @@ def _unfinished(group: Group) -> Iterator[str]:
             "failure."
         )
     if left_out := told("left_out", "episode"):
-        yield f"Not scored: {left_out} that ended in an error which was not the player's."
+        yield f"Not scored: {left_out} that ended in an error which was not the player's, or had no end."
+    if in_play := told("left_out_in_play", "episode"):
+        yield (
+            f"Left out after play had begun: {in_play}. Errors tend to drop long, losing episodes, so what "
+            "remains may flatter an agent. Its rank and any verdict are given only if they also hold with "
+            "those counted as losses."
+        )
     if attempts := told("failed_attempts", "earlier attempt"):
         yield f"Failed and tried again: {attempts}. They are not scored, and the cost has each call once."
 
@@ -71,6 +72,8 @@ def _about(contestant: Contestant) -> Iterator[str]:
             f"{percent(contestant.unusable_share)} of the replies of {name} were unusable ({kinds}). Its "
             "scores are mostly those of the move played in their place, so it comes after every other agent."
         )
+    if too_long := sum(one.outcome == "error" and overflowed(one.error) for one in contestant.episodes):
+        yield f"The prompt outgrew the context of {name} in {count(too_long, 'episode')}. {OVERFLOW_ADVICE}"
     if len(versions := contestant.versions("player")) > 1:
         yield f"The model that answered for {name} changed, and its row pools {first_few(versions, ', ')}."
     if player == HUMAN_BASELINE:

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import NamedTuple
 
 from middleham.records import Entry
 from scoring.estimates import holm, paired_difference
+from scoring.report.wording import Marks
 from scoring.statistics import mean
 
 
@@ -28,12 +29,16 @@ class Play(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Side:
-    """One agent, ready to be compared. A report pairs only sides with the same `variant`."""
+    """One agent, ready to be compared. A report pairs only sides with the same `variant`.
+
+    `if_lost` is `cells` with the episodes that were left out in play as losses, if there are any.
+    """
 
     name: str
     cells: Mapping[Cell, Sequence[Play]]
-    mostly_unusable: bool = False
+    marks: Marks = Marks()  # noqa: RUF009 - a tuple
     variant: Hashable = None
+    if_lost: Mapping[Cell, Sequence[Play]] | None = None
 
 
 class Measure(NamedTuple):
@@ -42,10 +47,29 @@ class Measure(NamedTuple):
     key: str
     title: str
     higher_is_better: bool = True
+    # Whether a report leads with it. `compare` takes any.
+    in_report: bool = True
 
 
 def compare_sides(a: Side, b: Side, key: str) -> Entry | None:
-    """`a` less `b`, with each cell weighing the same. None if they share no cell."""
+    """`a` less `b`, with each cell weighing the same. None if they share no cell.
+
+    It is `in_doubt`, and never settled, if episodes that were left out would change its sign or its verdict.
+    """
+    if (pair := _compared(a, b, key)) is None:
+        return None
+    pair |= {"if_lost": None, "in_doubt": False}
+    if a.if_lost or b.if_lost:
+        lost = _compared(replace(a, cells=a.if_lost or a.cells), replace(b, cells=b.if_lost or b.cells), key)
+        assert lost
+        pair["if_lost"] = {field: lost[field] for field in ("difference", "interval", "p", "cells")}
+        turns_round = pair["difference"] * lost["difference"] < 0
+        if turns_round or (pair["more_units"] == 0) != (lost["more_units"] == 0):
+            pair |= {"in_doubt": True, "more_units": None}
+    return pair
+
+
+def _compared(a: Side, b: Side, key: str) -> Entry | None:
     units, other_seats = defaultdict(list), 0
     for cell in sorted(a.cells.keys() & b.cells.keys()):
         ours, theirs = (
@@ -70,7 +94,9 @@ def compare_sides(a: Side, b: Side, key: str) -> Entry | None:
         "units": len(units),
         "more_units": found.more_units,
         "cells_from_other_seats": other_seats,
-        "mostly_unusable": [side.name for side in (a, b) if side.mostly_unusable],
+        "mostly_unusable": [side.name for side in (a, b) if side.marks.mostly_unusable],
+        "left_out_in_play": {side.name: side.marks.left_out_in_play for side in (a, b)},
+        "unverified": [side.name for side in (a, b) if side.marks.unverified],
     }
 
 

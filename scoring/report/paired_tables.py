@@ -6,7 +6,7 @@ from middleham.records import Entry
 from scoring.estimates import MOST_UNITS, POWER
 from scoring.report.paired import Measure
 from scoring.report.table import Table
-from scoring.report.wording import NOTHING, count, figure, flagged, p_value, signed_span
+from scoring.report.wording import NOTHING, Marks, count, figure, flagged, p_value, signed_span
 
 # Six agents make this many. More than that would bury the rest of the report.
 _MOST_ROWS = 15
@@ -41,8 +41,12 @@ def method(unit: str) -> str:
 def cautions(pairs: Sequence[Entry], unit: str) -> list[str]:
     found = {
         f"One shared {unit} gives no interval or test.": any(pair["p"] is None for pair in pairs),
-        f"Where every {unit} gave the same difference, the interval has no width, and p is a sign test "
-        "over the cells.": any(pair["interval"] and len({*pair["interval"]}) == 1 for pair in pairs),
+        f"Where every {unit} gave the same difference, there is no spread to give an interval, and p is a "
+        "sign test over the cells.": any(
+            pair["interval"] and len({*pair["interval"]}) == 1 for pair in pairs
+        ),
+        "A pair is in doubt where counting the episodes that were left out as losses changes who leads, or "
+        "whether it is settled.": any(pair["in_doubt"] for pair in pairs),
         "Some deals were not played from the same seats by both, so the difference includes any advantage "
         "of a seat.": any(pair["cells_from_other_seats"] for pair in pairs),
     }
@@ -50,7 +54,15 @@ def cautions(pairs: Sequence[Entry], unit: str) -> list[str]:
 
 
 def names(pair: Entry) -> list[str]:
-    return [flagged(pair[side], pair[side] in pair["mostly_unusable"]) for side in "ab"]
+    return [
+        flagged(
+            name,
+            Marks(
+                name in pair["mostly_unusable"], pair["left_out_in_play"][name], name in pair["unverified"]
+            ),
+        )
+        for name in (pair["a"], pair["b"])
+    ]
 
 
 def _neighbours(pairs: Sequence[Entry], agents: Sequence[Entry], score: str) -> list[Entry]:
@@ -74,6 +86,7 @@ def _tested(pairs: Sequence[Entry], shown: int) -> str:
 
 def _row(pair: Entry) -> list[str]:
     beyond = f">{MOST_UNITS:,}" if pair["p"] is not None and pair["difference"] else NOTHING
+    more = {0: "settled", None: beyond}.get(pair["more_units"]) or figure(pair["more_units"])
     return [
         " less ".join(names(pair)),
         figure(pair["difference"], "+z.3f"),
@@ -81,5 +94,5 @@ def _row(pair: Entry) -> list[str]:
         p_value(pair["p"]),
         p_value(pair["p_adjusted"]),
         figure(pair["cells"]),
-        {0: "settled", None: beyond}.get(pair["more_units"]) or figure(pair["more_units"]),
+        "in doubt" if pair["in_doubt"] else more,
     ]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from middleham.records import Entry
+from scoring.report.wording import named
 
 _MOST_TICKS = 6
 # The scatter plot's area, and the room that a point's label takes, in the units of its viewBox.
@@ -133,7 +134,7 @@ def _label_box(width: float, x: float, y: float, taken: Sequence[_Box]) -> _Box:
 def _labels(agents: Sequence[Entry]) -> dict[str, str]:
     """Names short enough for a chart: without the provider where that tells nothing, and cut at the start."""
     tails = {agent["name"]: agent["name"].rpartition("/")[2] for agent in agents}
-    marks = {agent["name"]: " (!)" * agent["mostly_unusable"] for agent in agents}
+    marks = {agent["name"]: " (!)" * (named(agent) != agent["name"]) for agent in agents}
     uses = Counter(tails.values())
     labels = {name: tail if tail and uses[tail] == 1 else name for name, tail in tails.items()}
     return {

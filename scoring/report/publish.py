@@ -22,10 +22,7 @@ RUN_PAGE = "report.html"
 
 def build_report(paths: Iterable[Path], spool: Spool | None = None) -> Report:
     episodes, notices = load_episodes(paths, spool)
-    sections = []
-    for group in group_episodes(episodes):
-        rules = report_for(group.conditions.rules)
-        sections.append(Section(group, rules, rules.analyse(group)))
+    sections = [Section.of(group, report_for(group.conditions.rules)) for group in group_episodes(episodes)]
     if len(sections) > 1:
         notices.append(
             f"The episodes differ in their rules, judge, content, source, company or practice, so there are "

@@ -7,6 +7,7 @@ from typing import Protocol
 from middleham.records import Entry
 from scoring.replay import Replay
 from scoring.report.grouping import Group
+from scoring.report.left_out import add_both_ways, left_out_table
 from scoring.report.notes import group_notes
 from scoring.report.paired import Measure, Side
 from scoring.report.summary import Summary
@@ -67,6 +68,13 @@ class Section:
     rules: RulesReport
     results: Entry
 
+    @classmethod
+    def of(cls, group: Group, rules: RulesReport) -> "Section":
+        results = rules.analyse(group)
+        is_whole = not any(contestant.left_out_in_play for contestant in group.contestants)
+        add_both_ways(results, results if is_whole else rules.analyse(group.as_losses()), rules.measures)
+        return cls(group, rules, results)
+
     @property
     def title(self) -> str:
         conditions = self.group.conditions
@@ -94,6 +102,9 @@ class Section:
 
     def tables(self) -> dict[str, Table]:
         tables = self.rules.tables(self.results)
+        if left_out := left_out_table(self.results, self.rules.measures):
+            paired = {key: table for key, table in tables.items() if key.startswith("paired-")}
+            tables = paired | {"left-out": left_out} | tables
         if causes := self.group.error_causes():
             rows = [[cause["agent"], str(cause["episodes"]), cause["cause"]] for cause in causes]
             tables["errors"] = Table("Errors", ["Agent", "Episodes", "Cause"], rows, text_columns=(0, 2))

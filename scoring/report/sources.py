@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ RUN_FILE = "run.json"
 RUN_FORMAT = "middleham-run"
 RUN_VERSION = 1
 EPISODE_SUFFIXES = (".jsonl", ".json")
+_PARTS = ("episodes", "errors", "attempts")
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +45,27 @@ class Run:
 def find_sources(path: Path) -> Iterator[Run | Path]:
     """The runs and the loose files under a folder, or the file itself."""
     if path.is_dir():
-        yield from _search(path)
+        # Alone, `episodes/` would lack the run's errors, and what it has yet to play.
+        whole = _parent(path) if path.resolve().name == "episodes" else None
+        yield from _search(whole if whole and read_run(whole) else path)
     elif not path.exists():
         raise BadInput(f"{path}: there is no such file or folder")
     else:
         yield (read_run(path.parent) if path.name == RUN_FILE else None) or path
+
+
+def run_around(file: Path) -> Path | None:
+    """The folder of the run that a record lies in."""
+    with suppress(BadInput):
+        if file.resolve().parent.name in _PARTS and (run := read_run(_parent(file.parent))):
+            return run.folder
+    return None
+
+
+def _parent(folder: Path) -> Path:
+    """As it was typed, where that leads to the same place."""
+    true = folder.resolve().parent
+    return folder.parent if folder.parent.resolve() == true else true
 
 
 def _search(folder: Path) -> Iterator[Run | Path]:

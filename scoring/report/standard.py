@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from middleham.records import VERSION, Entry
 from scoring.replay import Replay
 from scoring.report import plots
-from scoring.report.comparison import Comparison
+from scoring.report.comparison import fair_comparison
 from scoring.report.grouping import Contestant, Group
 from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
 from scoring.report.paired_tables import paired_tables
@@ -63,7 +63,7 @@ class StandardReport:
 
     def analyse(self, group: Group) -> Entry:
         profile = self.profile
-        comparison = Comparison(group.contestants, profile.scores)
+        comparison = fair_comparison(group.contestants, profile.scores)
         shifts = comparison.shifts(*profile.ablation) if profile.ablation else {}
         objectives = sorted({episode.objective for _, episode in group.episodes() if episode.scored})
         agents: list[Entry] = [
@@ -144,7 +144,8 @@ def _side(contestant: Contestant) -> Side:
     cells = defaultdict(list)
     for one in contestant.scored:
         cells[Cell(one.seed or 0, one.objective)].append(Play(one.scores, one.seat, one.table))
-    return Side(contestant.name, dict(cells), contestant.mostly_unusable)
+    if_lost = _side(contestant.as_losses()).cells if contestant.left_out_in_play else None
+    return Side(contestant.name, dict(cells), contestant.marks, if_lost=if_lost)
 
 
 def _mean_of(values: Sequence[float | None]) -> float | None:

@@ -51,7 +51,7 @@ def _leaderboard(profile: Profile, agents: list[Entry]) -> Table:
     notes = [
         " ".join(f"{score.label} is {score.meaning}." for score in profile.scores.values()),
         "Intervals are Student's t over seeds, since episodes that share a seed are not independent. "
-        "They run narrow where a score hangs on a few rare wins. "
+        "They run narrow where a score hangs on a few rare wins, and wide where every seed gave the same. "
         "Two intervals may overlap though the paired comparison is settled. "
         "Tiers are Ward clusters of the means, not tests.",
     ]
@@ -94,7 +94,8 @@ def _bootstrap(profile: Profile, agents: list[Entry]) -> Table:
     rows = [[named(agent), *(span(agent[f"{name}_interval"]) for name in profile.scores)] for agent in agents]
     note = (
         f"Percentiles of {RESAMPLES:,} resamples of an agent's cells, to set beside CrucibleBench's figures. "
-        "With few cells they hold the true mean less than 95% of the time."
+        "With few cells they hold the true mean "
+        "less than 95% of the time, and cells that all scored the same give none."
     )
     columns = ["Agent", *(score.title for score in profile.scores.values())]
     return Table("CrucibleBench's bootstrap intervals", columns, rows, [note])

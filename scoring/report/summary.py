@@ -53,13 +53,14 @@ class Player(NamedTuple):
 
     A name alone says nothing of who played, so `origin` keeps namesakes apart. It is `RUN`, with the
     built-in agent that a plan renamed; or a folder's `ACCOUNT`; or, where no settings were recorded,
-    the folder or the table.
+    the folder or the table. A program that is `unverified` gave its own name, with no account or settings.
     """
 
     name: str
     kind: str = "agent"
     settings: str = ""
     origin: str = ""
+    unverified: bool = False
 
     @property
     def came_from(self) -> str:
@@ -101,6 +102,8 @@ class Summary:
     transposed: bool | None = None
     # Whatever else the report for its rules keeps of a scored episode.
     details: Any = None
+    # For one that was left out after play had begun: the same episode, scored as a forfeit.
+    as_loss: "Summary | None" = None
 
     @property
     def finished(self) -> bool:
@@ -125,13 +128,15 @@ def summarise(record: Record, file: str, folder: str, built_in: Mapping[str, str
     in_run = built_in is not None or "repeat" in header
     saw_calls = in_run or "agent" in header
     player = _player(header.get("player"), header.get("agent"))
+    who = header.get("player")
+    account = _label(who.get("account")) if isinstance(who, dict) else ""
     if in_run:
         renamed = (built_in or {}).get(player.name)
         player = player._replace(origin=intern(f"{RUN} of {renamed}") if renamed else RUN)
+    elif account:
+        player = player._replace(name=account, origin=intern(f"{folder}/{ACCOUNT}{account}"))
     elif not (player.settings or "source" in header):
-        player = player._replace(origin=intern(folder))
-    if isinstance(who := header.get("player"), dict) and who.get("account") and not in_run:
-        player = player._replace(origin=intern(f"{folder}/{ACCOUNT}{_label(who['account'])}"))
+        player = player._replace(origin=intern(folder), unverified=player.kind == "agent" and not saw_calls)
     moves = [(turn.get("action"), turn.get("signal")) for turn in record.turns]
     summary = Summary(
         identity=fingerprint(

@@ -2,12 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 AGAINST = {"house": ", against the house", "players": ", at shared tables"}
 NOTHING = "–"
 UNUSABLE = "[unusable replies]"
+UNVERIFIED = "unverified agent"
+BASELINE = " (baseline)"
+NO_SPREAD = "no spread"
 _FEW = 5
+_MOST_PLACES = 9
+
+
+class Marks(NamedTuple):
+    """What must be said beside an agent's name. Each is a field of its JSON too."""
+
+    mostly_unusable: bool = False
+    left_out_in_play: int = 0
+    unverified: bool = False
 
 
 def count(number: int, noun: str) -> str:
@@ -19,13 +31,18 @@ def first_few(items: Sequence[str], separator: str = "; ") -> str:
     return separator.join([*items[:_FEW], *more])
 
 
-def flagged(name: str, mostly_unusable: bool) -> str:
-    return f"{name} {UNUSABLE}" if mostly_unusable else name
+def flagged(name: str, marks: Marks) -> str:
+    return (
+        name
+        + f" ({UNVERIFIED})" * (marks.unverified and not name.endswith(f" ({UNVERIFIED})"))
+        + f" {UNUSABLE}" * marks.mostly_unusable
+        + f" [{marks.left_out_in_play:,} left out]" * bool(marks.left_out_in_play)
+    )
 
 
 def named(agent: Mapping[str, Any]) -> str:
     """An agent's name wherever it stands beside a figure."""
-    return flagged(agent["name"], agent["mostly_unusable"])
+    return flagged(agent["name"], Marks(*(agent[field] for field in Marks._fields)))
 
 
 def p_value(p: float | None) -> str:
@@ -54,7 +71,16 @@ def span(interval: Sequence[float] | None, form: str = ".2f") -> str:
     if not interval:
         return NOTHING
     # A dash beside a minus sign can't be read.
-    return (" to " if interval[0] < 0 else "–").join(format(bound, form) for bound in interval)
+    return _bounds(interval, " to " if interval[0] < 0 else "–", "", int(form[1:-1]))
+
+
+def _bounds(interval: Sequence[float], between: str, sign: str, fewest_places: int) -> str:
+    """Never the same figure twice, which would pass for certainty."""
+    for places in range(fewest_places, _MOST_PLACES):
+        low, high = (format(bound, f"{sign}.{places}f") for bound in interval)
+        if low != high:
+            return f"{low}{between}{high}"
+    return NO_SPREAD
 
 
 def percent_span(interval: Sequence[float] | None) -> str:
@@ -62,7 +88,7 @@ def percent_span(interval: Sequence[float] | None) -> str:
 
 
 def signed_span(interval: Sequence[float] | None) -> str:
-    return f"{interval[0]:+z.3f} to {interval[1]:+z.3f}" if interval else NOTHING
+    return _bounds(interval, " to ", "+z", 3) if interval else NOTHING
 
 
 def signed(number: int | None) -> str:

@@ -49,7 +49,7 @@ def test_cells_that_share_a_seed_are_one_unit(compare, tmp_path):
 
 
 def test_jazz_is_compared_over_tunes_on_any_metric_and_with_baselines(compare, tmp_path):
-    save_all(tmp_path, whole_book("bird", perfect))
+    save_run(tmp_path, whole_book("bird", perfect))
     pair = compare(tmp_path, "bird", "likeliest", "--json")
     assert (pair["difference"], pair["cells"], pair["units"]) == pytest.approx((0.3215, 33, 15), abs=5e-4)
     assert "bird is ahead." in compare(tmp_path, "bird", "likeliest", "--score", "interval_distance")

@@ -9,6 +9,7 @@ from middleham.records import read_record
 from middleham.unusable import STOPPING_LEAD, ReplyTally
 from scoring.report.publish import build_report
 from tests.harness.test_bench import A_CENT
+from tests.support.processes import middleham
 from tests.support.stub_model import Answer, move
 
 
@@ -67,3 +68,18 @@ def test_each_earlier_attempt_is_kept_and_no_call_is_counted_twice(stub, run_her
     (reported,) = build_report([run.folder.path]).agents()
     assert reported["cost"] == pytest.approx(run.meter.spent) == 0.5
     assert records(run, "errors") == []
+
+
+def test_an_overflow_is_marked_and_no_rerun_is_advised(stub, tmp_path):
+    too_long = Answer("This model's maximum context length is 2048 tokens", status=400)
+    stub.respond = lambda request: too_long if len(stub.requests) > 2 else move("look")
+    plan = tmp_path / "plan.toml"
+    plan.write_text(
+        'seeds = 1\nrepeats = 1\nobjectives = ["gain_watch_trust"]\n'
+        f'[[agents]]\nmodel = "openai/m"\napi_base = "{stub.url}"\n'
+    )
+    done = middleham("bench", plan, "--out", tmp_path / "run")
+    assert done.returncode == 1
+    assert "openai/m [1 left out]" in done.stdout
+    assert all("again won't help" in said for said in (done.stdout, done.stderr))
+    assert "tries them again" not in done.stderr

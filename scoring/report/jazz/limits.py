@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jazz import BASELINES, TOO_SMALL
+from middleham.unusable import was_stopped
 from scoring.report.jazz.comparison import RIVAL, JazzComparison
 from scoring.report.jazz.statistics import FEWEST_TUNES
 from scoring.report.jazz.takes import Row, Take
@@ -13,7 +14,24 @@ def jazz_limits(takes: Sequence[Take], rows: Sequence[Row], comparison: JazzComp
     if not takes:
         return ["No episode was scored, so nothing can be concluded."]
     scored = [row for row in rows if row.scores]
-    return [*_corpus(takes, comparison), *_keys(scored), *_coverage(scored, comparison.tune_of)]
+    about = [*_corpus(takes, comparison), *_keys(scored), *_coverage(scored, comparison.tune_of)]
+    return [*about, *_agents(scored, comparison.rival)]
+
+
+def _agents(rows: Sequence[Row], rival: str | None) -> Iterator[str]:
+    if stopped := [
+        row.name for row in rows if any(was_stopped({"error": one.error}) for one in row.contestant.episodes)
+    ]:
+        yield (
+            f"Stopped for unusable replies: {first_few(stopped, ', ')}. The tasks then in flight are scored "
+            "as empty answers. Which tasks were reached hangs on timing, so these figures can't be compared "
+            "with each other or with the rest."
+        )
+    if rival == RIVAL and any(row.name == RIVAL for row in rows):
+        yield (
+            f"An agent here is named {RIVAL}, like the baseline. The table against {RIVAL} and its verdicts "
+            "are against the baseline, and the pairs and ties are with the agent."
+        )
 
 
 def _corpus(takes: Sequence[Take], comparison: JazzComparison) -> Iterator[str]:

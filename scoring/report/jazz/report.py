@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from jazz import BASELINES, RELEASED_METRICS, TARGETS, Scores, omnibook
+from jazz import BASELINES, RELEASED_METRICS, TARGETS, Scores, omnibook, released_scores, score_task
 from jazz.install import LICENCE
 from middleham.records import Entry
+from middleham.unusable import was_stopped
 from scoring.replay import Replay
 from scoring.report.grouping import Contestant, Group
 from scoring.report.jazz.comparison import JazzComparison
@@ -19,16 +20,16 @@ from scoring.report.section import Section
 from scoring.report.summary import UNREPLAYABLE, Player, Summary
 from scoring.report.table import Table
 from scoring.report.viewer import reply_view
+from scoring.report.wording import BASELINE
 
 _NO_KEY_CHANGE = {"key_change_tasks": 0} | dict.fromkeys(
     ("key_change", "key_change_interval", "key_change_t_interval", "key_change_verdict")
 )
 _MEASURES = {
-    name: Measure(name, name.replace("_", " ").capitalize(), metric.higher_is_better)
+    name: Measure(name, name.replace("_", " ").capitalize(), metric.higher_is_better, name == "jaccard")
     for name, metric in RELEASED_METRICS.items()
 }
-# A report pairs agents on this alone, and `compare` on any.
-_PAIRED = {"jaccard": _MEASURES["jaccard"]}
+_PAIRED = {name: measure for name, measure in _MEASURES.items() if measure.in_report}
 
 
 class JazzReport:
@@ -50,22 +51,25 @@ class JazzReport:
         summary.details = take_of(replayed)
 
     def forfeit(self, replayed: Replay, summary: Summary) -> None:
-        summary.details = take_of(replayed, forfeit=True)
-        summary.scores = worst_scores(summary.details.task)
+        summary.details = take = take_of(replayed, forfeit=True)
+        # A stop catches however many tasks are in flight, so they score as an unusable reply does.
+        stopped = was_stopped(replayed.record.end)
+        summary.scores = released_scores(score_task(take.task, ())) if stopped else worst_scores(take.task)
 
     def sides(self, group: Group) -> list[Side]:
-        """The agents, and each baseline whose name no agent has."""
-        rows, comparison = rows_of(group), JazzComparison(takes_in(group))
+        """The agents, and the baselines. One whose name an agent has is told apart."""
+        rows, comparison = rows_of(group), JazzComparison(takes_in(group.as_losses()))
 
         def cells(scores: Mapping[str, Scores]) -> dict[Cell, list[Play]]:
             return {Cell(comparison.tune_of[task], task): [Play(found)] for task, found in scores.items()}
 
-        sides = {name: Side(name, cells(scores)) for name, scores in comparison.baselines.items()}
+        sides, taken = [], {row.name for row in rows}
+        for name, scores in comparison.baselines.items():
+            sides.append(Side(name + BASELINE * (name in taken), cells(scores)))
         for row in rows:
-            sides[row.name] = Side(
-                row.name, cells(row.scores), row.contestant.mostly_unusable, row.transposed
-            )
-        return list(sides.values())
+            if_lost = cells(row.scores_if_lost()) if row.contestant.left_out_in_play else None
+            sides.append(Side(row.name, cells(row.scores), row.contestant.marks, row.transposed, if_lost))
+        return sides
 
     def transcript(self, replayed: Replay) -> Entry:
         return {"turns": [reply_view(turn) for turn in replayed.record.turns]}

@@ -6,8 +6,19 @@ from jazz import BASELINES, RELEASED_METRICS
 from middleham.records import Entry
 from scoring.report.cost_tables import cost_tables
 from scoring.report.jazz.statistics import FEWEST_TUNES
+from scoring.report.left_out import IN_DOUBT
 from scoring.report.table import Table
-from scoring.report.wording import NOTHING, count, figure, first_few, named, ranges, signed_span, span
+from scoring.report.wording import (
+    BASELINE,
+    NOTHING,
+    count,
+    figure,
+    first_few,
+    named,
+    ranges,
+    signed_span,
+    span,
+)
 from scoring.statistics import FALSE_DISCOVERY_RATE
 
 _VERDICTS = {
@@ -15,6 +26,7 @@ _VERDICTS = {
     "behind": "loses to it",
     "tied": "can't be told from it",
     "borderline": "too close to call",
+    IN_DOUBT: "in doubt: see what was left out",
     None: "too few tunes to say",
 }
 _KEY_VERDICTS = _VERDICTS | {
@@ -104,7 +116,7 @@ def _lead(agents: list[Entry], results: Entry) -> Table:
 
 def _metrics(players: list[Entry], title: str, metrics: tuple[str, ...], form: str) -> Table:
     columns = ["Player"]
-    rows = [[named(player) + " (baseline)" * (player["kind"] == "baseline")] for player in players]
+    rows = [[named(player) + BASELINE * (player["kind"] == "baseline")] for player in players]
     for metric in metrics:
         columns += [metric.replace("_", " ").capitalize(), "95%"]
         for row, player in zip(rows, players, strict=True):
@@ -133,6 +145,8 @@ def _ties(agents: list[Entry], pairs: list[Entry]) -> Table:
         f"tunes, on the tasks that both answered, with Benjamini-Hochberg at {FALSE_DISCOVERY_RATE}. "
         "Tied agents may still differ: these tasks don't show it."
     ]
+    if any(agent["left_out_in_play"] for agent in agents):
+        notes.append("A lead that would not hold with the episodes left out as losses is not listed.")
     if len(pairs) < len(agents) * (len(agents) - 1) // 2:
         notes.append(f"Pairs that are not listed were not tested. A pair needs {needs}.")
     columns = ["No.", "Agent", "Tied with", "Ahead of", "Behind"]

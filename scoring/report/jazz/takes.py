@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from jazz import RELEASED_METRICS, TARGETS, BaselineScores, Scores, Task, score_task
+from jazz import RELEASED_METRICS, TARGETS, BaselineScores, Scores, Task, score_task, wrong_notes
 from scoring.replay import Replay
 from scoring.report.grouping import Contestant, Group
 from scoring.report.summary import Summary
@@ -37,6 +37,9 @@ class Row:
     def name(self) -> str:
         return self.contestant.name
 
+    def scores_if_lost(self) -> dict[str, Scores]:
+        return _task_means(self.contestant.as_losses().scored)
+
 
 def take_of(replayed: Replay, forfeit: bool = False) -> Take:
     task, baselines = _shared(json.dumps([replayed.setup["task"], replayed.setup["baselines"]]))
@@ -47,8 +50,8 @@ def take_of(replayed: Replay, forfeit: bool = False) -> Take:
 
 def worst_scores(task: Task) -> Scores:
     """Each metric's worst from silence, from every note, and from just the notes that were not played."""
-    wrong = [tuple(note for note in range(12) if note not in played) for played in task.target_sets]
-    tried = [score_task(task, answer) for answer in ([()] * TARGETS, [tuple(range(12))] * TARGETS, wrong)]
+    answers: list[list[tuple[int, ...]]] = [[()] * TARGETS, [tuple(range(12))] * TARGETS, wrong_notes(task)]
+    tried = [score_task(task, answer) for answer in answers]
     return {
         name: (min if metric.higher_is_better else max)(scores[name] for scores in tried)
         for name, metric in RELEASED_METRICS.items()

@@ -37,7 +37,7 @@ def set_list(group: Group) -> Entry:
             answer |= {"forfeit": True} if take.forfeit else {}
             view["answers"].append(answer | {"id": episode.identity, "scores": _rounded(episode.scores)})
     return {
-        "players": [flagged(row.name, row.contestant.mostly_unusable) for row in rows],
+        "players": [flagged(row.name, row.contestant.marks) for row in rows],
         "metrics": [name.replace("_", " ").capitalize() for name in RELEASED_METRICS],
         "tasks": sorted(tasks.values(), key=lambda view: (view["title"], view["bars"])),
     }

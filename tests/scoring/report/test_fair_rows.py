@@ -41,7 +41,7 @@ def stopped(end, turns=3, **options):
 def test_giving_up_a_losing_episode_scores_less_than_playing_it_out(tmp_path, end, turns):
     records = [played(name, WINNING, cost=1) for name in ("quitter", "stayer")]
     records.append(played("stayer", IDLE, seed=2))
-    errors = [stopped(end, turns, name="quitter", seed=2), stopped(PROVIDERS, name="stayer", seed=3)]
+    errors = [stopped(end, turns, name="quitter", seed=2), stopped(PROVIDERS, 0, name="stayer", seed=3)]
     agents, said = read(save_run(tmp_path, records, errors))
     quitter, won = agents["quitter"], records[0].end["scores"]
     assert (quitter["hard"], quitter["full"]) == pytest.approx(
@@ -105,7 +105,8 @@ def test_a_name_alone_pools_nothing(tmp_path):
     agents, said = read(run, town, save_all(tmp_path / "town2", [played("reader", IDLE)]))
     assert (agents["reader"]["hard"], agents["reader"]["episodes"]) == (alone["hard"], 1)
     assert sorted(agent["episodes"] for agent in agents.values()) == [1, 1, 1, 2]
-    assert all(part in said for part in ("from town2", "from the account Dice", "Known only by the name"))
+    assert agents["Dice"]["episodes"] == 1
+    assert all(part in said for part in ("from town2", "Known only by the name"))
     assert len(read(run, renamed)[0]) == 2
     assert len(read(run, save_run(tmp_path / "more", [played("reader", IDLE, seed=2, agent={})]))[0]) == 1
     assert len(read(*(save_table(tmp_path / f"{score}.csv", {"gpt": [score]}) for score in (2, 3)))[0]) == 2
