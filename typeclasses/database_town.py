@@ -68,6 +68,8 @@ class DatabaseTown:
         # An admin's wording stays until the content itself changes.
         if thing.db.shipped_text != (name, description):
             thing.key, thing.db.desc = thing.db.shipped_text = name, description
+        if "npc" in thing._content_types:
+            _keep_out_of_pockets(thing, home)
         self._keys[thing.id] = key
         self._shipped_ids.add(thing.id)
         return thing
@@ -244,6 +246,16 @@ class DatabaseTown:
         if place.kind == "player":
             return self.character(place.key)
         return (self.rooms if place.kind == "room" else self._npcs)[place.key]
+
+
+def _keep_out_of_pockets(person: Any, room: Any) -> None:
+    """A stored town has Evennia's usual `get` lock. It is replaced only once, so an admin's own stays."""
+    if not person.db.shipped_lock:
+        if person.locks.get("get") == "get:all()":
+            person.locks.add("get:false()")
+        person.db.shipped_lock = True
+    if person.location and not isinstance(person.location, DefaultRoom):
+        person.location = person.home if isinstance(person.home, DefaultRoom) else room
 
 
 def _wording(thing: Any) -> dict[str, Any]:

@@ -50,6 +50,10 @@ class Npc(Lasting, DefaultObject):
 
     _content_types = ("npc",)
 
+    def basetype_setup(self) -> None:
+        super().basetype_setup()
+        self.locks.add("get:false()")
+
     def standing(self, character: "Character") -> Standing | None:
         stored = self.attributes.get(str(character.id), category="standing")
         return Standing(*stored) if stored else None

@@ -137,6 +137,46 @@ def check_errands_come_round_again_and_standing_stays(town):
     assert isinstance(ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})[1], AskedFor)
 
 
+def started_again(town):
+    from typeclasses.database_town import DatabaseTown
+
+    return DatabaseTown(town.content)
+
+
+def townsfolk(town):
+    from evennia.objects.models import ObjectDB
+
+    return [thing for thing in ObjectDB.objects.order_by("id") if "npc" in thing._content_types]
+
+
+def check_no_contrib_may_pick_up_the_townsfolk(town):
+    from evennia.utils import create
+
+    create.create_object("typeclasses.objects.Npc", "Stranger", nohome=True)
+    assert {person.access(town.character("Ann"), "get") for person in townsfolk(town)} == {False}
+
+
+def check_stored_townsfolk_are_locked_once_and_an_admins_lock_stays(town):
+    usual, admins, *_ = townsfolk(town)
+    for person, lock in ((usual, "get:all()"), (admins, "get:perm(Builder)")):
+        person.attributes.remove("shipped_lock")
+        person.locks.add(lock)
+    started_again(town)
+    assert [person.locks.get("get") for person in (usual, admins)] == ["get:false()", "get:perm(Builder)"]
+    usual.locks.add("get:all()")
+    started_again(town)
+    assert usual.locks.get("get") == "get:all()"
+
+
+def check_townsfolk_who_were_carried_off_go_home_at_the_start(town):
+    carried, boxed, moved, *_ = townsfolk(town)
+    rooms = [carried.location, boxed.location, town.rooms["city_gate"]]
+    carried.location, boxed.location = town.character("Ann"), town.items["old_map"]
+    moved.location = town.rooms["city_gate"]
+    started_again(town)
+    assert [person.location for person in (carried, boxed, moved)] == rooms
+
+
 CHECKS = town_contract.CHECKS | {
     name: check for name, check in list(globals().items()) if name.startswith("check_")
 }
