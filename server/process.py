@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import threading
+import traceback
 from contextlib import suppress
 from typing import NoReturn
 
@@ -14,6 +15,7 @@ from server.error_reports import quotes_a_typed_line
 from server.gc_tuning import collect_seldom
 from server.late_inflect import postpone_inflect
 from server.options import ProcessOptions
+from server.own_code import mistake_in_own_code
 
 _LOG_BYTES = 5_000_000
 _LOG_FILES = 5
@@ -53,6 +55,12 @@ def main(role: str) -> NoReturn:
     except MiddlehamError as error:
         os.write(options.report, str(error).encode())
         leave(2)
+    except Exception as error:
+        if not (mistake := mistake_in_own_code(error)):
+            raise
+        # The launcher quotes the last line.
+        print(traceback.format_exc() + mistake, file=sys.stderr, flush=True)
+        leave(1)
     leave(0)
 
 

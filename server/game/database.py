@@ -18,6 +18,7 @@ from django.db import DatabaseError, transaction
 from middleham.errors import BadInput
 from middleham.places import cache_folder
 from server.data_folder import DataFolder
+from server.own_code import load_own_code
 
 
 def open_database(data: DataFolder) -> None:
@@ -45,6 +46,7 @@ def open_database(data: DataFolder) -> None:
         if on_postgresql:
             evennia._init()
         data.write_stamp(f"{release}+postgresql" if on_postgresql else release)
+        load_own_code()
         with transaction.atomic():
             _create_first_objects()
     except DatabaseError as error:
