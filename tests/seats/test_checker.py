@@ -1,6 +1,7 @@
 """The checker passes every registered rule set, and catches each way of breaking the contract."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -41,6 +42,19 @@ def with_a_tuple(game, moves, step):
     return played
 
 
+def with_a_telling_refusal(game, seat, line, read):
+    try:
+        return read(game, seat, line)
+    except BadInput:
+        raise BadInput(all_worth(game)) from None
+
+
+def scoring(gain):
+    return lambda game, results: {
+        seat: own | {"scores": {"gain": gain}} for seat, own in results(game).items()
+    }
+
+
 @pytest.mark.parametrize(
     ("method", "fault", "complaint"),
     [
@@ -58,6 +72,21 @@ def with_a_tuple(game, moves, step):
         ("read", lambda game, seat, line, was: Move({"bid": int(line[4:])}), "raised ValueError"),
         ("read", counted, "reading a line changed the game"),
         ("results", lambda game, was: {"north": {"success": True}}, "a result lacks"),
+        ("read", with_a_telling_refusal, "north's refusal of a line gives away"),
+        ("recap", lambda game, seat, last, was: all_worth(game), "north's recap gives away"),
+        ("question", lambda game, seat, was: all_worth(game), "north's question gives away"),
+        (
+            "step",
+            lambda game, moves, was: replace(was(game, moves), public=all_worth(game)),
+            "round 1, north's text as a watcher gives away",
+        ),
+        ("results", scoring(-1000), "gain is -1000, outside its bounds of -267 and inf"),
+        (
+            "view",
+            lambda game, seat, was: was(game, seat) | {"max_turns": 2},
+            "move 3, though its max_turns is 2",
+        ),
+        ("view", lambda game, seat, was: was(game, seat) | {"turns": 0}, "its view counts 0 turns"),
     ],
 )
 def test_it_catches_a_fault(monkeypatch, method, fault, complaint):
@@ -67,6 +96,13 @@ def test_it_catches_a_fault(monkeypatch, method, fault, complaint):
     monkeypatch.setattr(Auction, method, lambda *arguments: fault(*arguments, was))
     with pytest.raises(BrokenContract, match=complaint):
         check_rule_set(rule_set("bids"), seeds=10)
+
+
+def test_it_catches_a_score_above_the_highest(monkeypatch):
+    scores = rule_set("bids").profile.scores
+    monkeypatch.setitem(scores, "score", replace(scores["score"], highest=1))
+    with pytest.raises(BrokenContract, match=r"outside its bounds of -267 and 1$"):
+        check_rule_set(rule_set("bids"))
 
 
 def test_a_rule_set_that_names_no_secret_is_not_taken_on_trust(monkeypatch):
