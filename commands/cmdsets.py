@@ -16,6 +16,7 @@ from commands import (
     watching,
 )
 from commands.help import Help
+from middleham.records import VERSION
 
 _EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
 _OUTSIDE_EPISODES = (
@@ -113,6 +114,8 @@ class EpisodeCmdSet(CmdSet):
         episode = self.cmdsetobj.player.episode
         verbs = {verb.key for verb in episode.brief.verbs}
         members: list[type[base.Command]] = [*_EVERYWHERE, episodes.Turn]
+        if episode.recording.rules.record_version != VERSION:
+            members.append(episodes.EpisodeInAnyGame)
         members += (command for command in free_commands.ALL if command.key not in verbs)
         for name in (*episode.brief.commands, *["table"] * episode.is_table):
             members += _ON_REQUEST[name]

@@ -1,5 +1,6 @@
 """Starting, playing and leaving an episode."""
 
+import inspect
 from contextlib import suppress
 
 from evennia.commands.cmdhandler import CMD_NOMATCH
@@ -83,6 +84,17 @@ class Episode(Command):
         watchers.allow(player)
         who = "Anyone" if player.watchable else "Nobody"
         player.tell(f"{who} may watch your episodes, until you disconnect.")
+
+
+class EpisodeInAnyGame(Episode):
+    # The help above names two games and their options, and is part of the released games' text.
+    __doc__ = (
+        "episode start OBJECTIVE [rules=GAME] [OPTION=VALUE]\n"
+        "  Play a scored game, once this one is over. Outside an episode, type episode to list them.\n"
+        "episode status" + (inspect.getdoc(Episode) or "").partition("episode status")[2]
+    )
+
+    key = "episode"
 
 
 class Quit(Command):

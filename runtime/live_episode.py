@@ -31,7 +31,8 @@ class SeatState(Generic[PlayerT]):
     """`who` is the seat's `player` in the record, and `occupant` their connection while they have one.
 
     `unread` is text that has not been sent yet. What was sent reaches to round `read_to`, with the opening
-    as round 0. `calls` are the judge's since the seat's last entry.
+    as round 0. `told_in` is the last round in which it was told whose turn it is.
+    `calls` are the judge's since the seat's last entry.
     """
 
     who: Entry
@@ -39,6 +40,7 @@ class SeatState(Generic[PlayerT]):
     house: BuiltInPlayer | None = None
     unread: list[str] = field(default_factory=list)
     read_to: int = -1
+    told_in: int = 0
     calls: list[Entry] = field(default_factory=list)
 
 

@@ -58,9 +58,13 @@ def pass_on(player: Player) -> None:
 def seat_view(episode: Episode, seat: Seat) -> Entry:
     view = episode.game.view(seat)
     if episode.is_table:
-        left = math.ceil(episode.clock.getTime() - reactor.seconds()) if episode.clock else None
+        left = seconds_left(episode)
         view = view | {"seat": seat, "waiting": episode.is_waiting(seat), "seconds_left": left}
     return view
+
+
+def seconds_left(episode: Episode) -> int | None:
+    return math.ceil(episode.clock.getTime() - reactor.seconds()) if episode.clock else None
 
 
 def _note_state(player: Player) -> None:
@@ -82,4 +86,6 @@ def _state(player: Player) -> dict[str, Any]:
 
 
 def _prompt(view: dict[str, Any]) -> str:
-    return f"{view.get('unit', 'turn')} {view['turns'] + 1}/{view['max_turns']}> "
+    # At a table, the others may still play after a seat's last move.
+    turn = min(view["turns"] + 1, view["max_turns"])
+    return f"{view.get('unit', 'turn')} {turn}/{view['max_turns']}> "

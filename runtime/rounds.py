@@ -10,7 +10,7 @@ from middleham.connection import Reply
 from middleham.records import Seat
 from runtime import endings, watchers
 from runtime.player import Episode, Player, Refusal, Server, notify
-from runtime.replies import seat_view
+from runtime.replies import seat_view, seconds_left
 from runtime.saving import NotSaved
 from world.contract import MISSED, Move
 
@@ -59,8 +59,23 @@ def catch_up(player: Player) -> None:
         waiting = episode.is_waiting(player.seat)
         for text in () if waiting and player.agent_name else episode.take_unread(player.seat):
             player.tell(text)
-        if waiting:
-            player.tell(_waiting_for(episode))
+        if news := _whose_turn(episode, player):
+            player.tell(news)
+
+
+def _whose_turn(episode: Episode, player: Player) -> str:
+    """Empty for a program that is to move, and while all the seats move in every round."""
+    recording, seat = episode.recording, player.seat
+    episode.seats[seat].told_in = recording.round
+    if episode.is_waiting(seat):
+        return _waiting_for(episode)
+    if player.agent_name or not (episode.is_table and recording.awaits(seat)):
+        return ""
+    sat_out = recording.last_move.get(seat, 0) < recording.round - 1
+    if not sat_out and len(episode.game.to_move()) == len(episode.seats):
+        return ""
+    left = seconds_left(episode)
+    return "It is your turn." + (f" You have {left} s." if left else "")
 
 
 def _waiting_for(episode: Episode) -> str:
@@ -84,6 +99,9 @@ def go_on(server: Server, episode: Episode, time_is_up: bool = False) -> None:
         if episode.round_seconds and not episode.clock:
             episode.clock = reactor.callLater(episode.round_seconds, _at_the_clock, server, episode, True)
         for player in episode.occupants():
+            is_untold = player.reads_news and episode.seats[player.seat].told_in < episode.recording.round
+            if is_untold and (news := _whose_turn(episode, player)):
+                notify([player], news)
             if not episode.is_waiting(player.seat):
                 player.wake()
 

@@ -67,7 +67,8 @@ def _heading(replay: Replay) -> str:
         if replay.setup.get(key) is not None
     ]
     facts += [f"seat {header['seat']}"] if "seat" in header else []
-    facts += [f"judge {header.get('judge')}", *(["practice"] if header.get("practice") else [])]
+    facts += [f"judge {header['judge']}"] if header.get("judge") else []
+    facts += ["practice"] if header.get("practice") else []
     name = player.get("name") if isinstance(player, dict) else "Somebody"
     return one_line(f"{name} plays {replay.setup['objective']} ({', '.join(facts)})")
 
