@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import zipfile
 
 from tests.shared_data import CHECKOUT
 from tests.support.processes import middleham
+from tests.support.toy import PLUGINS
 
 
 def test_the_wheel_puts_only_its_own_name_into_site_packages(wheel):
@@ -25,6 +27,14 @@ def test_the_wheel_plays_from_a_folder_with_its_own_server_and_agents(installed,
     assert "Middleham Main Square" in done.stdout
     assert (tmp_path / "data" / "town.db").exists()
     assert {path for path in work.rglob("*") if path.is_file()} == set(own_files)
+
+
+def test_a_plug_in_is_imported_and_checked_as_the_docs_say(installed, tmp_path):
+    page = (CHECKOUT / "docs" / "rule-sets.md").read_text()
+    script = "".join(re.findall(r"(?s)```python\n(from .*?)```", page)) + "test_it_keeps_the_contract()"
+    environment = os.environ | {"PYTHONPATH": PLUGINS}
+    done = middleham("-c", script, command=[installed.python], cwd=tmp_path, env=environment)
+    assert done.returncode == 0, done.stderr
 
 
 def test_importing_the_package_changes_nothing():
