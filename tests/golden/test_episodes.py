@@ -13,7 +13,7 @@ from tests.support.solo import Solo
 
 EPISODES = load("episodes")
 # These reached the released rules, and are now the server's own. Each is given with whether it is refused.
-FREED = dict.fromkeys(("who", "watch", "colour on", "width 40"), False) | dict.fromkeys(
+FREED = dict.fromkeys(("who", "watch", "leaderboard", "colour on", "width 40"), False) | dict.fromkeys(
     (
         "table",
         "table open market",
