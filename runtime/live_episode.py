@@ -58,7 +58,6 @@ class LiveEpisode(Generic[PlayerT]):
         self.clock: Any = None
         self.ended = False
         self._holds_passwords = False
-        self._entries: list[Entry] = []
         self._preferences: dict[Seat, Mapping[str, Any]] = {}
 
     @classmethod
@@ -94,7 +93,7 @@ class LiveEpisode(Generic[PlayerT]):
             raise BadInput(f"its record does not replay: {restored.obstacle}")
         os.truncate(path, sum(len(line) + 1 for line in lines))
         episode = cls(restored.recording, path, header)
-        episode.ended, episode._entries = end is not None, list(record.turns)
+        episode.ended = end is not None
         episode._holds_passwords = record.turns is not entries
         episode._preferences = dict.fromkeys(episode.seats, preferences)
         # A crash may have torn off the round that the last move completed, or the end.
@@ -160,14 +159,14 @@ class LiveEpisode(Generic[PlayerT]):
         try:
             self._append([*entries, *([self._end(mover) | (more or {})] if ends else ())])
         except OSError as error:
-            self.recording = restore(Record(self.header, self._entries)).recording
+            header, *stored = map(json.loads, self.path.read_bytes().splitlines())
+            self.recording = restore(without_passwords(Record(header, stored))).recording
             self.game = self.recording.game
             for seat, state in self.seats.items():
                 # A house player may have made the move that is undone.
                 state.house = None
                 self.adapt(seat, self._preferences.get(seat, {}))
             raise NotSaved(error.strerror) from None
-        self._entries += entries
         self.ended |= ends
         if mover:
             self.seats[mover].calls = []

@@ -2,9 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from middleham.records import FORMAT, SEATED_VERSION, SOLO, VERSION, Entry, Seat
 from world.contract import Deal, Move, Round, RuleSet, Speech
+
+
+class PastRound(NamedTuple):
+    """What is kept of a `Round`. Its events and state are in the record alone."""
+
+    texts: Mapping[Seat, str]
+    public: str
+    invalid: frozenset[Seat]
 
 
 class Recording(ABC):
@@ -13,7 +22,7 @@ class Recording(ABC):
     def __init__(self, rules: RuleSet, deal: Deal) -> None:
         self.rules = rules
         self.game = rules.open(deal)
-        self.rounds: list[Round] = []
+        self.rounds: list[PastRound] = []
         self.left: set[Seat] = set()
         # The round of each seat's last typed move.
         self.last_move: dict[Seat, int] = {}
@@ -64,9 +73,10 @@ class Recording(ABC):
     def _play(self) -> Round:
         # In the order of the seats, so that the order in which moves came can change nothing.
         moves = {seat: self._moves[seat] for seat in self.rules.brief.seats if seat in self._moves}
-        self.rounds.append(self.game.step(moves))
+        played = self.game.step(moves)
+        self.rounds.append(PastRound(played.texts, played.public, played.invalid))
         self._moves, self._to_move = {}, self.game.to_move()
-        return self.rounds[-1]
+        return played
 
     def result(self, seat: Seat) -> Entry:
         """The seat's outcome and results. One that was left, or is not over, has no scores."""

@@ -1,6 +1,5 @@
 """Finds the command for a line: Middleham's own by the whole first word, and stock ones as Evennia does."""
 
-from operator import is_
 from typing import Any, NamedTuple
 
 from evennia.commands.cmdparser import cmdparser
@@ -16,6 +15,7 @@ class _Index(NamedTuple):
     """`commands` is the list that it was made from."""
 
     commands: list[Any]
+    size: int
     own: dict[str, list[Any]]
     stock: list[Any]
     no_match: list[Any]
@@ -24,7 +24,7 @@ class _Index(NamedTuple):
 def find_command(line: str, cmdset: Any, caller: Any, **options: Any) -> list[tuple[Any, ...]]:
     """The stock parser would also read `@look` and `look-2` as commands, which the classic rules do not."""
     word, rest = first_word(line)
-    _, by_word, stock, no_match = _index_of(cmdset)
+    _, _, by_word, stock, no_match = _index_of(cmdset)
     own = [(word, rest, one, len(word), 1.0, word) for one in by_word.get(word, ()) if one.access(caller)][
         -1:
     ]
@@ -40,13 +40,9 @@ def find_command(line: str, cmdset: Any, caller: Any, **options: Any) -> list[tu
 
 def _index_of(cmdset: Any) -> _Index:
     index: _Index | None = vars(cmdset).get("middleham_index")
-    if (
-        index
-        and all(map(is_, index.commands, cmdset.commands))
-        and len(index.commands) == len(cmdset.commands)
-    ):
+    if index and index.commands is cmdset.commands and index.size == len(cmdset.commands):
         return index
-    index = cmdset.middleham_index = _Index(list(cmdset.commands), {}, [], [])
+    index = cmdset.middleham_index = _Index(cmdset.commands, len(cmdset.commands), {}, [], [])
     for command in cmdset.commands:
         if command.key == CMD_NOMATCH:
             index.no_match[:] = [command]
