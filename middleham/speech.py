@@ -1,0 +1,87 @@
+"""What speech does, in a form that rules can check, and what a judge makes of a free line.
+
+It serves the open town and the newer rule sets. The released ones have `middleham.signals`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+from typing import Literal
+
+ACTS: Mapping[str, str] = MappingProxyType(
+    {
+        "greet": "says hello",
+        "farewell": "says goodbye",
+        "introduce": "says who they are, or that they are new here",
+        "thank": "thanks the listener",
+        "praise": "compliments the listener, or something of theirs",
+        "sympathise": "feels for the listener, or for someone spoken of",
+        "confide": "tells of a grief or trouble of their own",
+        "joke": "jokes, or laughs",
+        "order": "orders food or drink, or wants to buy or sell",
+        "remark": "says something that asks for nothing",
+        "ask": "asks about a subject, or to hear more",
+        "locate": "asks where a person, place or thing is",
+        "offer": "offers help, or asks for work",
+        "agree": "says yes to what the listener has just asked",
+        "decline": "says no to what the listener has just asked, or takes back a promise",
+        "promise": "gives their word",
+        "delay": "asks for more time to keep a promise",
+        "choose": "gives one of the answers that are open to them",
+        "request": "asks the listener to recommend them or vouch for them",
+        "apologise": "says sorry for a wrong of their own, or asks how to make amends",
+        "claim": "says that someone sent or trusts them, or that they have an item",
+        "bribe": "offers money or a reward for a favour",
+        "insult": "insults or threatens the listener",
+        "accuse": "charges someone with a wrong",
+    }
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Act:
+    """`kind` is one of `ACTS`, and `about` a subject's key."""
+
+    kind: str
+    about: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """Something that speech can be about. `words` name it, and `examples` are whole lines that mean it.
+
+    A `question` is one that anybody may be asked, such as who they are. A `choice` is an answer that is open
+    to the speaker just now. To speak of a `secret` is dangerous.
+    """
+
+    kind: Literal["person", "item", "place", "scenery", "topic", "secret", "question", "deed", "choice"]
+    name: str
+    words: tuple[str, ...] = ()
+    examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """All that a judge is told besides the line. `listener` is a key of `subjects`.
+
+    `last` is the speaker's last act with this listener. `said` is the listener's last speech, `mentioned` the
+    subjects in it with the chief one first, and `asked` whether it ended in a question to answer yes or no.
+    """
+
+    listener: str
+    subjects: Mapping[str, Subject]
+    last: Act | None = None
+    said: str = ""
+    mentioned: tuple[str, ...] = ()
+    asked: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """One part of a line. `likely` has what it may mean, the likeliest first, and is never empty.
+
+    It is `plain` if it says the first in so many words, and `likely` if that is a good guess.
+    """
+
+    likely: tuple[Act, ...]
+    certainty: Literal["plain", "likely", "unsure"]
