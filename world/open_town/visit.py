@@ -1,14 +1,15 @@
 """The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
 
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter
 
 from middleham.actions import Action
-from middleham.signals import Signal
-from world.intrigue import briefing, rules
+from middleham.signals import INTRIGUE_ACTS, Meaning, Signal
+from middleham.speech import Act, Context, Subject
+from world.intrigue import briefing, prose, rules
 from world.intrigue.affairs import Affairs
 from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.events import DayBroke
@@ -83,6 +84,40 @@ class Visit:
 
     def journal(self) -> str:
         return journal(self.game, self._memory.notes)
+
+    def context(self, npc: str) -> Context:
+        """What a judge needs to read a line said to this person now."""
+        subjects = {
+            key: Subject(found["kind"], found["name"], tuple(found["words"]))  # type: ignore[arg-type]
+            for key, found in self.game.scenario.subjects(None).items()
+        }
+        subjects |= {key: Subject("place", room.name) for key, room in self.game.scenario.rooms.items()}
+        return Context(npc, subjects, asked=self._was_asked(npc))
+
+    def speak(self, npc: str, acts: Sequence[Act]) -> list[Event]:
+        """Plays a line's acts in order, as one turn."""
+        act = acts[-1] if acts else Act("greet")
+        kind = {"agree": "promise", "accuse": "insult", "thank": "praise"}.get(act.kind, act.kind)
+        return self.play(
+            Action("talk", npc), Meaning.plain(kind if kind in INTRIGUE_ACTS else "chat", act.about), {}
+        )
+
+    def narrate(self, events: Sequence[Event], players: Sequence[str] = ()) -> str:
+        """The text of the turn that has just been played."""
+        return prose.narrate(self.game, events, players)
+
+    def would_harm(self, npc: str, act: Act) -> bool:
+        """Whether the act would now lower standing, bind or release the player, or settle a choice."""
+        risky = ("agree", "decline", "promise", "choose", "claim", "bribe", "insult", "accuse")
+        return act.kind in risky or act.about in ("marked", self.game.plot.roles[npc].sore)
+
+    def suggestions(self, npc: str) -> list[Act]:
+        """What the player knows to say to this person now, the most pressing first."""
+        answers = [Act("agree"), Act("decline")] if self._was_asked(npc) else []
+        return [*answers, Act("offer"), *(Act("ask", key) for key in self.game.scenario.people[npc].topics)]
+
+    def _was_asked(self, npc: str) -> bool:
+        return bool(self.game.affairs.count(npc, "asked")) and npc not in self.game.affairs.promises
 
     def play(self, action: Action, signal: Signal | None, company: Mapping[str, str]) -> list[Event]:
         """`company` leads from the name of each other player here, in lower case, to their key."""
