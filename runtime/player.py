@@ -1,6 +1,6 @@
 """One connection's place in the game, and the reply that is being put together for it."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from twisted.internet import reactor
@@ -10,10 +10,11 @@ from jazz import Horn
 from middleham.errors import MiddlehamError
 from middleham.records import SOLO, Seat
 from middleham.signals import Signal, Subjects
+from middleham.speech import Context, Reading
 from middleham.text import printable
 from runtime.live_episode import LiveEpisode
 from runtime.return_tokens import KeptPlace
-from runtime.server_state import Judge, ServerState
+from runtime.server_state import Found, Judge, ServerState, Verdict
 from runtime.tables import Table
 from typeclasses.accounts import Guest
 from world.open_town.visit import Visit
@@ -135,16 +136,23 @@ class Player:
 
     async def judged(self, npc: str, message: str, subjects: Subjects | None) -> Signal:
         """The signal for a line of speech. Other players go on meanwhile."""
+        return await self._found(lambda: self.judge.ask(npc, message, subjects))
+
+    async def understood(self, line: str, context: Context) -> list[Reading]:
+        """What a line of open speech does: one reading or more. Other players go on meanwhile."""
+        return await self._found(lambda: self.judge.read(line, context))
+
+    async def _found(self, ask: Callable[[], Awaitable[Verdict[Found]]]) -> Found:
         if self.judge.is_paid:
             self.spend("judged_lines_per_hour")
-        verdict = await self.judge.ask(npc, message, subjects)
+        verdict = await ask()
         if not self.connected:
             raise Refusal("The connection has closed.")
         if self.episode:
             self.episode.seats[self.seat].calls += verdict.calls
-        if verdict.signal is None:
+        if verdict.found is None:
             raise Refusal(
                 "The judge failed to read that line, so it was not said and no turn was spent. Try it again.",
                 "judge_failed",
             )
-        return verdict.signal
+        return verdict.found

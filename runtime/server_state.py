@@ -3,10 +3,11 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from middleham.records import Entry
 from middleham.signals import Signal, Subjects
+from middleham.speech import Context, Reading
 from runtime.credentials import Admins
 from runtime.limits import RateLimiter
 from runtime.live_episode import PlayerT
@@ -18,16 +19,22 @@ from world.open_town.visit import Visit
 from world.sources import Sources
 
 
-class Verdict(NamedTuple):
-    """No signal means that the judge failed. Its calls were paid for all the same."""
+Found = TypeVar("Found")
 
-    signal: Signal | None
+
+class Verdict(NamedTuple, Generic[Found]):
+    """With nothing `found`, the judge failed. Its calls were paid for all the same."""
+
+    found: Found | None
     calls: list[Entry]
 
 
 class Judge(NamedTuple):
+    """`ask` serves the released rule sets, whose records keep the `name`, and `read` serves open speech."""
+
     name: str
-    ask: Callable[[str, str, Subjects | None], Awaitable[Verdict]]
+    ask: Callable[[str, str, Subjects | None], Awaitable[Verdict[Signal]]]
+    read: Callable[[str, Context], Awaitable[Verdict[list[Reading]]]]
     is_paid: bool = False
 
 

@@ -3,25 +3,29 @@
 import asyncio
 import json
 import threading
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from evennia.utils import logger
 from twisted.internet import reactor
 from twisted.internet.defer import Deferred
 
-from agents import word_judge
-from agents.calls import ModelFailed
+from agents import speech_judge, word_judge
+from agents.calls import Ask, ModelFailed
 from agents.llm_judge import ask_for_signal
+from agents.llm_speech_judge import ask_for_readings
 from agents.model_settings import ModelSettings
 from agents.models import Model
-from middleham.signals import Subjects
-from runtime.server_state import Judge, Verdict
+from agents.speech_judge.released_signals import reading_of, subjects_of
+from middleham.signals import Signal, Subjects
+from middleham.speech import Context, Reading
+from runtime.server_state import Found, Judge, Verdict
 from server.game.judge_budget import JudgeBudget, Spending
 from world.intrigue.loading import middleham_scenario
 
 
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
-    return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words)
+    return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words, _by_speech_judge)
 
 
 def warm_word_judge() -> None:
@@ -30,8 +34,12 @@ def warm_word_judge() -> None:
     word_judge.signal_for("Hale", "Tell me about the weather.", middleham_scenario().subjects(None))
 
 
-async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:
     return Verdict(word_judge.signal_for(npc, message, subjects), [])
+
+
+async def _by_speech_judge(line: str, context: Context) -> Verdict[list[Reading]]:
+    return Verdict(speech_judge.read(line, context), [])
 
 
 def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
@@ -40,32 +48,42 @@ def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
     loop = asyncio.new_event_loop()
     threading.Thread(target=loop.run_forever, daemon=True).start()
 
-    async def verdict(spending: Spending, npc: str, message: str, subjects: Subjects | None) -> Verdict:
+    async def verdict(spending: Spending, question: Callable[[Ask], Awaitable[Found]]) -> Verdict[Found]:
         try:
-            return Verdict(await ask_for_signal(spending.ask, npc, message, subjects), spending.calls)
+            return Verdict(await question(spending.ask), spending.calls)
         except ModelFailed as failure:
             reactor.callFromThread(logger.log_err, f"The judge failed: {failure}")
             return Verdict(None, spending.calls)
 
-    async def from_the_other_thread(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+    async def from_the_other_thread(question: Callable[[Ask], Awaitable[Found]]) -> Verdict[Found]:
         budget.begin()
         done, spending = Deferred(), Spending(model)
-        future = asyncio.run_coroutine_threadsafe(verdict(spending, npc, message, subjects), loop)
+        future = asyncio.run_coroutine_threadsafe(verdict(spending, question), loop)
         future.add_done_callback(lambda _: reactor.callFromThread(done.callback, None))
         await done
         budget.settle(spending.requests, spending.dollars)
         return future.result()
 
-    return Judge(settings.model, from_the_other_thread, is_paid=True)
+    async def signal(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:
+        return await from_the_other_thread(lambda ask: ask_for_signal(ask, npc, message, subjects))
+
+    async def readings(line: str, context: Context) -> Verdict[list[Reading]]:
+        return await from_the_other_thread(lambda ask: ask_for_readings(ask, line, context))
+
+    return Judge(settings.model, signal, readings, is_paid=True)
 
 
 def owners_judge(name: str, session: Any) -> Judge:
     """Asks over the owner's own connection, so that every paid call of a run is made in one process."""
 
-    async def ask(npc: str, message: str, subjects: Subjects | None) -> Verdict:
+    async def ask(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:
         session.awaited_signal = Deferred()
         request = {"npc": npc, "message": message} | ({} if subjects is None else {"subjects": subjects})
         session.send("judge", request=json.dumps(request))
         return Verdict(await session.awaited_signal, [])
 
-    return Judge(name, ask)
+    async def read(line: str, context: Context) -> Verdict[list[Reading]]:
+        signal, calls = await ask(context.subjects[context.listener].name, line, subjects_of(context))
+        return Verdict(None if signal is None else [reading_of(signal, line, context)], calls)
+
+    return Judge(name, ask, read)
