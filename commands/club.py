@@ -4,7 +4,6 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 
 import jazz
 from commands.base import Command
-from middleham.actions import Action
 from middleham.errors import MiddlehamError
 from middleham.records import SOLO
 from runtime import club_tasks, presence, rounds, seating
@@ -15,28 +14,6 @@ from world.jazz.episode import JazzEpisode
 from world.open_town.club import CLUB, club
 
 _ORDINALS = ("first", "second", "third", "fourth")
-_COMMANDS = """\
-  sit in          take a chart
-  play NOTES      answer a chord, or all four with | between them
-  horn Bb         read and answer in Bb or Eb; horn C for concert pitch
-  leaderboard     see who has the best ears"""
-
-
-def bandleader_responds(player: Player, action: Action) -> bool:
-    """Deals with an action in the club that is aimed at the bandleader."""
-    leader = club().bandleader
-    if action.verb == "examine" and leader.answers_to(action.target):
-        player.tell(leader.description)
-    elif action.verb == "talk" and (leader.answers_to(action.target) or not action.target):
-        tonight = {"omnibook": leader.on_parker, "house": leader.on_house_book, "own": leader.on_own_corpus}
-        player.tell(
-            f'{leader.explanation} {tonight[club_tasks.club_corpus(player.server).kind]}"\n{_COMMANDS}'
-        )
-    elif action.verb == "give" and leader.answers_to(action.recipient):
-        player.tell(f'{leader.name} shakes her head. "Keep it. Play me something instead."')
-    else:
-        return False
-    return True
 
 
 def task_in_hand(player: Player) -> JazzEpisode | None:

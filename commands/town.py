@@ -5,7 +5,6 @@ from difflib import get_close_matches
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
 from commands.base import Command
-from commands.club import bandleader_responds
 from middleham.actions import Action
 from middleham.text import shorten
 from runtime import presence, rounds
@@ -16,8 +15,6 @@ from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
 from world.intrigue.names import people_named
 from world.intrigue.parsing import VERBS, WAYS, parse_line
-from world.intrigue.prose import narrate
-from world.open_town.club import CLUB
 from world.open_town.name_suggestions import completed, did_you_mean
 from world.open_town.onlookers import witnessed
 from world.open_town.visit import Blocked, Visit
@@ -51,12 +48,10 @@ class Verb(TownCommand):
         addressee = first_word(whole_name(self.args))[0]
         if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
             raise Refusal("To speak to another player, use say.")
-        if self.room == CLUB and bandleader_responds(player, action):
-            return
         if npc := visit.listener(action):
             subjects = visit.game.scenario.subjects(None)
             signal = await player.judged(town.content.people[npc].name, action.message, subjects)
-        others = presence.company(player, self.room) if action.verb in ("examine", "give") else []
+        others = presence.company(player, self.room) if action.verb in ("examine", "give", "use") else []
         # An account from before its name was refused must not stand in for one of the townsfolk.
         company = {
             name.lower(): name
@@ -66,7 +61,7 @@ class Verb(TownCommand):
         if action.target in company and action.verb == "examine":
             player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
             return
-        if action.recipient not in company:
+        if action.recipient not in company and not visit.names_scenery(action):
             action = completed(visit.game, action)
         heard = self.session.messages_heard
         with whole_or_not_at_all():
@@ -78,7 +73,7 @@ class Verb(TownCommand):
                     player.tell(str(blocked))
                 player.add_state(error="refused")
                 return
-        player.tell(narrate(visit.game, events, presence.shown_company(player, self.room)))
+        player.tell(visit.narrate(events, presence.shown_company(player, self.room)))
         if guess := did_you_mean(visit.game, events[0]):
             player.tell(guess)
         for event in events:

@@ -19,7 +19,6 @@ from middleham.sentences import has_form_of_name
 from middleham.text import folded_words
 from runtime.player_names import likeness
 from world.classic.loading import middleham
-from world.open_town.club import club
 from world.open_town.loading import open_town
 
 VERSION = 1
@@ -41,8 +40,7 @@ def check_name(name: str) -> None:
 @cache
 def _townsfolks_names() -> list[set[str]]:
     """For each of them, every word that they are known by."""
-    leader, classic = club().bandleader, middleham().people
-    names = [[leader.name, *leader.aliases]]
+    classic, names = middleham().people, []
     for key, person in open_town().people.items():
         names.append(
             [

@@ -13,6 +13,7 @@ from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character, characters_in
 from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
+from world.jazz.rule_set import corpus_of
 from world.open_town.visit import Visit
 from world.town.store import Place
 
@@ -91,7 +92,13 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
 
 def begin_visit(player: Player, name: str) -> Visit:
     server = player.server
-    player.visit = Visit(server.town, name, server.secret, PlayersTown(server.town, name))
+    player.visit = Visit(
+        server.town,
+        name,
+        server.secret,
+        PlayersTown(server.town, name),
+        lambda: server.sources.once(corpus_of).kind,
+    )
     server.visitors[name] = player
     return player.visit
 

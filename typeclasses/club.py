@@ -1,27 +1,13 @@
-"""The jazz club in the database: its room, its bandleader, and what each player has been dealt."""
+"""The jazz club in the database: its bandleader, and what each player has been dealt."""
 
 from typing import Any
 
-from evennia.objects.objects import DefaultObject
-
 from scoring.club_board import Take
-from typeclasses.database_town import DatabaseTown
-from typeclasses.objects import Character, Lasting, Room
-from world.open_town.club import CLUB, club
+from typeclasses.objects import Character, Npc
 
 
-class Bandleader(Lasting, DefaultObject):
-    """No NPC of the town's rules: she keeps no standing, and needs no judge."""
-
-    _content_types = ("npc",)
-
-
-def build_club(town: DatabaseTown) -> None:
-    content = club()
-    room = town.rooms[CLUB] = town.build(Room, CLUB, content.name, content.description)
-    town.build(Bandleader, "bandleader", content.bandleader.name, content.bandleader.description, room)
-    town.connect(content.under, "down", CLUB)
-    town.connect(CLUB, "up", content.under)
+class Bandleader(Npc):
+    """Stored towns have her under this class's path and tag."""
 
 
 def takes_of(character: Any, corpus_hash: str) -> dict[str, Take]:

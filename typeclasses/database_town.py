@@ -11,10 +11,12 @@ from evennia.typeclasses.attributes import Attribute
 from evennia.utils import create
 
 from typeclasses.caches import drop_unsaved_changes
+from typeclasses.club import Bandleader
 from typeclasses.objects import SHIPPED, Character, Exit, Item, Npc, Room, shipped_tags
 from typeclasses.spares import SPARE, spare_for, spare_key
 from world.intrigue.scenario import Item as ItemContent
 from world.intrigue.scenario import Scenario
+from world.open_town.club import BANDLEADER
 from world.town.store import Place, Scene, Standing
 
 _UNDESCRIBED = "There is nothing remarkable to see."
@@ -40,7 +42,13 @@ class DatabaseTown:
             for key, item in content.items.items()
         }
         self._npcs = {
-            key: self.build(Npc, key, person.name, person.description, self.rooms[person.room])
+            key: self.build(
+                Bandleader if key == BANDLEADER else Npc,
+                key,
+                person.name,
+                person.description,
+                self.rooms[person.room],
+            )
             for key, person in content.people.items()
         }
         for key, room in content.rooms.items():

@@ -56,10 +56,10 @@ class GameService(EvenniaServerService):
         from runtime.unfinished_episodes import UnfinishedEpisodes
         from server.game.judge_budget import JudgeBudget
         from server.game.judges import server_judge, warm_word_judge
-        from typeclasses.club import build_club
         from typeclasses.database_town import DatabaseTown
         from world.jazz.rule_set import corpus_of
         from world.open_town.loading import open_town
+        from world.open_town.lore_loading import town_lore
         from world.registry import rule_sets
         from world.sources import Sources
 
@@ -71,6 +71,8 @@ class GameService(EvenniaServerService):
         for rules in rule_sets():
             # A scenario is read now, so that a mistake in it stops the start.
             rules.objectives(sources)
+        # So is the open town's lore.
+        town_lore()
         if not options.token:
             # The first reading takes seconds, which no player should wait for.
             sources.once(corpus_of)
@@ -81,7 +83,6 @@ class GameService(EvenniaServerService):
                 config.conf("plot_secret", secrets.token_hex())
             evennia.ObjectDB.objects.clear_all_sessids()
             town = DatabaseTown(open_town())
-            build_club(town)
             town.take_stock()
         self.state: ServerState[Any] = ServerState(
             town,

@@ -8,8 +8,9 @@ import pytest
 
 from middleham.actions import Action
 from middleham.signals import INTRIGUE_ACTS, Meaning
+from middleham.speech import Act
 from tests.world import town_contract
-from world.intrigue.events import AskedFor, DayBroke, PromiseKept, Reacted
+from world.intrigue.events import AskedFor, DayBroke, PromiseKept
 from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Blocked, Visit
 from world.town.events import Took
 from world.town.store import Place
@@ -130,7 +131,7 @@ def check_the_journal_follows_an_errand_to_either_end(town):
 def check_errands_come_round_again_and_standing_stays(town):
     ann = Visit(town, "Ann", "secret")
     ann.play(Action("give", run_errand(ann), "hale"), None, {})
-    assert Reacted("keeper", "content") in ann.play(Action("talk", "hale"), Meaning.plain("offer"), {})
+    assert "I have lost" not in ann.narrate(ann.speak("keeper", [Act("offer")]))
     earned = town.standing("keeper", "Ann")
     days = [DayBroke() in ann.play(Action("wait"), None, {}) for _ in range(DAY_TURNS)]
     assert (sum(days), town.standing("keeper", "Ann")) == (1, earned)

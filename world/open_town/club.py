@@ -1,36 +1,43 @@
 """The jazz club's room and its bandleader, as content."""
 
 from functools import cache
+from pathlib import Path
 
 from middleham.files import read_toml
-from world.open_town.loading import CONTENT
+from world.intrigue.scenario import Person, Room, Scenario
 from world.town.content import Prose, Table
 
 CLUB = "jazz_club"
-
-
-class Bandleader(Table):
-    name: Prose
-    aliases: list[str]
-    description: Prose
-    explanation: Prose
-    on_parker: Prose
-    on_house_book: Prose
-    on_own_corpus: Prose
-
-    def answers_to(self, name: str) -> bool:
-        return any(word in (*self.aliases, *self.name.lower().split()) for word in name.split())
+BANDLEADER = "bandleader"
 
 
 class Club(Table):
-    """`under` is the room that its stairs lead up to."""
+    """`under` is the room that its stairs lead up to. `tonight` has a line for each kind of corpus."""
 
     name: Prose
     under: str
     description: Prose
-    bandleader: Bandleader
+    explanation: Prose
+    commands: str
+    tonight: dict[str, Prose]
+    bandleader: Person
+
+    def explanation_with(self, corpus_kind: str) -> str:
+        return f"{self.explanation} {self.tonight[corpus_kind]}"
+
+    def added_to(self, town: Scenario) -> Scenario:
+        above = town.rooms[self.under]
+        rooms = town.rooms | {
+            self.under: above.model_copy(update={"exits": above.exits | {"down": CLUB}}),
+            CLUB: Room(name=self.name, description=self.description, exits={"up": self.under}),
+        }
+        return Scenario.model_validate(
+            {name: getattr(town, name) for name in Scenario.model_fields}
+            | {"rooms": rooms, "people": town.people | {BANDLEADER: self.bandleader}}
+            | {"whereabouts": town.whereabouts | {CLUB: f"in {self.name}"}}
+        )
 
 
 @cache
 def club() -> Club:
-    return Club.model_validate(read_toml(CONTENT / "club.toml"))
+    return Club.model_validate(read_toml(Path(__file__).parent / "content" / "club.toml"))

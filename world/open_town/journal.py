@@ -1,4 +1,4 @@
-"""A player's journal in the open town: each of the day's errands as open, done or broken, and their notes."""
+"""A player's journal in the open town: the day's errands as open, done or broken, stories and notes."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -6,6 +6,9 @@ from typing import NamedTuple
 from world.intrigue.briefing import who_is_where
 from world.intrigue.game import Game
 from world.intrigue.wording import turns_in_words
+from world.open_town.errand_kinds import todays_tasks
+from world.open_town.stay import Stay
+from world.open_town.stories import tellings
 
 
 class _Errand(NamedTuple):
@@ -14,7 +17,8 @@ class _Errand(NamedTuple):
     text: str
 
 
-def journal(game: Game, notes: Sequence[str]) -> str:
+def journal(stay: Stay) -> str:
+    game, notes = stay.game, stay.memory.notes
     errands = [errand for npc in game.plot.roles for errand in _errands(game, npc, notes)]
     names = {
         state: {errand.item for errand in errands if errand.state == state} for state in ("Done", "Open")
@@ -22,14 +26,40 @@ def journal(game: Game, notes: Sequence[str]) -> str:
     # What was said of a thing that has been delivered would read as work still to do.
     stale = [f"the {game.scenario.items[item].name}" for item in names["Done"] - names["Open"]]
     told = [note for note in notes if not any(name in note for name in stale)]
-    lines = [f"{errand.state}: {errand.text}" for errand in errands]
+    lines = [*(f"{errand.state}: {errand.text}" for errand in errands), *_tasks(stay)]
+    stories = list(_stories(stay))
     return "\n".join(
         [
-            who_is_where(game),
+            f"It is day {stay.memory.day + 1} of your stay. {who_is_where(game)}",
             *(lines or ["You have no errand. Offer one of the townsfolk your help."]),
-            *(told or ["You have been told nothing worth noting yet."] * (not lines)),
+            *stories,
+            *(told or ["You have been told nothing worth noting yet."] * (not lines and not stories)),
         ]
     )
+
+
+def _tasks(stay: Stay) -> Iterator[str]:
+    for task in todays_tasks(stay):
+        name, giver = task.errand.name, task.errand.giver
+        if task.state == "open":
+            left = turns_in_words(max(task.progress.due - stay.game.affairs.turn, 1))
+            what = f"{name[0].upper()}{name[1:]}, for {stay.called(giver)}"
+            yield f"Open: {what}, with {left} left. {task.next_step()}"
+        elif task.state == "offered":
+            yield f"Offered: {stay.who_and_where(giver)}, asked you about {name}. You have not answered."
+        elif task.state in ("done", "broken"):
+            is_held = task.state == "broken" and stay.game.affairs.grudges(giver)
+            amends = f" An apology to {stay.called(giver)} may mend things." if is_held else ""
+            yield f"{task.state.capitalize()}: {task.progress.outcome}{amends}"
+
+
+def _stories(stay: Stay) -> Iterator[str]:
+    for telling in tellings(stay):
+        progress, layers = telling.progress, telling.story.layers
+        if told := layers[: progress.layers]:
+            part = "ended" if progress.ended else f"part {len(told)} of {len(layers) + 1}"
+            note = (telling.chosen or told[-1]).note
+            yield f"{stay.called(telling.npc)}'s story, {part}: {note} {telling.next_step()}".rstrip()
 
 
 def _errands(game: Game, npc: str, notes: Sequence[str]) -> Iterator[_Errand]:

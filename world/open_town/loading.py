@@ -9,6 +9,7 @@ from middleham.files import read_toml
 from world.classic.loading import middleham
 from world.intrigue.loading import checked_scenario, middleham_scenario
 from world.intrigue.scenario import Scenario
+from world.open_town.club import club
 from world.town.store import Place, Store
 from world.town.version_1 import version_1
 
@@ -34,6 +35,12 @@ class OpenTown(Store, Protocol):
 
 @cache
 def open_town() -> Scenario:
+    return club().added_to(town_above_ground())
+
+
+@cache
+def town_above_ground() -> Scenario:
+    """Without the club, whose bandleader loses nothing and so takes no items from the day's plot."""
     return load_open_town(CONTENT / "town.toml")
 
 

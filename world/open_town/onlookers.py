@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from world.intrigue.events import Addressed
+from world.open_town.events import WorkedTogether
+from world.open_town.lore import scenery_name
 from world.town import events
 from world.town.store import Store
 
@@ -22,5 +24,8 @@ def witnessed(town: Store, actor: str, room: str, event: events.Event) -> Iterat
             yield room, f"{actor} gives the {items[item].name} to {people[npc].name}."
         case events.HandedOver(item, other):
             yield room, f"{actor} hands the {items[item].name} to {other}."
+        case WorkedTogether(helper, npc, spot):
+            thanks = f"{people[npc].name} will think the better of them both."
+            yield room, f"{actor} gets {helper} to lend a hand with the {scenery_name(spot)}. {thanks}"
         case Addressed(npc):
             yield room, f"{actor} has a quiet word with {people[npc].name}."

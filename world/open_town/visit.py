@@ -1,24 +1,28 @@
 """The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
 
 import random
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-
-from pydantic import TypeAdapter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from middleham.actions import Action
-from middleham.signals import INTRIGUE_ACTS, Meaning, Signal
+from middleham.signals import Meaning, Signal
 from middleham.speech import Act, Context, Subject
-from world.intrigue import briefing, prose, rules
-from world.intrigue.affairs import Affairs
+from world.intrigue import briefing, rules, time
 from world.intrigue.errands import EXTRA_TURNS
-from world.intrigue.events import DayBroke
+from world.intrigue.events import Addressed, DayBroke, Said
 from world.intrigue.game import Game
 from world.intrigue.names import items_named
-from world.intrigue.plot import Plot, draw_town
+from world.intrigue.plot import Plot, Role, draw_town
+from world.open_town import conversation, errands, harm, openings, prose, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
+from world.open_town.club import BANDLEADER, club
+from world.open_town.errand_kinds import open_tasks
+from world.open_town.events import Noticed
 from world.open_town.journal import journal
-from world.open_town.loading import OpenTown, open_town
+from world.open_town.loading import OpenTown, town_above_ground
+from world.open_town.lore_loading import town_lore
+from world.open_town.memory import Memory
+from world.open_town.stay import Stay
 from world.town.events import Event, Gave, HandedOver, Refused
 from world.town.store import Place
 
@@ -29,22 +33,17 @@ LONGEST_DAY_TURNS = 300
 _DEEDS_KEPT = 12
 
 
-@dataclass
-class _Memory:
-    version: int = 1
-    affairs: Affairs = field(default_factory=Affairs)
-    # The turn on which this player's day began. Each day has a plot of its own.
-    dawn: int = 0
-    notes: list[str] = field(default_factory=list)
-    # The name that today's plot was drawn for, if the player has had another since.
-    plot_name: str = ""
-
-
-_MEMORY = TypeAdapter(_Memory)
-
-
 class Blocked(Exception):
     """A store's refusal of a move, for a lock or a hook. The turn is then as if it had not been played."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Exchange:
+    """The player's last act with somebody, what it was about, and their answer."""
+
+    act: Act | None = None
+    subject: str | None = None
+    said: str = ""
 
 
 class Visit:
@@ -56,8 +55,9 @@ class Visit:
         player: str,
         secret: str,
         players_town: OpenTown | None = None,
+        corpus_kind: Callable[[], str] = lambda: "house",
     ) -> None:
-        """`secret` seeds the town's plots.
+        """`secret` seeds the town's plots, and `corpus_kind` gives what the club plays from.
 
         The player sees and acts through `players_town`, which may hide things and raise `Blocked`.
         """
@@ -65,90 +65,162 @@ class Visit:
         self._whole_town = town
         self.player = player
         self._secret = secret
-        self._memory = self._stored_memory()
+        self._corpus_kind = corpus_kind
+        self._memory = Memory.from_json(town.memory(player))
         self._gifts: dict[str, tuple[str, int]] = {}
+        self._exchanges: dict[str, _Exchange] = {}
         self._content = town.content
+        self._lasting_subjects: dict[str, Subject] = {}
         self._game = Game(
             with_admin_changes(town), None, self._todays_plot(), self.town, player, self._memory.affairs
         )
+        # The same for everybody, so that two who begin together have the same work for two.
+        self._first_deal = random.Random(secret).randrange(1000)
 
     @property
     def game(self) -> Game:
         # A store replaces its content whenever an admin has built something.
         if self._content is not self.town.content:
             self._content, self._game.scenario = self.town.content, with_admin_changes(self._whole_town)
+            self._lasting_subjects = {}
         return self._game
+
+    @property
+    def stay(self) -> Stay:
+        return Stay(self.game, self._memory, town_lore(), self._first_deal)
 
     def listener(self, action: Action) -> str | None:
         return rules.listener(self.game, action)
 
     def journal(self) -> str:
-        return journal(self.game, self._memory.notes)
+        return journal(self.stay)
 
     def context(self, npc: str) -> Context:
         """What a judge needs to read a line said to this person now."""
-        subjects = {
-            key: Subject(found["kind"], found["name"], tuple(found["words"]))  # type: ignore[arg-type]
-            for key, found in self.game.scenario.subjects(None).items()
-        }
-        subjects |= {key: Subject("place", room.name) for key, room in self.game.scenario.rooms.items()}
-        return Context(npc, subjects, asked=self._was_asked(npc))
-
-    def speak(self, npc: str, acts: Sequence[Act]) -> list[Event]:
-        """Plays a line's acts in order, as one turn."""
-        act = acts[-1] if acts else Act("greet")
-        kind = {"agree": "promise", "accuse": "insult", "thank": "praise"}.get(act.kind, act.kind)
-        return self.play(
-            Action("talk", npc), Meaning.plain(kind if kind in INTRIGUE_ACTS else "chat", act.about), {}
-        )
-
-    def narrate(self, events: Sequence[Event], players: Sequence[str] = ()) -> str:
-        """The text of the turn that has just been played."""
-        return prose.narrate(self.game, events, players)
+        stay, last = self.stay, self._exchanges.get(npc, _Exchange())
+        self._lasting_subjects = self._lasting_subjects or subjects.lasting_subjects(stay)
+        known = subjects.subjects_now(stay, npc, self._lasting_subjects)
+        chief = [last.subject] if last.subject in known and known[last.subject].kind != "question" else []
+        mentioned = dict.fromkeys([*chief, *subjects.mentioned_in(last.said, known)])
+        asked = self._memory.question is not None and self._memory.question.npc == npc
+        return Context(npc, known, last.act, last.said, tuple(key for key in mentioned if key != npc), asked)
 
     def would_harm(self, npc: str, act: Act) -> bool:
         """Whether the act would now lower standing, bind or release the player, or settle a choice."""
-        risky = ("agree", "decline", "promise", "choose", "claim", "bribe", "insult", "accuse")
-        return act.kind in risky or act.about in ("marked", self.game.plot.roles[npc].sore)
+        return harm.would_harm(self.stay, npc, act, self._exchanges.get(npc, _Exchange()).subject)
 
     def suggestions(self, npc: str) -> list[Act]:
         """What the player knows to say to this person now, the most pressing first."""
-        answers = [Act("agree"), Act("decline")] if self._was_asked(npc) else []
-        return [*answers, Act("offer"), *(Act("ask", key) for key in self.game.scenario.people[npc].topics)]
+        return subjects.suggestions(self.stay, npc)
 
-    def _was_asked(self, npc: str) -> bool:
-        return bool(self.game.affairs.count(npc, "asked")) and npc not in self.game.affairs.promises
+    def narrate(self, events: Sequence[Event], players: Sequence[str] = ()) -> str:
+        """The text of the turn that has just been played."""
+        return prose.narrate(self.stay, events, players, self._corpus_kind)
+
+    def names_scenery(self, action: Action) -> bool:
+        return scenery.is_about_scenery(self.stay, action)
+
+    def speak(self, npc: str, acts: Sequence[Act]) -> list[Event]:
+        """Plays a line's acts in order, as one turn."""
+        stay, last = self.stay, self._exchanges.get(npc, _Exchange())
+
+        def converse() -> None:
+            stay.game.emit(Addressed(npc, ""))
+            conversation.hear(stay, npc, acts, last.subject)
+
+        events = self._turn(lambda: self._in_place(converse))
+        named = [act.about for act in acts if act.about not in (None, "more")]
+        goes_on = any(act.about == "more" or act.kind not in ("ask", "locate", "offer") for act in acts)
+        subject = named[-1] if named else last.subject if goes_on else None
+        said = self._exchanges.get(npc, last).said
+        self._exchanges[npc] = _Exchange(acts[-1] if acts else None, subject, said)
+        return events
 
     def play(self, action: Action, signal: Signal | None, company: Mapping[str, str]) -> list[Event]:
         """`company` leads from the name of each other player here, in lower case, to their key."""
-        game, affairs = self.game, self._memory.affairs
         if action.verb == "give" and action.recipient in company:
             return [self._hand_over(action.target, company[action.recipient])]
+        if signal and (npc := self.listener(action)):
+            meaning = Meaning.of(signal)
+            chat = "ask" if meaning.about else "greet"
+            return self.speak(npc, [Act(chat if meaning.act == "chat" else meaning.act, meaning.about)])
+        stay = self.stay
+        action = scenery.through_scenery(stay, action)
+        if scenery.is_about_scenery(stay, action):
+            return self._turn(
+                lambda: self._in_place(lambda: scenery.handle(stay, action, [*company.values()]))
+            )
+        return self._turn(lambda: rules.act(stay.game, action, None))
+
+    def come_back(self, date: int) -> list[Event]:
+        """The player has come into town. A new date brings a new day, unless they have a promise to keep."""
+        memory, events = self._memory, list[Event]()
+        has_played = memory.affairs.turn > memory.dawn
+        if has_played and 0 < memory.date < date and not self._is_on_an_errand(0):
+            self._begin_day()
+            events.append(DayBroke())
+        if memory.date != date:
+            memory.date = date
+            self._store()
+        return events
+
+    def _in_place(self, perform: Callable[[], None]) -> None:
+        """Lets a turn pass as `rules.act` does, for what only the open town has."""
+        game = self.game
+        game.events = []
+        game.affairs.turn += 1
+        game.affairs.seen.update(game.lying_here)
+        game.affairs.visited.add(game.room)
+        perform()
+        time.pass_turn(game, arrived=False)
+
+    def _turn(self, perform: Callable[[], object]) -> list[Event]:
+        stay, affairs = self.stay, self._memory.affairs
+        game, origin = stay.game, stay.game.room
         self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
         self._recall_wanted_items()
         try:
-            events = rules.act(game, action, signal)
+            perform()
         except Blocked:
             # The rules change the town first by the move, but may have counted the turn or a promise kept.
             self.read_again()
             raise
+        if game.room != origin:
+            self._memory.question, self._exchanges = None, {}
+            for npc in game.company:
+                openings.meet(stay, npc)
+        errands.pass_turn(stay)
+        events = game.events
         self._recall_wanted_items()
         self._keep_memory_small()
         self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
-        self._memory.notes += [
-            note for note in briefing.notes(game, events) if note not in self._memory.notes
-        ]
+        self._take_in(events)
         day_length = affairs.turn - self._memory.dawn
         if day_length >= DAY_TURNS and not self._is_on_an_errand(day_length):
             self._begin_day()
             events.append(DayBroke())
-        self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
+        self._store()
         return events
+
+    def _take_in(self, events: Sequence[Event]) -> None:
+        """Notes what the player has just been told."""
+        stay, notes = self.stay, self._memory.notes
+        notes += [note for note in briefing.notes(stay.game, events) if note not in notes]
+        for npc in dict.fromkeys(event.npc for event in events if isinstance(event, Said)):
+            own = [event for event in events if isinstance(event, Said) and event.npc == npc]
+            said = prose.speech(stay, own, self._corpus_kind)
+            self._exchanges[npc] = replace(self._exchanges.get(npc, _Exchange()), said=said)
+            subjects.learn(stay, said)
+        if seen := " ".join(event.text for event in events if isinstance(event, Noticed)):
+            subjects.learn(stay, seen)
+
+    def _store(self) -> None:
+        self.town.set_memory(self.player, self._memory.to_json())
 
     def keep_plot(self) -> None:
         """Before the player changes their name, which seeds the plot."""
         self._memory.plot_name = self._memory.plot_name or self.player
-        self.town.set_memory(self.player, _MEMORY.dump_json(self._memory).decode())
+        self._store()
 
     def take_gifts_of(self, earlier: "Visit") -> None:
         """The gifts that the player made under an earlier name still go home when they are due."""
@@ -160,20 +232,22 @@ class Visit:
 
     def read_again(self) -> None:
         """Forgets whatever has happened since the last turn that was stored."""
-        self._memory = self._stored_memory()
+        self._memory = Memory.from_json(self.town.memory(self.player))
         self._game.affairs, self._game.plot = self._memory.affairs, self._todays_plot()
-
-    def _stored_memory(self) -> _Memory:
-        stored = self.town.memory(self.player)
-        return _MEMORY.validate_json(stored) if stored else _Memory()
 
     def _todays_plot(self) -> Plot:
         name = self._memory.plot_name or self.player
-        return draw_town(open_town(), random.Random(f"{self._secret} {name} {self._memory.dawn}"))
+        town, dice = town_above_ground(), random.Random(f"{self._secret} {name} {self._memory.dawn}")
+        plot = draw_town(town, dice)
+        care, sore = dice.sample(list(club().bandleader.topics), 2)
+        role = Role(care, sore, None, plot.reticent, dice.choice(town.loose_items))
+        return replace(plot, roles={**plot.roles, BANDLEADER: role}, grapevine=(*plot.grapevine, BANDLEADER))
 
     def _is_on_an_errand(self, day_length: int) -> bool:
         """A promise that was made before the day ran long may still be kept."""
         affairs = self._memory.affairs
+        if open_tasks(self.stay) and day_length < LONGEST_DAY_TURNS:
+            return True
         if any(map(affairs.open_promise, affairs.promises)):
             return day_length < LONGEST_DAY_TURNS + self.game.scenario.patience + EXTRA_TURNS
         return day_length < LONGEST_DAY_TURNS and not affairs.wanted.isdisjoint(self.game.carried)
@@ -182,6 +256,7 @@ class Visit:
         """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
         memory, affairs = self._memory, self._memory.affairs
         memory.dawn, memory.notes, memory.plot_name = affairs.turn, [], ""
+        memory.day, memory.errands, memory.question = memory.day + 1, {}, None
         grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}
         recent = [deed for deed in affairs.deeds[-_DEEDS_KEPT:] if deed not in grudges.values()]
         affairs.deeds = [*grudges.values(), *recent]

@@ -1,0 +1,195 @@
+"""Plays the acts of one line as one exchange. Courtesy, however often repeated, never costs standing."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from middleham.signals import Meaning
+from middleham.speech import Act
+from world.intrigue import amends, speech
+from world.intrigue import events as ev
+from world.open_town import answers, errands
+from world.open_town.club import BANDLEADER
+from world.open_town.errand_kinds import open_tasks
+from world.open_town.events import Chose
+from world.open_town.lore import Reply
+from world.open_town.openings import choosing, leads_to, open_choices
+from world.open_town.stay import Stay
+
+MOST_ACTS = 4
+# Each with the trust that it earns, once a day. In a line with business in it, only the first gets an answer.
+_COURTESIES = {
+    "confide": 3,
+    "sympathise": 3,
+    "order": 2,
+    "praise": 4,
+    "introduce": 1,
+    "joke": 1,
+    "thank": 1,
+    "greet": 0,
+    "remark": 0,
+}
+_SETTLING = ("agree", "decline", "promise", "choose")
+
+
+def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) -> None:
+    game, acts = stay.game, _essentials(stay, npc, acts)
+    if stay.memory.question and stay.memory.question.npc != npc:
+        stay.memory.question = None
+    stay.bring_up_remark(npc)
+    is_chat = all(act.kind in _COURTESIES for act in acts)
+    answered = sorted({act.kind for act in acts} & _COURTESIES.keys(), key=list(_COURTESIES).index)[
+        : 1 + is_chat
+    ]
+    earlier_question = stay.memory.question
+    for act in acts:
+        if game.mood(npc) == "shut" and act.kind not in ("apologise", "insult"):
+            game.emit(ev.MadePoint(npc, "shut"))
+            stay.prompt(npc, Act("apologise"))
+            return
+        if act.kind in _COURTESIES:
+            _courtesy(stay, npc, act, act.kind in answered, is_chat)
+        elif act.kind in _SETTLING and stay.memory.question and not earlier_question:
+            # The question was put in this very turn, so the line was no answer to it.
+            continue
+        else:
+            _business(stay, npc, act, last_subject, alone=len(acts) == 1)
+            last_subject = act.about or last_subject
+    if not any(isinstance(event, ev.Said) for event in game.events):
+        stay.reply(npc, "remark")
+    if game.mood(npc) != "shut" and not any(act.kind in ("insult", "bribe", "accuse") for act in acts):
+        game.shift_once(npc, "greeting")
+    if question := stay.memory.question:
+        if question is earlier_question:
+            stay.show(f"{stay.called(npc)} still wants an answer about the errand.")
+        stay.prompt(npc, Act("agree"), Act("decline"))
+
+
+def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
+    """The acts without those that only go with another, as "sorry" does with "no"."""
+    kinds = {act.kind for act in acts}
+    idle = {"remark"} if len(kinds) > 1 else set()
+    if len(kinds) > 1 and not stay.game.affairs.grudges(npc) and not stay.is_cold(npc):
+        idle.add("apologise")
+    if "choose" in kinds:
+        idle |= {"agree", "decline", "promise", "claim"}
+    elif stay.memory.question and "agree" in kinds:
+        idle |= {"promise", "offer"}
+    elif "promise" in kinds:
+        idle |= {"agree", "offer"}
+    kept = [act for act in dict.fromkeys(acts) if act.kind not in idle] or list(acts[:1]) or [Act("greet")]
+    if len(kept) > MOST_ACTS:
+        kept = [act for act in kept if act.kind not in _COURTESIES][:MOST_ACTS] or kept[:MOST_ACTS]
+    return sorted(kept, key=lambda act: act.kind == "farewell")
+
+
+def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_chat: bool) -> None:
+    game = stay.game
+    is_first = not game.affairs.tally(npc, act.kind)
+    if act.kind in ("greet", "introduce") and is_chat and npc not in stay.memory.met:
+        _welcome(stay, npc, act.kind)
+    elif act.kind == "greet" and is_chat and npc == BANDLEADER and not game.affairs.count(npc, "explained"):
+        answers.explain_game(stay)
+    elif act.kind == "greet" and is_answered and npc not in stay.memory.met:
+        game.emit(ev.Reacted(npc, "greeting"))
+    elif is_answered:
+        stay.reply(npc, cast(Reply, act.kind))
+        if act.kind == "greet" and is_chat:
+            if npc in stay.lore.stories and npc not in stay.memory.stories:
+                stay.reply(npc, "opening")
+            else:
+                answers.hint(stay, npc)
+            stay.prompt(npc, *choosing(stay, npc), *leads_to(stay, npc))
+    if is_first:
+        stay.shift_trust(npc, _COURTESIES[act.kind])
+    care = game.plot.roles[npc].care
+    if (
+        act.about == care
+        and act.kind in ("praise", "sympathise", "remark")
+        and not game.affairs.count(npc, "care")
+    ):
+        answers.ask(stay, npc, care)
+
+
+def _welcome(stay: Stay, npc: str, kind: str) -> None:
+    stay.memory.met.append(npc)
+    if kind == "greet":
+        stay.game.emit(ev.Reacted(npc, "greeting"))
+    else:
+        stay.reply(npc, "introduce")
+    if npc == BANDLEADER:
+        answers.explain_game(stay)
+    else:
+        stay.reply(npc, "opening")
+    story = stay.lore.stories.get(npc)
+    own = [Act("ask", story.subject)] if story and npc != BANDLEADER else []
+    stay.prompt(npc, *choosing(stay, npc), *leads_to(stay, npc), *own, Act("ask", "news"), Act("offer"))
+
+
+def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: bool) -> None:
+    game, choices = stay.game, open_choices(stay, npc)
+    silence = next((key for key in choices if key.endswith(".silence")), None)
+    match act.kind:
+        case "farewell":
+            stay.memory.question = None
+            stay.reply(npc, "farewell")
+        case "ask" if act.about == "more" and stay.memory.question:
+            stay.memory.question = None
+            errands.offer(stay, npc)
+        case "ask" if act.about == "more":
+            answers.hear_more(stay, npc, last_subject)
+        case "ask":
+            answers.ask(stay, npc, choices[act.about].subject if act.about in choices else act.about)
+        case "locate":
+            answers.locate(stay, npc, act.about)
+        case "offer":
+            errands.offer(stay, npc)
+        case "promise":
+            errands.promise(stay, npc, act.about)
+        case "delay":
+            errands.delay(stay, npc)
+        case "choose" if act.about in choices:
+            game.emit(Chose(act.about))
+            choices[act.about].make()
+        case "decline" if silence and not stay.memory.question:
+            game.emit(Chose(silence))
+            choices[silence].make()
+        case "agree" | "decline" | "choose" if choices and not stay.memory.question:
+            stay.say(npc, "You will have to say which, in so many words.")
+            stay.prompt(npc, *choosing(stay, npc))
+        case "agree":
+            if not errands.agree(stay, npc) and alone:
+                stay.reply(npc, "agree")
+        case "decline":
+            if (alone or stay.memory.question) and not errands.decline(stay, npc):
+                stay.reply(npc, "decline")
+        case "choose":
+            stay.reply(npc, "remark")
+        case "apologise" if not game.affairs.grudges(npc) and not stay.is_cold(npc):
+            stay.reply(npc, "no_wrong")
+        case "apologise":
+            amends.apologise(game, npc, act.about)
+        case "accuse" if act.about in game.scenario.people and act.about != npc:
+            stay.reply(npc, "accuse")
+            stay.prompt(npc, *choosing(stay, npc))
+        case "accuse" | "insult":
+            stay.memory.question = None
+            game.emit(ev.Reacted(npc, "affronted"))
+            game.commit(npc, "insult")
+        case "claim" if task := next(
+            (t for t in open_tasks(stay) if act.about in (t.key, t.errand.giver)), None
+        ):
+            answers.ask(stay, npc, task.key)
+        case "claim" if act.about in game.carried:
+            answers.ask(stay, npc, act.about)
+        case "claim" | "request" | "bribe":
+            _as_in_intrigue(stay, npc, act)
+        case _:
+            raise ValueError(f"there is no act {act.kind!r}")
+
+
+def _as_in_intrigue(stay: Stay, npc: str, act: Act) -> None:
+    """Less its count of repetitions, which would hold them against the player."""
+    speech.answer(stay.game, npc, Meaning.plain(act.kind, act.about))
+    tallies = stay.game.affairs.tallies[npc]
+    for repetition in [key for key in tallies if key.startswith(f"{act.kind} ")]:
+        del tallies[repetition]

@@ -1,0 +1,157 @@
+"""Taking errands on, putting them off and giving them up. Each person has one in hand at a time."""
+
+from typing import Literal
+
+from middleham.speech import Act
+from world.intrigue import errands as lost_things
+from world.intrigue import events as ev
+from world.intrigue.wording import turns_in_words
+from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
+from world.open_town.lore import Errand
+from world.open_town.memory import Question
+from world.open_town.stay import Stay
+
+EXTRA_TURNS = 20
+WARNING_TURNS = 10
+Work = Task[Errand] | Literal["lost thing"]
+
+
+def work_of(stay: Stay, npc: str) -> Work | None:
+    """What the player has promised this person, or else what they would be asked for next."""
+    affairs, own = stay.game.affairs, [task for task in todays_tasks(stay) if task.errand.giver == npc]
+    if promised := _promised(stay, npc):
+        return promised
+    wanting: list[Work] = [task for task in own if task.state in (None, "offered", "declined")]
+    if stay.game.plot.roles[npc].lost and not affairs.count(npc, "returned"):
+        character = stay.lore.characters.get(npc)
+        wanting.insert(0 if character and character.lost_thing_first else len(wanting), "lost thing")
+    # Whatever was turned down goes to the back, and comes round again after the rest.
+    return min(wanting, key=lambda work: affairs.count(npc, _refusal(work)), default=None)
+
+
+def offer(stay: Stay, npc: str, work: Work | None = None) -> None:
+    game, work = stay.game, work or work_of(stay, npc)
+    if not isinstance(work, Task):
+        lost_things.offer(game, npc)
+        if work and not game.affairs.open_promise(npc):
+            stay.memory.question = Question(npc, "errand")
+    elif work.state == "open":
+        remind(stay, work)
+    else:
+        again = work.state == "offered" and stay.memory.question == Question(npc, "errand")
+        work.progress.state = "offered"
+        pitch = "" if again else f"{work.errand.asking} "
+        stay.say(npc, f"{pitch}You would have {turns_in_words(work.errand.turns)}. Have I your word?")
+        game.shift_once(npc, "offer")
+        stay.memory.question = Question(npc, "errand")
+
+
+def promise(stay: Stay, npc: str, about: str | None) -> None:
+    """Nobody is bound to an errand that they have not heard."""
+    game, work = stay.game, work_of(stay, npc)
+    earlier = game.affairs.promises.get(npc)
+    if (
+        about
+        and about in (game.plot.roles[npc].lost, earlier and earlier.item)
+        and game.affairs.count(npc, "asked")
+    ):
+        work = "lost thing"
+    stay.memory.question = None
+    if not isinstance(work, Task):
+        lost_things.promise(game, npc)
+        if any(isinstance(event, ev.AskedFor) for event in game.events):
+            stay.memory.question = Question(npc, "errand")
+    elif work.state in ("offered", "declined"):
+        # Taking one's word back and giving it again buys no time.
+        work.progress.due = work.progress.due or game.affairs.turn + work.errand.turns
+        work.progress.due = max(work.progress.due, game.affairs.turn + WARNING_TURNS)
+        work.change("open")
+        stay.say(npc, game.scenario.people[npc].voice.promised)
+        work.begin()
+        stay.show(work.next_step())
+        game.shift_once(npc, "promise")
+    else:
+        offer(stay, npc)
+
+
+def agree(stay: Stay, npc: str) -> bool:
+    """Whether there was a question to agree to."""
+    if stay.memory.question == Question(npc, "release"):
+        _release(stay, npc)
+    elif stay.memory.question == Question(npc, "errand"):
+        promise(stay, npc, None)
+    else:
+        return False
+    return True
+
+
+def decline(stay: Stay, npc: str) -> bool:
+    """Whether there was anything to say no to. A no out of the blue is checked before it undoes a promise."""
+    question, stay.memory.question = stay.memory.question, None
+    if question == Question(npc, "release"):
+        stay.say(npc, "Then your word stands.")
+    elif question == Question(npc, "errand") and (work := work_of(stay, npc)):
+        stay.game.affairs.tally(npc, _refusal(work))
+        if isinstance(work, Task):
+            work.progress.state = "declined"
+        stay.game.emit(ev.Reacted(npc, "declined"))
+        if work_of(stay, npc) != work:
+            stay.say(npc, "There is one other thing, if you care to hear it.")
+            stay.prompt(npc, Act("offer"))
+    elif _promised(stay, npc):
+        stay.say(npc, "Do you mean to take back your word?")
+        stay.memory.question = Question(npc, "release")
+    else:
+        return False
+    return True
+
+
+def delay(stay: Stay, npc: str) -> None:
+    work = _promised(stay, npc)
+    if not isinstance(work, Task):
+        lost_things.delay(stay.game, npc)
+    elif work.progress.extended or stay.is_cold(npc):
+        stay.game.emit(ev.MadePoint(npc, "no_more_time"))
+    else:
+        work.progress.extended = True
+        work.progress.due += EXTRA_TURNS
+        stay.game.emit(ev.Extended(npc, work.progress.due - stay.game.affairs.turn))
+
+
+def remind(stay: Stay, task: Task[Errand]) -> None:
+    left = turns_in_words(max(task.progress.due - stay.game.affairs.turn, 1))
+    stay.say(task.errand.giver, f"I am counting on you for {task.errand.name}. You have {left}.")
+    stay.show(task.next_step())
+
+
+def pass_turn(stay: Stay) -> None:
+    for task in open_tasks(stay):
+        left = task.progress.due - stay.game.affairs.turn
+        if left == WARNING_TURNS:
+            stay.show(
+                f"Time presses: you have {turns_in_words(left)} for {task.errand.name}. {task.next_step()}"
+            )
+        elif left <= 0:
+            task.run_out()
+
+
+def _promised(stay: Stay, npc: str) -> Work | None:
+    if stay.game.affairs.open_promise(npc):
+        return "lost thing"
+    return next((task for task in open_tasks(stay) if task.errand.giver == npc), None)
+
+
+def _release(stay: Stay, npc: str) -> None:
+    stay.memory.question, work = None, _promised(stay, npc)
+    if work:
+        stay.game.affairs.tally(npc, _refusal(work))
+    if isinstance(work, Task):
+        stay.game.emit(ev.Released(npc))
+        work.change("declined")
+        stay.game.shift(npc, "release")
+    else:
+        lost_things.decline(stay.game, npc)
+
+
+def _refusal(work: Work) -> str:
+    return f"refused {work.key if isinstance(work, Task) else work}"

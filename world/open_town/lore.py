@@ -1,0 +1,201 @@
+"""What the open town has beyond a scenario: answers, scenery, stories and errands. See `docs/town.md`."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from world.intrigue.scenario import Text
+from world.town.content import Direction, Level, Table
+
+# In a table of answers or replies, whoever has none of their own.
+ANYONE = "anyone"
+
+
+def _as_list(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+# One line, or several that are said in turn.
+Lines = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
+Reply = Literal[
+    "opening", "greet", "farewell", "introduce", "thank", "praise", "sympathise", "confide", "joke", "order",
+    "remark", "agree", "decline", "accuse", "unknown", "no_more", "sore", "secret", "later", "rebuffed",
+    "no_wrong",
+]  # fmt: skip
+
+
+class Named(Table):
+    """Something that speech can be about."""
+
+    name: Text
+    words: list[Text] = Field(default_factory=list)
+    examples: list[Text] = Field(default_factory=list)
+
+
+class Matter(Named):
+    """A question or a topic, with each person's answer. A `daily` one has another answer each day."""
+
+    kind: Literal["question", "topic"] = "topic"
+    daily: bool = False
+    answers: dict[str, Lines] = Field(default_factory=dict)
+
+
+class Character(Table):
+    replies: dict[Reply, Lines] = Field(default_factory=dict)
+    opinions: dict[str, Text] = Field(default_factory=dict)
+    lost_thing_first: bool = False
+
+
+class Locale(Table):
+    """A room as it is spoken of. To ask where one of its `topics` is, is to ask the way here."""
+
+    words: list[Text] = Field(default_factory=list)
+    topics: list[str] = Field(default_factory=list)
+    said: Text
+
+
+class Scenery(Table):
+    """`said` is what somebody nearby says of it, and `way` the exit that going through it takes."""
+
+    words: list[Text] = Field(default_factory=list)
+    text: Text
+    use: Text | None = None
+    take: Text | None = None
+    said: Text | None = None
+    way: Direction | None = None
+
+
+class Choice(Named):
+    examples: list[Text] = Field(min_length=4, max_length=8)
+    reply: Text
+
+
+class Lead(Table):
+    """What is learned from a person, or from scenery, before a story goes on."""
+
+    source: str
+    text: Text
+
+
+class Layer(Table):
+    """`days` must have passed since the layer before. `note` is its line in the journal."""
+
+    trust: Level = 0
+    days: Annotated[int, Field(ge=0, le=30)] = 0
+    text: Text
+    note: Text
+    lead: Lead | None = None
+
+
+class StoryChoice(Choice):
+    note: Text
+    ending: Text
+    trust: dict[str, Annotated[int, Field(ge=-100, le=100)]] = Field(default_factory=dict)
+    remarks: dict[str, Text] = Field(default_factory=dict)
+    scenery: dict[str, Text] = Field(default_factory=dict)
+
+
+class Story(Table):
+    """The last of `layers` puts the choice, whose `ending` is told `ending_days` later."""
+
+    subject: str
+    layers: list[Layer] = Field(min_length=1)
+    choices: dict[str, StoryChoice] = Field(min_length=2)
+    ending_days: Annotated[int, Field(ge=0, le=30)] = 3
+
+
+class Errand(Named):
+    giver: str
+    asking: Text
+    turns: Annotated[int, Field(ge=15, le=99)] = 60
+
+
+class Delivery(Choice):
+    """`after` is what the sender says of it. A delivery that `betrays` them counts as a lie."""
+
+    after: Text
+    betrays: bool = False
+    pleases: bool = False
+
+
+class Message(Errand):
+    to: str
+    choices: dict[str, Delivery] = Field(min_length=2)
+
+
+class Finding(Choice):
+    right: bool = False
+
+
+class Inquiry(Errand):
+    clues: dict[str, Text] = Field(min_length=2)
+    choices: dict[str, Finding] = Field(min_length=2)
+
+
+class Quarrel(Errand):
+    other: str
+    other_side: Text
+    insight: Lead
+    remedy: Choice
+    blame: Choice
+    thanks: Text
+
+
+class Secret(Errand):
+    secret: Text
+    pleas: dict[str, Lines] = Field(min_length=1)
+    spill: Choice
+    thanks: Text
+    betrayed: Text
+
+
+class Job(Errand):
+    """Work for two at `spot`. Somebody alone first borrows a `tool`."""
+
+    spot: str
+    tool: Lead
+    too_much: Text
+    alone: Text
+    together: Text
+    thanks: Text
+
+
+class Errands(Table):
+    """Each day has one of each kind. `silence` is the answer that keeps a secret."""
+
+    silence: Named
+    message: dict[str, Message] = Field(default_factory=dict)
+    inquiry: dict[str, Inquiry] = Field(default_factory=dict)
+    quarrel: dict[str, Quarrel] = Field(default_factory=dict)
+    secret: dict[str, Secret] = Field(default_factory=dict)
+    job: dict[str, Job] = Field(default_factory=dict)
+
+    def by_kind(self) -> dict[str, dict[str, Errand]]:
+        return {kind: getattr(self, kind) for kind in type(self).model_fields if kind != "silence"}
+
+
+@dataclass(frozen=True, eq=False)
+class Lore:
+    """Each field is the file of its name. Scenery is listed under the room or the person that has it."""
+
+    subjects: dict[str, Matter]
+    characters: dict[str, Character]
+    places: dict[str, Locale]
+    scenery: dict[str, dict[str, Scenery]]
+    stories: dict[str, Story]
+    errands: Errands
+
+    @cached_property
+    def things(self) -> dict[str, Scenery]:
+        """All scenery, by keys such as `tavern.lantern`."""
+        return {f"{at}.{key}": thing for at, own in self.scenery.items() for key, thing in own.items()}
+
+    def replies(self, npc: str, reply: Reply) -> list[str]:
+        own = self.characters.get(npc)
+        return (own and own.replies.get(reply)) or self.characters[ANYONE].replies[reply]
+
+
+def scenery_name(key: str) -> str:
+    return key.partition(".")[2].replace("_", " ")

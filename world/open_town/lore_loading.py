@@ -1,0 +1,159 @@
+"""Reads the open town's lore, and names the file, the key and the cause of each mistake in it."""
+
+from collections.abc import Collection, Iterable, Iterator
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args, get_type_hints
+
+from pydantic import TypeAdapter, ValidationError
+
+from middleham.errors import Mistakes
+from middleham.files import read_toml
+from middleham.text import folded_words
+from world.intrigue.loading import Mistake
+from world.intrigue.scenario import Scenario
+from world.open_town.loading import CONTENT, open_town
+from world.open_town.lore import ANYONE, Choice, Inquiry, Job, Lore, Message, Quarrel, Reply, Secret
+
+# The rules give part or all of the answer to these.
+RULED_QUESTIONS = (
+    "who",
+    "advice",
+    "mind",
+    "news",
+    "how",
+    "here",
+    "more",
+    "me",
+    "errand",
+    "neighbours",
+    "game",
+)
+_CAUSES = {"missing": "this key is missing", "extra_forbidden": "there is no such key: check its spelling"}
+
+
+@cache
+def town_lore() -> Lore:
+    return load_lore(CONTENT, open_town())
+
+
+def load_lore(folder: Path, town: Scenario) -> Lore:
+    """Raises `BadInput` for its mistakes."""
+    tables: dict[str, Any] = {}
+    mistakes: list[Mistake] = []
+    for file, shape in get_type_hints(Lore).items():
+        data = read_toml(folder / f"{file}.toml", composed=True)
+        try:
+            tables[file] = TypeAdapter(shape).validate_python(data)
+        except ValidationError as error:
+            mistakes += (
+                (
+                    ".".join(str(part) for part in (file, *found["loc"]) if part != "[key]"),
+                    _CAUSES.get(found["type"]) or found["msg"].removeprefix("Value error, "),
+                )
+                for found in error.errors()
+            )
+    if not mistakes:
+        lore = Lore(**tables)
+        mistakes = [*_in_talk(lore, town), *_in_places(lore, town), *_in_stories(lore, town)]
+        mistakes += [*_in_errands(lore, town), *_alike_choices(lore)]
+    if mistakes:
+        parted = ((*key.split(".", 1), cause) for key, cause in mistakes)
+        raise Mistakes([f"{folder / file}.toml: {key}: {cause}" for file, key, cause in parted])
+    return lore
+
+
+def _unknown(key: str, kind: str, names: Iterable[str], known: Collection[str]) -> Iterator[Mistake]:
+    for name in names:
+        if name not in known:
+            near = get_close_matches(name, list(known), 1)
+            yield key, f"there is no {kind} '{name}'" + (f": did you mean '{near[0]}'?" if near else "")
+
+
+def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
+    speakers, taken = [*town.people, ANYONE], {*town.people, *town.items, *town.topics, *town.rooms}
+    yield from (
+        (f"subjects.{key}", _CAUSES["missing"]) for key in RULED_QUESTIONS if key not in lore.subjects
+    )
+    for key, matter in lore.subjects.items():
+        yield from _unknown(f"subjects.{key}.answers", "person", matter.answers, speakers)
+        if key in taken or "." in key:
+            yield f"subjects.{key}", "it needs a key with no dot that no person, item, topic or room has"
+    for key, character in lore.characters.items():
+        yield from _unknown(f"characters.{key}", "person", [key], speakers)
+        views = [*town.people, *town.topics]
+        yield from _unknown(f"characters.{key}.opinions", "person or topic", character.opinions, views)
+    defaults = lore.characters[ANYONE].replies if ANYONE in lore.characters else {}
+    for reply in get_args(Reply):
+        if reply not in defaults:
+            yield f"characters.{ANYONE}.replies.{reply}", _CAUSES["missing"]
+
+
+def _in_places(lore: Lore, town: Scenario) -> Iterator[Mistake]:
+    for key, place in lore.places.items():
+        yield from _unknown(f"places.{key}", "room", [key], town.rooms)
+        yield from _unknown(f"places.{key}.topics", "topic", place.topics, [*town.topics, *lore.subjects])
+    for at, things in lore.scenery.items():
+        yield from _unknown(f"scenery.{at}", "room or person", [at], [*town.rooms, *town.people])
+        exits = town.rooms[at].exits if at in town.rooms else {}
+        for key, thing in things.items():
+            yield from _unknown(f"scenery.{at}.{key}.way", "exit", filter(None, [thing.way]), exits)
+
+
+def _in_stories(lore: Lore, town: Scenario) -> Iterator[Mistake]:
+    sources = [*town.people, *lore.things]
+    for npc, story in lore.stories.items():
+        at = f"stories.{npc}"
+        yield from _unknown(at, "person", [npc], town.people)
+        yield from _unknown(f"{at}.subject", "subject", [story.subject], lore.subjects)
+        for number, layer in enumerate(story.layers):
+            leads = [layer.lead.source] if layer.lead else []
+            yield from _unknown(f"{at}.layers.{number}.lead.source", "person or scenery", leads, sources)
+            if npc in leads or (leads and layer is story.layers[-1]):
+                yield f"{at}.layers.{number}.lead", "a lead goes to somebody else, and before the last layer"
+        for key, choice in story.choices.items():
+            yield from _unknown(f"{at}.choices.{key}.trust", "person", choice.trust, town.people)
+            yield from _unknown(f"{at}.choices.{key}.remarks", "person", choice.remarks, town.people)
+            yield from _unknown(f"{at}.choices.{key}.scenery", "scenery", choice.scenery, lore.things)
+
+
+def _in_errands(lore: Lore, town: Scenario) -> Iterator[Mistake]:
+    for kind, errands in lore.errands.by_kind().items():
+        for key, errand in errands.items():
+            at = f"errands.{kind}.{key}"
+            yield from _unknown(f"{at}.giver", "person", [errand.giver], town.people)
+            others = [npc for npc in town.people if npc != errand.giver]
+            sources = [*others, *lore.things]
+            match errand:
+                case Message():
+                    yield from _unknown(f"{at}.to", "other person", [errand.to], others)
+                case Inquiry():
+                    yield from _unknown(f"{at}.clues", "other person or scenery", errand.clues, sources)
+                    if sum(choice.right for choice in errand.choices.values()) != 1:
+                        yield f"{at}.choices", "exactly one of them needs right = true"
+                case Quarrel():
+                    yield from _unknown(f"{at}.other", "other person", [errand.other], others)
+                    third = [source for source in sources if source != errand.other]
+                    yield from _unknown(
+                        f"{at}.insight", "third person or scenery", [errand.insight.source], third
+                    )
+                case Secret():
+                    yield from _unknown(f"{at}.pleas", "other person", errand.pleas, others)
+                case Job():
+                    yield from _unknown(f"{at}.spot", "scenery", [errand.spot], lore.things)
+                    yield from _unknown(f"{at}.tool", "other person", [errand.tool.source], others)
+
+
+def _alike_choices(lore: Lore) -> Iterator[Mistake]:
+    """Any two may be open at once, and a player picks one by its name."""
+    tables: dict[str, Any] = {f"stories.{npc}": story for npc, story in lore.stories.items()}
+    for kind, errands in lore.errands.by_kind().items():
+        tables |= {f"errands.{kind}.{key}": errand for key, errand in errands.items()}
+    first = {tuple(folded_words(lore.errands.silence.name)): "errands.silence"}
+    for at, table in tables.items():
+        choices = {key: value for key, value in table if isinstance(value, Choice)}
+        choices |= {f"choices.{key}": value for key, value in getattr(table, "choices", {}).items()}
+        for key, choice in choices.items():
+            if (other := first.setdefault(tuple(folded_words(choice.name)), f"{at}.{key}")) != f"{at}.{key}":
+                yield f"{at}.{key}.name", f"{other} has the same one"

@@ -1,0 +1,106 @@
+"""What can be spoken of in the open town, and how much of it a player has heard of."""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Literal
+
+from middleham.speech import Act, Subject
+from middleham.text import folded_words
+from world.open_town import errands
+from world.open_town.errand_kinds import todays_tasks
+from world.open_town.lore import Named, scenery_name
+from world.open_town.openings import choosing, leads_to, open_choices
+from world.open_town.scenery import scenery_here
+from world.open_town.stay import Stay
+
+MOST_SUGGESTIONS = 12
+_DEEDS = {
+    "insult": Subject("deed", "the insult", ("rudeness", "what I said", "my words", "my temper")),
+    "bribe": Subject("deed", "the bribe", ("the money", "bribery")),
+    "prying": Subject("deed", "prying", ("my questions", "being nosy")),
+    "theft": Subject("deed", "the theft", ("stealing", "what I took")),
+    "broken": Subject("deed", "the broken promise", ("being late", "my word", "letting you down")),
+    "lie": Subject("deed", "the lie", ("lying", "the secret", "deceiving you")),
+}
+
+
+def lasting_subjects(stay: Stay) -> dict[str, Subject]:
+    """Those that change only when an admin builds. A word belongs to the most particular one that has it."""
+    scenario, lore = stay.game.scenario, stay.lore
+    subjects = {key: _subject(matter.kind, matter) for key, matter in lore.subjects.items()}
+    for key, person in scenario.people.items():
+        subjects[key] = Subject("person", person.name, (person.called, *person.aliases))
+    for key, item in scenario.items.items():
+        subjects[key] = Subject("item", item.name, tuple(scenario.synonyms.get(key, ())))
+    for key, room in scenario.rooms.items():
+        place = lore.places.get(key)
+        subjects.setdefault(key, Subject("place", room.name, tuple(place.words if place else ())))
+    taken = _phrases(subjects.values())
+    for key, topic in scenario.topics.items():
+        words = tuple(word for word in topic.words if _bare(word) not in taken)
+        subjects[key] = Subject("secret" if topic.secret else "topic", topic.name, words)
+    return subjects
+
+
+def subjects_now(stay: Stay, npc: str, lasting: Mapping[str, Subject]) -> dict[str, Subject]:
+    subjects = dict(lasting)
+    subjects |= {task.key: _subject("topic", task.errand) for task in todays_tasks(stay) if task.state}
+    taken = _phrases(subjects.values())
+    for key, thing in scenery_here(stay).items():
+        if words := tuple(word for word in (scenery_name(key), *thing.words) if _bare(word) not in taken):
+            subjects[key] = Subject("scenery", f"the {words[0]}", words)
+    kinds = {deed.kind for deed in stay.game.affairs.grudges(npc)}
+    subjects |= {f"deed.{kind}": deed for kind, deed in _DEEDS.items() if kind in kinds}
+    return subjects | {key: _subject("choice", one.named) for key, one in open_choices(stay, npc).items()}
+
+
+def mentioned_in(text: str, subjects: Mapping[str, Subject]) -> list[str]:
+    """The keys of the people and things that the text names, in its order."""
+    spaced, places = f" {' '.join(folded_words(text))} ", {}
+    for key, subject in subjects.items():
+        if subject.kind in ("person", "item", "place", "topic", "scenery"):
+            names = (subject.name, *subject.words[:1]) if subject.kind == "person" else (subject.name,)
+            if found := [at for name in names if (at := spaced.find(f" {_bare(name)} ")) >= 0]:
+                places[key] = min(found)
+    return sorted(places, key=places.__getitem__)
+
+
+def learn(stay: Stay, text: str) -> None:
+    """Notes each topic that the player has just heard or read the name of."""
+    spaced, known = f" {' '.join(folded_words(text))} ", stay.memory.known
+    for key, matter in stay.lore.subjects.items():
+        if matter.kind == "topic" and f" {_bare(matter.name)} " in spaced:
+            known[:] = [*(other for other in known if other != key), key]
+
+
+def suggestions(stay: Stay, npc: str) -> list[Act]:
+    game, memory, story = stay.game, stay.memory, stay.lore.stories.get(npc)
+    if game.mood(npc) == "shut":
+        return [Act("apologise")]
+    acts = [Act("agree"), Act("decline")] if memory.question and memory.question.npc == npc else []
+    acts += [*choosing(stay, npc), *leads_to(stay, npc)]
+    acts += [Act("apologise")] * bool(game.affairs.grudges(npc)) + [Act("greet")] * (npc not in memory.met)
+    for other, role in game.plot.roles.items():
+        if role.finder == npc and game.affairs.count(other, "asked") and role.lost in game.affairs.wanted:
+            acts.append(Act("locate", role.lost))
+    if story and story.subject in memory.known:
+        acts.append(Act("ask", story.subject))
+    if errands.work_of(stay, npc) and not memory.question:
+        acts.append(Act("offer"))
+    acts += [Act("ask", key) for key in ("news", "advice", "mind", "who")]
+    known = [key for key in reversed(memory.known) if key in stay.lore.subjects]
+    acts += [Act("ask", key) for key in known if npc in stay.lore.subjects[key].answers]
+    return list(dict.fromkeys(acts))[:MOST_SUGGESTIONS]
+
+
+def _subject(kind: Literal["question", "topic", "choice"], named: Named) -> Subject:
+    return Subject(kind, named.name, tuple(named.words), tuple(named.examples))
+
+
+def _phrases(subjects: Iterable[Subject]) -> set[str]:
+    return {_bare(word) for subject in subjects for word in (subject.name, *subject.words)}
+
+
+@lru_cache(maxsize=4096)
+def _bare(name: str) -> str:
+    return " ".join(folded_words(name)).removeprefix("the ").removeprefix("your ")
