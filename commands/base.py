@@ -1,7 +1,7 @@
 """The base of Middleham's own commands, and help for the stock Evennia commands beside them."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from typing import Any
 
@@ -17,6 +17,8 @@ class Command(EvenniaCommand):
 
     key: str
     aliases: Sequence[str] = ()
+    # Other words for which `help` shows this command's page.
+    help_words: Collection[str] = ()
     # The parser is imported too early to ask for this class.
     is_middlehams = True
     # A player has one line in hand at a time, so no line needs a copy of the command.
@@ -31,6 +33,10 @@ class Command(EvenniaCommand):
 
     async def run(self) -> None:
         raise NotImplementedError
+
+    def takes_over(self, line: str, caller: Any) -> bool:
+        """For the command that gets unmatched lines: whether it also wants this one, which has matched."""
+        return False
 
     def access(self, caller: Any, access_type: str = "cmd", *args: Any, **kwargs: Any) -> bool:
         """Spares most lines the `eval` in Evennia's check of a lock."""

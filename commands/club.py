@@ -36,6 +36,9 @@ class SitIn(Command):
         if player.episode:
             raise Refusal("You are sitting in already. Type chart to see the chart again.")
         if not visit or visit.town.room_of(visit.player) != CLUB:
+            if self.cmdname == "sit" and not self.args.lower().startswith("in"):
+                player.tell("You rest your legs a moment. For a seat with the band, go under the tavern.")
+                return
             raise Refusal("The band plays in the club, down the stairs from the tavern.")
         seating.check_unseated(player)
         deal = club_tasks.deal(player)

@@ -49,6 +49,10 @@ class Help(Command):
             if topic.split()[0] in (key, *aliases):
                 player.tell(text + (f"\n  Also: {', '.join(sorted(aliases))}" if aliases else ""))
                 return
+        for command in commands:
+            if topic.split()[0] in command.help_words:
+                player.tell(_of_command(command).text)
+                return
         for rules in rule_sets():
             if topic in rules.brief.topics:
                 player.tell(rules.brief.topics[topic])

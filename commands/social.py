@@ -1,5 +1,7 @@
 """What players do among themselves, besides `say`."""
 
+import time
+
 from commands.base import Command
 from commands.town import TownCommand
 from middleham.text import shorten
@@ -22,6 +24,7 @@ class Emote(TownCommand):
         if not self.args:
             raise Refusal("Emote what? For example: emote bows low.")
         self.player.spend("speech_per_minute")
+        self.player.conversation.chatted_at = time.monotonic()
         # The star keeps an emote from passing for the game's own news of what someone did.
         text = f"* {presence.shown_name(self.player)} {self.args}"
         self.player.tell(text)
@@ -46,6 +49,7 @@ class Whisper(TownCommand):
             raise Refusal("Whisper what, and to whom? For example: whisper Ann meet me at the tavern.")
         hearer = self._hearer(name)
         self.player.spend("speech_per_minute")
+        self.player.conversation.chatted_at = time.monotonic()
         self.player.tell(f'You whisper to {presence.shown_name(hearer)}, "{message}"')
         notify([hearer], f'{presence.shown_name(self.player)} whispers to you, "{message}"')
 

@@ -1,25 +1,33 @@
 """The commands of the open town."""
 
-from difflib import get_close_matches
-
-from evennia.commands.cmdhandler import CMD_NOMATCH
+import re
+from collections.abc import Sequence
+from functools import partial
 
 from commands.base import Command
+from commands.club import bandleader_responds
+from commands.listening import held_turns
+from commands.turns import play_turns
 from middleham.actions import Action
-from middleham.text import shorten
 from runtime import presence, rounds
-from runtime.database_failures import whole_or_not_at_all
 from runtime.player import Refusal
-from runtime.restocking import restock
+from runtime.restocking import MOST_STRAYS_TOGETHER
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
-from world.intrigue.names import people_named
-from world.intrigue.parsing import VERBS, WAYS, parse_line
-from world.open_town.name_suggestions import completed, did_you_mean
-from world.open_town.onlookers import witnessed
-from world.open_town.visit import Blocked, Visit
-from world.town.events import Dropped, HandedOver, Moved, Took
+from world.intrigue.names import items_named, people_named
+from world.intrigue.parsing import WAYS, parse_line
+from world.intrigue.wording import listed
+from world.open_town.club import CLUB
+from world.open_town.name_suggestions import completed
+from world.open_town.visit import Visit
+from world.town.events import Examined, Refused
 from world.town.view import describe_inventory
+
+_THING_PRONOUN = re.compile(
+    r"^(?:(?:at|up|down|in) )?(it|them|that)(?: up| down| back)?(?=$| to )", re.IGNORECASE
+)
+_PERSON_PRONOUN = re.compile(r"\b(him|her|them)$|^(him|her|them)(?= (the|my|it|this)\b)", re.IGNORECASE)
+_EVERYTHING = ("all", "everything", "all items")
 
 
 class TownCommand(Command):
@@ -37,56 +45,57 @@ class TownCommand(Command):
 
 
 class Verb(TownCommand):
-    """Passes one action to the released intrigue rules, and tells player and onlookers what came of it."""
+    """Passes one action to the town's rules, and tells player and onlookers what came of it."""
 
     def action(self) -> Action:
-        return parse_line(self.visit.game, self.raw_string)
+        return parse_line(self.visit.game, f"{self.key} {self.args}")
 
     async def run(self) -> None:
-        player, visit, action = self.player, self.visit, self.action()
-        town, signal = visit.town, None
-        addressee = first_word(whole_name(self.args))[0]
-        if action.verb == "talk" and addressee in map(str.lower, presence.company(player, self.room)):
-            raise Refusal("To speak to another player, use say.")
-        if npc := visit.listener(action):
-            subjects = visit.game.scenario.subjects(None)
-            signal = await player.judged(town.content.people[npc].name, action.message, subjects)
-        others = presence.company(player, self.room) if action.verb in ("examine", "give", "use") else []
+        self.args = self._without_pronouns(self.args)
+        self.play([self.action()])
+
+    def play(self, actions: Sequence[Action]) -> None:
+        player, visit, first = self.player, self.visit, actions[0]
+        if self.room == CLUB and bandleader_responds(player, first):
+            return
+        others = presence.company(player, self.room) if first.verb in ("examine", "give") else []
         # An account from before its name was refused must not stand in for one of the townsfolk.
         company = {
             name.lower(): name
             for name in others
             if not people_named(visit.game.scenario, name, visit.game.company)
         }
-        if action.target in company and action.verb == "examine":
-            player.tell(f"{company[action.target]} is a visitor to Middleham, as you are.")
+        if first.verb == "examine" and first.target in company:
+            player.tell(f"{company[first.target]} is a visitor to Middleham, as you are.")
             return
-        if action.recipient not in company and not visit.names_scenery(action):
-            action = completed(visit.game, action)
-        heard = self.session.messages_heard
-        with whole_or_not_at_all():
-            try:
-                events = visit.play(action, signal, company)
-            except Blocked as blocked:
-                # Caught in here, so that what the hooks stored is kept.
-                if self.session.messages_heard == heard:
-                    player.tell(str(blocked))
-                player.add_state(error="refused")
-                return
-        player.tell(visit.narrate(events, presence.shown_company(player, self.room)))
-        if guess := did_you_mean(visit.game, events[0]):
-            player.tell(guess)
-        for event in events:
-            for room, seen in witnessed(town, visit.player, self.room, event):
-                presence.announce(player, seen, room, in_passing=isinstance(event, Moved))
-        if isinstance(events[0], Took | Dropped | HandedOver):
-            restock(player.server)
+        if first.verb == "examine" and first.target in ("me", "myself", "self", visit.player.lower()):
+            carried = describe_inventory(visit.town, visit.player)
+            player.tell(f"You are {visit.player}, a visitor to Middleham. {carried}")
+            return
+        actions = [one if one.recipient in company else completed(visit.game, one) for one in actions]
+        turns = [partial(visit.play, action, None, company) for action in actions]
+        events = play_turns(player, [*held_turns(player), *turns])
+        missed = (isinstance(one, Refused) or one == Examined("nothing", first.target) for one in events)
+        if first.verb != "go" and first.target and not any(missed):
+            player.conversation.thing = actions[-1].target
+
+    def _without_pronouns(self, text: str) -> str:
+        game, conversation = self.visit.game, self.player.conversation
+        if found := _THING_PRONOUN.match(text):
+            if not conversation.thing:
+                raise Refusal(f"What is '{found[1]}'? Name it this once.")
+            text = conversation.thing + text[found.end() :]
+        if _PERSON_PRONOUN.search(text):
+            company = game.company
+            npc = company[0] if company and conversation.partner not in company else conversation.partner
+            text = _PERSON_PRONOUN.sub(npc, text) if npc else text
+        return text
 
 
 class Look(Verb):
     """
-    look
-      See the room again.
+    look [NAME]
+      See the room again, or look at a person, a thing or a direction.
     """
 
     key = "look"
@@ -100,19 +109,20 @@ class Go(Verb):
     """
 
     key = "go"
-    aliases = (*VERB_ALIASES[key], *WAYS, *WAYS.values())
+    aliases = (*VERB_ALIASES[key], "walk", *WAYS, *WAYS.values())
 
     def action(self) -> Action:
         """An exit that an admin built may have aliases of its own."""
-        name = (self.args or self.cmdname).lower()
-        way = self.caller.choose_exit(name, WAYS.get(name))
+        is_way = self.cmdname in WAYS or self.cmdname in WAYS.values()
+        name = self.cmdname if is_way else self.args.lower()
+        way = self.caller.choose_exit(name, WAYS.get(name)) or (is_way and name)
         return Action("go", way) if way else super().action()
 
 
 class Examine(Verb):
     """
     examine NAME
-      Look closely at a person or an item.
+      Look closely at a person, an item, or anything that the room's text names.
     """
 
     key = "examine"
@@ -123,19 +133,46 @@ class Take(Verb):
     """
     take ITEM
       Pick an item up. In a classic episode, write its whole name: take signet ring.
+      take all leaves people's own things alone.
     """
 
     key = "take"
     aliases = VERB_ALIASES[key]
 
+    async def run(self) -> None:
+        self.args = re.sub(r"(?i)\s+up$", "", self.args)
+        if whole_name(self.args) not in _EVERYTHING:
+            await super().run()
+            return
+        game = self.visit.game
+        scenario, lying = game.scenario, game.lying_here
+        loose = [item for item in lying if item not in scenario.keepsakes]
+        if loose:
+            self.play([Action("take", item) for item in loose[:MOST_STRAYS_TOGETHER]])
+        elif not lying:
+            raise Refusal("Nothing lies here to take.")
+        if rest := [f"the {scenario.items[item].name}" for item in loose[MOST_STRAYS_TOGETHER:]]:
+            self.player.tell(f"That is an armful. You leave {listed(rest)}.")
+        for item in (item for item in lying if item not in loose):
+            owner = scenario.people[scenario.keepsakes[item]].called
+            self.player.tell(f"You leave the {scenario.items[item].name}, which is {owner}'s.")
+
 
 class Drop(Verb):
     """
     drop ITEM
-      Put an item down, for anyone to take.
+      Put an item down, for anyone to take. drop all empties your hands.
     """
 
     key = "drop"
+
+    async def run(self) -> None:
+        if whole_name(self.args) not in _EVERYTHING:
+            await super().run()
+        elif carried := self.visit.game.carried:
+            self.play([Action("drop", item) for item in carried])
+        else:
+            raise Refusal("You carry nothing.")
 
 
 class Give(Verb):
@@ -145,7 +182,7 @@ class Give(Verb):
     """
 
     key = "give"
-    aliases = VERB_ALIASES[key]
+    aliases = (*VERB_ALIASES[key], "return")
 
     def action(self) -> Action:
         """The rules know no player's name, so they can't tell where the item's ends."""
@@ -166,15 +203,21 @@ class Use(Verb):
     aliases = VERB_ALIASES[key]
 
 
-class Talk(Verb):
+class Read(Verb):
     """
-    talk NAME "MESSAGE"
-      Speak to one of the townsfolk, in your own words. The quotes are optional.
-      They remember how you treat them, and say more to those whom they trust.
+    read NAME
+      Read an item, or any writing in the room.
     """
 
-    key = "talk"
-    aliases = ("ask",)
+    key = "read"
+
+    def action(self) -> Action:
+        game = self.visit.game
+        use = completed(game, Action("use", whole_name(self.args)))
+        if not use.target:
+            raise Refusal("Read what? Name an item, or some writing in the room.")
+        is_item = items_named(game.scenario, use.target, game.carried + game.lying_here)
+        return use if is_item else Action("examine", use.target)
 
 
 class Wait(Verb):
@@ -184,6 +227,7 @@ class Wait(Verb):
     """
 
     key = "wait"
+    aliases = ("z",)
 
 
 class Journal(TownCommand):
@@ -200,7 +244,7 @@ class Journal(TownCommand):
         self.player.tell(episode.game.status(self.player.seat) if episode else self.visit.journal())
 
 
-class Say(TownCommand):
+class SayInEpisode(TownCommand):
     """
     say MESSAGE
       Speak to the other players in the room.
@@ -217,10 +261,6 @@ class Say(TownCommand):
         self.player.spend("speech_per_minute")
         presence.announce(self.player, f'{presence.shown_name(self.player)} says, "{message}"')
         self.player.tell(f'You say, "{message}"')
-        if presence.is_alone(self.player, self.room):
-            for npc in self.visit.game.company:
-                called = self.visit.game.scenario.people[npc].called
-                self.player.tell(f"No other player is here. To speak to {called}: talk {called} MESSAGE")
 
 
 class Inventory(TownCommand):
@@ -243,21 +283,58 @@ class Inventory(TownCommand):
             self.player.tell(episode.game.inventory(self.player.seat))
 
 
-class Unknown(Verb):
-    key = CMD_NOMATCH
+class Exits(TownCommand):
+    """
+    exits
+      List the ways out, and where those that you have taken lead.
+    """
 
-    def action(self) -> Action:
-        """An exit that an admin built is taken by its name or an alias alone."""
-        if way := self.caller.choose_exit(self.raw_string.strip().lower()):
-            return Action("go", way)
-        word = first_word(self.raw_string)[0]
-        usable = [command for command in self.cmdset if command.access(self.caller)]
-        known = [name for command in usable for name in (command.key, *command.aliases) if name.isalpha()]
-        if VERBS.get(word) in known:
-            return super().action()
-        near = get_close_matches(word[:40], known, n=1, cutoff=0.7)
-        advice = f"Did you mean {near[0]}?" if near else "Type help for the commands."
-        for npc in () if near else self.visit.game.company:
-            called = self.visit.game.scenario.people[npc].called
-            advice += f" To speak to {called}: talk {called} MESSAGE"
-        raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")
+    key = "exits"
+
+    async def run(self) -> None:
+        game = self.visit.game
+        ways = [
+            f"{way} ({game.town.scene(room).name})" if room in game.affairs.visited else way
+            for way, room in game.town.scene(game.room).exits.items()
+        ]
+        self.player.tell(f"Exits: {', '.join(ways)}" if ways else "You see no way out.")
+
+
+class Score(TownCommand):
+    """
+    score
+      See how the townsfolk whom you have met regard you.
+    """
+
+    key = "score"
+
+    async def run(self) -> None:
+        game = self.visit.game
+        seen = {game.room, *game.affairs.visited}
+        met = {npc: person for npc, person in game.scenario.people.items() if person.room in seen}
+        lines = [f"  {person.called} {getattr(person.moods, game.mood(npc))}" for npc, person in met.items()]
+        self.player.tell(
+            "\n".join(["The open town keeps no score, only opinions. To play for one, type episode.", *lines])
+        )
+
+
+class Again(TownCommand):
+    """
+    again
+      Repeat your last line.
+    """
+
+    key = "again"
+    aliases = ("g",)
+
+    async def run(self) -> None:
+        conversation = self.player.conversation
+        # Whatever was typed for `again` is forgotten, so that it can't come to repeat itself.
+        line, conversation.line, conversation.previous_line = (
+            conversation.previous_line,
+            conversation.previous_line,
+            "",
+        )
+        if not line:
+            raise Refusal("There is nothing to repeat yet.")
+        self.session.execute_cmd(line)

@@ -18,6 +18,8 @@ which who why you your yours yourself yourselves
 # Words that join one part of a sentence to the next.
 LINKING_WORDS = frozenset(_LINKS.split())
 COMMON_WORDS = LINKING_WORDS | frozenset(_OTHERS.split())
+# Words for whoever speaks or is spoken to, which a sentence has and a command hardly ever.
+PERSONAL_WORDS = frozenset({"i", "im", "me", "we", "us", "you", "u", "yourself", "yourselves"})
 
 
 def has_form_of_name(word: str) -> bool:

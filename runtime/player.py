@@ -12,6 +12,7 @@ from middleham.records import SOLO, Seat
 from middleham.signals import Signal, Subjects
 from middleham.speech import Context, Reading
 from middleham.text import printable
+from runtime.conversation import Conversation
 from runtime.live_episode import LiveEpisode
 from runtime.return_tokens import KeptPlace
 from runtime.server_state import Found, Judge, ServerState, Verdict
@@ -47,6 +48,7 @@ class Player:
         self.agent_name: str | None = None
         self.is_owner = False
         self.visit: Visit | None = None
+        self.conversation = Conversation()
         self.table: Table[Player] | None = None
         self.episode: Episode | None = None
         self.seat: Seat = SOLO

@@ -26,11 +26,11 @@ _FIRST_STEPS = (
 
 
 def company(player: Player, room: str) -> list[str]:
-    return [other.visit.player for other in _others(player, room) if other.visit]
+    return [other.visit.player for other in others(player, room) if other.visit]
 
 
 def is_alone(player: Player, room: str) -> bool:
-    return next(_others(player, room), None) is None
+    return next(others(player, room), None) is None
 
 
 def shown_name(player: Player) -> str:
@@ -40,11 +40,11 @@ def shown_name(player: Player) -> str:
 
 
 def shown_company(player: Player, room: str) -> list[str]:
-    names = [shown_name(other) for other in islice(_others(player, room), CROWD + 1)]
+    names = [shown_name(other) for other in islice(others(player, room), CROWD + 1)]
     return [*names[:CROWD], "and more"] if names[CROWD:] else names
 
 
-def _others(player: Player, room: str) -> Iterator[Player]:
+def others(player: Player, room: str) -> Iterator[Player]:
     return (other for other in present(player.server, room) if other is not player)
 
 
@@ -63,8 +63,8 @@ def lasting_account(player: Player) -> str | None:
 def announce(player: Player, text: str, room: str | None = None, *, in_passing: bool = False) -> None:
     """Tells the others in a room, by default the player's own. What is `in_passing` is lost in a crowd."""
     if player.visit:
-        others = _others(player, room or player.visit.town.room_of(player.visit.player))
-        hearers = list(islice(others, CROWD + 1 if in_passing else None))
+        near = others(player, room or player.visit.town.room_of(player.visit.player))
+        hearers = list(islice(near, CROWD + 1 if in_passing else None))
         if not (in_passing and len(hearers) > CROWD):
             notify(hearers, text)
 

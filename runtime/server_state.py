@@ -18,7 +18,6 @@ from typeclasses.database_town import DatabaseTown
 from world.open_town.visit import Visit
 from world.sources import Sources
 
-
 Found = TypeVar("Found")
 
 

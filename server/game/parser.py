@@ -23,6 +23,8 @@ def find_command(line: str, cmdset: Any, caller: Any, **options: Any) -> list[tu
             stock.append(command)
         elif (word == command.key or word in command.aliases) and _is_typable(command, caller):
             own = [(word, rest, command, len(word), 1.0, word)]
+    if own and fallback and hasattr(unmatched := fallback[0][2], "is_middlehams"):
+        own = [] if unmatched.takes_over(line, caller) else own
     if stock and cmdset.key != EPISODE_CMDSET:
         typable = [command for command in stock if not command.key.startswith("__")]
         matches = cmdparser(line, typable, caller, **options)

@@ -50,6 +50,8 @@ class Session(ServerSession):
         player.has_line, in_episode = True, player.episode is not None
         if not self.queue:
             self._working = None
+        if line.strip():
+            player.conversation.note_line(line if player.visit and not in_episode else "")
         try:
             if player.visit and not in_episode and not is_in_step(player.server):
                 raise DatabaseError("it is still out of reach")

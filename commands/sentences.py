@@ -1,0 +1,339 @@
+"""Tells a command from a sentence that begins with its word, and a slip of the fingers from a real word."""
+
+import re
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from middleham.sentences import COMMON_WORDS, PERSONAL_WORDS
+from middleham.text import folded_words
+from world.classic.names import VERB_ALIASES
+from world.classic.parsing import first_word
+from world.intrigue.parsing import WAYS
+
+_TAKE_NOTHING = frozenset(
+    {"i", "inv", "inventory", "wait", "who", "map", "journal", "j", "quit", "guest", "leaderboard", "board"}
+    | {"z", "exits", "score", "again", "g", *WAYS, *WAYS.values()}
+)
+_HARMLESS_ENDING = re.compile(r"\d+|all|now|here|game|please|online|list|stairs|a (bit|while|turn|moment)")
+_TAKE_NAMES = frozenset(
+    {"drop", "read", "walk", "return"}
+    | {word for verb, aliases in VERB_ALIASES.items() if verb != "talk" for word in (verb, *aliases)}
+)
+_TAKE_OPTIONS = frozenset(
+    {"help", "watch", "table", "tables", "episode", "colour", "color", "width", "horn", "play", "sit", "jam"}
+    | {"whisper", "me", "pose", "topics"}
+)
+_OPTIONS = re.compile(
+    r"(watch|colou?r|width) (on|off)|sit (in|down|on|at)( \w+){0,2}|help \w+|whisper to (?!me|us).*"
+    r"|(me|pose) (is|was|just|quietly|softly|carefully) .*|play( [a-g]b?\d?)+"
+)
+_ONESELF = re.compile(r"(look|l|x|examine|inspect)( at)? (me|myself|self)")
+_SAYINGS = re.compile(
+    r"take (care|heart|courage|note|pity|no notice|that back|back (what|my)|my (word|advice|thanks|leave)"
+    r"|it (back|easy|slow|from)|your (time|pick|word))\b.*"
+    r"|get (lost|out|away|real|well|stuffed|bent|off|going|a (life|grip|move)|on with|to the point|some)\b.*"
+    r"|go (on|ahead|away|well|easy|figure|in peace|with|to hell|for it|boil|and|safely|carefully)\b.*"
+    r"|give (up|over|my (regards|best|love|thanks|word)|it (a|some|time|up))\b.*"
+    r"|look (out|after|sharp|alive|lively|who|what|how|no further)\b(?! (of |the )*(window|door|gate)).*"
+    r"|drop (dead|by|the (act|subject|matter))\b.*|move (on|along|over|aside)\b.*|pick (a|one|on)\b.*"
+    r"|(use|read) (your|between) .+|walk (away|with)\b.*|return (the favou?r|soon)|offer (\w+ ){0,5}help\b.*|help (me|us)|watch (out|it)"
+)
+_LONGEST_COMMAND = 10
+# Real words that are one slip away from a command's.
+_REAL_WORDS = frozenset(
+    [
+        "any",
+        "are",
+        "ash",
+        "ass",
+        "bad",
+        "bed",
+        "bet",
+        "big",
+        "bit",
+        "bud",
+        "but",
+        "bye",
+        "came",
+        "come",
+        "cook",
+        "dawn",
+        "done",
+        "doom",
+        "east",
+        "easy",
+        "eats",
+        "fake",
+        "find",
+        "fine",
+        "five",
+        "gave",
+        "gay",
+        "got",
+        "guess",
+        "half",
+        "hall",
+        "have",
+        "held",
+        "hell",
+        "hello",
+        "here",
+        "hey",
+        "hit",
+        "home",
+        "hope",
+        "how",
+        "jam",
+        "joker",
+        "last",
+        "late",
+        "least",
+        "let",
+        "like",
+        "live",
+        "lock",
+        "long",
+        "look",
+        "lost",
+        "love",
+        "luck",
+        "made",
+        "make",
+        "man",
+        "mad",
+        "may",
+        "meet",
+        "met",
+        "nap",
+        "nice",
+        "none",
+        "nor",
+        "not",
+        "now",
+        "odd",
+        "okay",
+        "old",
+        "older",
+        "once",
+        "ooh",
+        "other",
+        "our",
+        "out",
+        "pay",
+        "pet",
+        "pity",
+        "place",
+        "pray",
+        "promised",
+        "quiet",
+        "quite",
+        "read",
+        "rest",
+        "said",
+        "sad",
+        "same",
+        "sat",
+        "saw",
+        "see",
+        "sell",
+        "set",
+        "shank",
+        "she",
+        "sir",
+        "six",
+        "sorry",
+        "south",
+        "spoke",
+        "stay",
+        "sure",
+        "tale",
+        "talks",
+        "tall",
+        "than",
+        "thanks",
+        "that",
+        "the",
+        "thick",
+        "think",
+        "too",
+        "took",
+        "top",
+        "town",
+        "try",
+        "two",
+        "used",
+        "users",
+        "walk",
+        "want",
+        "was",
+        "watched",
+        "way",
+        "well",
+        "went",
+        "were",
+        "wet",
+        "what",
+        "when",
+        "who",
+        "whoa",
+        "whom",
+        "whose",
+        "why",
+        "will",
+        "work",
+        "worth",
+        "yea",
+        "yeah",
+        "yep",
+        "yet",
+        "you",
+        "youth",
+        "asked",
+        "asks",
+        "comforts",
+        "insulted",
+        "insults",
+        "accused",
+        "bribed",
+        "bribes",
+        "orders",
+        "ordered",
+        "jokes",
+        "joked",
+        "greets",
+        "greed",
+        "green",
+        "great",
+        "gives",
+        "given",
+        "takes",
+        "taken",
+        "tells",
+        "tall",
+        "teller",
+        "looks",
+        "book",
+        "cool",
+        "day",
+        "say",
+        "says",
+        "pose",
+        "rose",
+        "nose",
+        "those",
+        "born",
+        "corn",
+        "horns",
+        "torn",
+        "worn",
+        "match",
+        "catch",
+        "witch",
+        "bait",
+        "waits",
+        "wail",
+        "best",
+        "beast",
+        "feast",
+        "fast",
+        "past",
+        "vast",
+        "test",
+        "vest",
+        "nest",
+        "pest",
+        "mouth",
+        "forth",
+        "move",
+        "moves",
+        "moved",
+        "drip",
+        "crop",
+        "prop",
+        "yes",
+        "eyes",
+        "lies",
+        "guy",
+        "buys",
+        "busy",
+        "boy",
+        "kid",
+        "did",
+        "lid",
+        "aid",
+        "hid",
+        "bid",
+        "cat",
+        "chap",
+        "hat",
+        "wheat",
+        "cheat",
+        "raise",
+    ]
+)
+
+
+def is_sentence(line: str) -> bool:
+    """Whether a line that begins with the word of one of the open town's commands is speech all the same."""
+    word, rest = first_word(line)
+    if not rest or not (word in _TAKE_NOTHING or word in _TAKE_NAMES or word in _TAKE_OPTIONS):
+        return False
+    words = folded_words(rest)
+    if not words or rest.startswith('"'):
+        return False
+    said = " ".join([word, *words])
+    if word in _TAKE_NOTHING:
+        return not _HARMLESS_ENDING.fullmatch(" ".join(words))
+    if _SAYINGS.fullmatch(said):
+        return True
+    if word in _TAKE_OPTIONS:
+        if word in ("watch", "help") and len(words) > 3:
+            return True
+        return words[0] in COMMON_WORDS and not _OPTIONS.fullmatch(said)
+    return not (_ONESELF.fullmatch(said) or said == "go u") and reads_as_speech(rest)
+
+
+def reads_as_speech(text: str) -> bool:
+    words = folded_words(text)
+    return "?" in text or len(words) > _LONGEST_COMMAND or not PERSONAL_WORDS.isdisjoint(words)
+
+
+def is_written_as_prose(line: str) -> bool:
+    """With a sentence's marks, which nobody types in a command."""
+    return bool(re.search(r"[,?]|[.!] |^[A-Z].* .*[.!]$|^[\"“]", line))
+
+
+def command_meant(line: str, commands: Iterable[str], *, may_be_speech: bool) -> str | None:
+    """The command that the first word is a slip for. Where it `may_be_speech`, the slip must be plain."""
+    word, rest = first_word(line)
+    word = word[:40].rstrip(".")
+    if may_be_speech and (
+        word in _REAL_WORDS or word in COMMON_WORDS or not word.isalpha() or is_written_as_prose(word)
+    ):
+        return None
+    scored = [(_likeness(word, command), command) for command in sorted(commands) if command[2:]]
+    likeness, command = max(scored, key=lambda pair: pair[0], default=(0, ""))
+    if not may_be_speech:
+        return command if likeness >= 0.7 else None
+    if likeness < 0.85 or not word[2:]:
+        return None
+    takes_speech = command in ("say", "talk", "ask", "tell", "whisper", "emote")
+    is_prose = is_written_as_prose(line) or reads_as_speech(rest) or len(rest.split()) > 5
+    if takes_speech:
+        return None if is_prose and line[0].isupper() else command
+    return None if is_prose or is_sentence(f"{command} {rest}") else command
+
+
+def _likeness(word: str, command: str) -> float:
+    """One wrong, missing, added or swapped letter counts as close, however short the word."""
+    if abs(len(word) - len(command)) > 3:
+        return 0
+    ratio = SequenceMatcher(None, word, command).ratio()
+    at = next((n for n, pair in enumerate(zip(word, command, strict=False)) if pair[0] != pair[1]), None)
+    if at is None:
+        return 0.85 + ratio / 10 if abs(len(word) - len(command)) == 1 else ratio
+    ours, theirs = word[at:], command[at:]
+    is_swap = ours[:2] == theirs[1::-1] and ours[2:] == theirs[2:]
+    if is_swap or ours[1:] in (theirs, theirs[1:]) or ours == theirs[1:]:
+        return 0.85 + (1 if is_swap else ratio) / 10
+    return ratio

@@ -1,0 +1,72 @@
+"""Which subject a typed name stands for, and the name to show for a subject."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import lru_cache
+
+from middleham.speech import Context, Subject
+from middleham.text import folded_words
+
+_FILLER = frozenset(
+    {"the", "a", "an", "some", "any", "my", "your", "his", "her", "their", "our", "that", "s"}
+)
+_POINTING = {"it": False, "that": False, "this": False, "them": False, "him": True, "her": True}
+_ONESELF = ("himself", "herself", "themselves", "yourself")
+_TAKE_AN_ARTICLE = ("item", "place", "scenery")
+
+
+def subjects_named(context: Context, name: str, kinds: Collection[str] = ()) -> list[str]:
+    """The keys that fit best. Among equals, one of `kinds` comes first, and then one that was just mentioned."""
+    subjects, said = context.subjects, " ".join(folded_words(name))
+    if said in _POINTING:
+        others = [key for key in context.mentioned if key in subjects and key != context.listener]
+        return [key for key in others if (subjects[key].kind == "person") == _POINTING[said]][:1]
+    found = next(filter(None, _by_closeness(context, name)), [context.listener] * (said in _ONESELF))
+    if found[1:]:
+        found = [key for key in found if subjects[key].kind in kinds] or found
+        found = [key for key in found if key in context.mentioned] or found
+    return found
+
+
+def is_whole_name(subject: Subject, name: str) -> bool:
+    return _stems(name) in map(_stems, (subject.name, *subject.words, *subject.examples))
+
+
+def name_of(context: Context, key: str, kinds: Collection[str] = ()) -> str:
+    """A name that leads back to this subject. Of two that are named alike, one goes by its key."""
+    subject = context.subjects[key]
+    name = subject.name
+    if subject.kind in _TAKE_AN_ARTICLE and _FILLER.isdisjoint(folded_words(name)[:2]):
+        name = f"the {name}"
+    names = (name, subject.name, key.replace("_", " "), _in_full(key, subject))
+    return next((one for one in names if subjects_named(context, one, kinds) == [key]), names[-1])
+
+
+def _in_full(key: str, subject: Subject) -> str:
+    return f"{subject.name} ({subject.kind} {key})"
+
+
+def _by_closeness(context: Context, name: str) -> Iterator[list[str]]:
+    """The subjects that fit by each test in turn, from the strictest."""
+    words, stems = _words(name), _stems(name)
+    tests: tuple[Callable[[str, Subject], bool], ...] = (
+        lambda key, one: stems == _stems(one.name),
+        lambda key, one: is_whole_name(one, name),
+        lambda key, one: words in (_words(key), _words(_in_full(key, one))),
+        lambda key, one: one.kind not in ("choice", "question") and set(stems) <= set(_stems(one.name)),
+    )
+    for test in tests if words else ():
+        yield [key for key, subject in context.subjects.items() if test(key, subject)]
+
+
+@lru_cache(maxsize=8192)
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(folded_words(name))
+
+
+@lru_cache(maxsize=8192)
+def _stems(name: str) -> tuple[str, ...]:
+    """The words without articles, plural endings or British spelling."""
+    words = [word for word in _words(name) if word not in _FILLER] or _words(name)
+    return tuple(
+        word.removesuffix("s").removesuffix("e").replace("our", "or") if word[3:] else word for word in words
+    )
