@@ -42,9 +42,8 @@ async def speak(player: Player, line: str) -> None:
         name, message = name or action.target, action.message
         if re.match(r"about\b", message, re.IGNORECASE) and word != "tell":
             message = f"Tell me {message}"
-    if game.room == CLUB and not game.company and (has_lead_in or presence.is_alone(player, CLUB)):
-        if bandleader_responds(player, Action("talk", name)):
-            return
+    if game.room == CLUB and bandleader_responds(player, Action("talk", name)):
+        return
     if not has_lead_in and not name:
         _check_not_for_a_player(player, message)
     await Listener(player, _listener(player, name or _called_by_name(game, message))).hear(message, line)
@@ -70,9 +69,7 @@ async def say_to_townsfolk(player: Player, message: str) -> bool:
         return True
     if not conversation.knows_to_name_listener:
         conversation.knows_to_name_listener, called = True, game.scenario.people[npc].called
-        player.tell(
-            f"{called} leaves you to your talk. To speak to {called}, leave out say, or use the name."
-        )
+        player.tell(f"{called} leaves you to your talk. To be heard, leave out say, or use the name.")
     return False
 
 

@@ -48,7 +48,7 @@ _HINTS = {
     r"(open|close|lock|unlock|knock)( on)?( door)?|(close|lock|unlock) .+": (
         "Doors open as you come to them. Type exits for the ways from here, or examine a thing."
     ),
-    r"listen|smell|touch|read|study|check": "Name a thing, as in examine gate. Type look to see the room again.",
+    r"listen|smell|touch|study|check": "Name a thing, as in examine gate, or type look.",
     r"show .+": "To part with a thing, give it. To speak of it and keep it: ask NAME about ITEM.",
     r"follow( .+)?": "The townsfolk stay where they are. To find one, type go NAME.",
     r"stand( up)?": "You are on your feet.",

@@ -1,4 +1,4 @@
-"""One of the townsfolk hears a line: as an exact form, as an answer to their question, or through the judge."""
+"""One of the townsfolk hears a line: as an exact form, an answer to their question, or free speech."""
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
@@ -67,7 +67,8 @@ class Listener:
         names = [name_of(context, key) for key in dict.fromkeys(keys) if key in context.subjects and key]
         near = get_close_matches(name, {word for one in names for word in (one, *one.split())}, 1, 0.7)
         guess = next((f" Did you mean {one}?" for one in names if near and near[0] in one), "")
-        return f"'{shorten(name, 60)}' means nothing to {self.called}.{guess} No turn was spent.\n{self.topics()}"
+        unknown = f"'{shorten(name, 60)}' means nothing to {self.called}."
+        return f"{unknown}{guess} No turn was spent.\n{self.topics()}"
 
     async def _understood(self, message: str) -> list[Reading]:
         readings = await self.player.understood(message, self.context)
@@ -101,9 +102,8 @@ class Listener:
         player = self.player
         if decision.offered:
             player.conversation.asked_back = AskedBack(self.npc, decision)
-            player.tell(
-                asking_back(decision, self.context, self.called), speech=self._state((), decision.offered)
-            )
+            player.tell(asking_back(decision, self.context, self.called))
+            player.add_state(speech=self._state((), decision.offered))
         else:
             earlier = () if self.question else held_turns(player)
             play_turns(player, [*earlier, lambda: self._speak(decision.acts, is_exact)], aloud=self.aloud)

@@ -23,9 +23,7 @@ from world.open_town.visit import Visit
 from world.town.events import Examined, Refused
 from world.town.view import describe_inventory
 
-_THING_PRONOUN = re.compile(
-    r"^(?:(?:at|up|down|in) )?(it|them|that)(?: up| down| back)?(?=$| to )", re.IGNORECASE
-)
+_THING_PRONOUN = re.compile(r"(?i)(?:(?:at|up|down|in) )?(it|them|that)(?: up| down| back)?(?=$| to )")
 _PERSON_PRONOUN = re.compile(r"\b(him|her|them)$|^(him|her|them)(?= (the|my|it|this)\b)", re.IGNORECASE)
 _EVERYTHING = ("all", "everything", "all items")
 
@@ -328,13 +326,7 @@ class Again(TownCommand):
     aliases = ("g",)
 
     async def run(self) -> None:
-        conversation = self.player.conversation
-        # Whatever was typed for `again` is forgotten, so that it can't come to repeat itself.
-        line, conversation.line, conversation.previous_line = (
-            conversation.previous_line,
-            conversation.previous_line,
-            "",
-        )
+        line = self.player.conversation.line_to_repeat()
         if not line:
             raise Refusal("There is nothing to repeat yet.")
         self.session.execute_cmd(line)

@@ -30,6 +30,11 @@ class Conversation:
     def note_line(self, line: str) -> None:
         self.previous_line, self.line = self.line, line
 
+    def line_to_repeat(self) -> str:
+        """The line before the one in hand, which is forgotten, so that it can't come to repeat itself."""
+        self.line, self.previous_line = self.previous_line, ""
+        return self.line
+
     def open_question(self, visit: Visit) -> AskedBack | None:
         """It lapses if an admin or a hook has parted the two."""
         return self.asked_back if self.asked_back and self.asked_back.npc in visit.game.company else None

@@ -5,10 +5,12 @@ from itertools import islice
 from typing import Any
 
 from runtime import presence
+from runtime.conversation import act_state
 from runtime.episode_options import offers
 from runtime.explored_rooms import explored
 from runtime.player import Player
 from world.open_town.club import CLUB
+from world.open_town.visit import Visit
 from world.town.store import Place
 
 
@@ -20,10 +22,27 @@ def page_state(player: Player) -> dict[str, Any]:
         "offers": {f"{rules.capitalize()} rules": lines for rules, lines in games.items()},
         "band": visit is not None and visit.town.room_of(visit.player) == CLUB,
         "players": presence.shown_company(player, visit.town.room_of(visit.player)) if visit else [],
+        "talk": _things_to_say(player, visit) if visit else [],
         "guest": bool(visit and not presence.lasting_account(player)),
         "question": player.episode.game.question(player.seat) if player.episode else "",
         "controls": asdict(player.episode.brief.controls) if player.episode else None,
     }
+
+
+def _things_to_say(player: Player, visit: Visit) -> list[dict[str, Any]]:
+    """For each of the townsfolk here: the readings that they have asked back about, and the known topics."""
+    question, groups = player.conversation.open_question(visit), []
+    for npc in visit.game.company:
+        context = visit.context(npc)
+        offered = question.decision.offered if question and question.npc == npc else ()
+        groups.append(
+            {
+                "listener": visit.game.scenario.people[npc].called,
+                "offered": [act_state(act, context) for act in offered],
+                "topics": [act_state(act, context) for act in visit.suggestions(npc)],
+            }
+        )
+    return groups
 
 
 def outline(player: Player, rooms: dict[str, object]) -> object:

@@ -6,6 +6,9 @@ const starting = (label, start, more) => html("button", { type: "button", "data-
 const group = (title, choices) =>
   html("section", { "data-part": title }, html("h3", {}, title), html("div", { class: "choices", "data-part": "choices" }, choices));
 
+const topic = ({ act, about, line }) =>
+  sending({ agree: "yes", decline: "no", ask: about, choose: about }[act] ?? line, line, { title: line });
+
 export function actionsFor(state) {
   const episode = state.place === "episode" ? state.episode : null;
   const { room, inventory = [] } = episode ?? state;
@@ -21,9 +24,13 @@ export function actionsFor(state) {
   };
   const whisper = (name) =>
     name === "and more" ? sending(name, "who") : starting(name, `whisper ${name.split(" ")[0]} `, { title: "Whisper" });
+  const talks = state.talk ?? [];
+  const readings = talks.flatMap(({ offered }) => offered.map(({ line }) => sending(line, line)));
   const groups = {
+    "Did you mean": readings.length && [...readings, sending(readings[1] ? "neither" : "no", "neither")],
     Exits: room?.exits.map((way) => sending(way, `go ${way}`)),
     People: room?.npcs.map((name) => look(talk(name), name)),
+    ...Object.fromEntries(talks.map(({ listener, topics }) => [`Say to ${listener}`, topics.map(topic)])),
     Items: room?.items.map((name) => look(sending(name, `take "${name}"`, { title: "Take" }), name)),
     Carried: inventory.map(carried),
     Players: state.players?.map(whisper),

@@ -64,12 +64,9 @@ def _in_playing_order(readings: Sequence[Reading], context: Context) -> list[Rea
     """A yes or no answers what was asked before the line, and never a question that the line itself draws."""
     answers = [one for one in readings if one.likely[0].kind in _ANSWERS and one.likely[0].about is None]
     others = [one for one in readings if one not in answers]
-    if context.asked or all(one.likely[0].kind in SMALL_TALK for one in others):
-        first = next(
-            (number for number, one in enumerate(others) if one.likely[0].kind not in SMALL_TALK), None
-        )
-        if first is None or not answers or readings.index(answers[-1]) <= first:
-            return list(readings)
+    if all(one.likely[0].kind in SMALL_TALK for one in others):
+        return list(readings)
+    if context.asked:
         return [*answers, *others]
     # With nothing asked, a no may still take back a promise.
     return [*(one for one in answers if one.likely[0].kind == "decline"), *others]

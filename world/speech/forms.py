@@ -16,6 +16,7 @@ _THINGS = ("item", "scenery")
 _LONGEST_LINE, _LONGEST_NAME, _LONGEST_UNKNOWN = 40, 6, 4
 _MARKS = re.compile(r"[,;:?!.…]")
 _SPELLINGS = {"apologize": "apologise", "sympathize": "sympathise"}
+_BEGIN_A_CLAUSE = COMMON_WORDS - {"the", "a", "an", "his", "her", "some", "it", "that", "this", "him"}
 _LISTENER = ("him", "her", "them")
 
 
@@ -149,11 +150,15 @@ def exact_line(act: Act, context: Context) -> str:
             pattern = re.sub(r"\[[^\[]*SUBJECT\]", "", form.pattern)
             if "SUBJECT" not in pattern:
                 lines.append(_written(pattern, listener, ""))
-        elif "SUBJECT" in form.pattern and (not form.only or context.subjects[act.about].kind in form.kinds):
-            # With no NAME, the line wouldn't say who hears it.
-            if "NAME" in form.pattern or act.about == context.listener:
-                lines.append(_written(form.pattern, listener, name_of(context, act.about, form.kinds)))
+        elif _takes(form, context, act.about):
+            lines.append(_written(form.pattern, listener, name_of(context, act.about, form.kinds)))
     return next((line for line in lines if _leads_to(act, line, context)), lines[0])
+
+
+def _takes(form: Form, context: Context, key: str) -> bool:
+    says_who_hears = "NAME" in form.pattern or key == context.listener
+    is_for_it = not form.only or context.subjects[key].kind in form.kinds
+    return "SUBJECT" in form.pattern and says_who_hears and is_for_it
 
 
 def _leads_to(act: Act, line: str, context: Context) -> bool:
@@ -181,18 +186,7 @@ def _subjects(context: Context, form: Form, name: str) -> list[str]:
 def _may_be_subject(name: str) -> bool:
     """Whether it is a few words for a thing, and not the rest of a sentence."""
     words = name.split()
-    is_clause = words[0] in COMMON_WORDS - {
-        "the",
-        "a",
-        "an",
-        "his",
-        "her",
-        "some",
-        "it",
-        "that",
-        "this",
-        "him",
-    }
+    is_clause = words[0] in _BEGIN_A_CLAUSE
     return len(words) <= _LONGEST_UNKNOWN and PERSONAL_WORDS.isdisjoint(words) and not is_clause
 
 

@@ -9,9 +9,7 @@ from middleham.text import folded_words
 from world.speech.decisions import Decision
 from world.speech.forms import exact_line
 
-_YES = re.compile(
-    r"(y|yes|yeah|yep|yup|aye|ok|okay|sure|right|correct|exactly)( (please|that|that one|i did))?"
-)
+_YES = re.compile(r"(y|yes|yeah|yep|yup|aye|ok|okay|sure|right|correct|exactly)( please| that( one)?)?")
 _NO = re.compile(r"(no|nope|nay)( (sorry|not that))?")
 _NEITHER = re.compile(r"0|(no )?(neither|none)( of (them|those|these))?|never ?mind|cancel|forget it")
 _NUMBER = re.compile(r"(?:number |option )?(\d{1,2})|(?:the )?(first|second|third|fourth)(?: one)?")

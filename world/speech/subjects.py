@@ -6,16 +6,14 @@ from functools import lru_cache
 from middleham.speech import Context, Subject
 from middleham.text import folded_words
 
-_FILLER = frozenset(
-    {"the", "a", "an", "some", "any", "my", "your", "his", "her", "their", "our", "that", "s"}
-)
+_FILLER = frozenset({"the", "a", "an", "some", "any", "my", "your", "his", "her", "their", "our", "s"})
 _POINTING = {"it": False, "that": False, "this": False, "them": False, "him": True, "her": True}
 _ONESELF = ("himself", "herself", "themselves", "yourself")
 _TAKE_AN_ARTICLE = ("item", "place", "scenery")
 
 
 def subjects_named(context: Context, name: str, kinds: Collection[str] = ()) -> list[str]:
-    """The keys that fit best. Among equals, one of `kinds` comes first, and then one that was just mentioned."""
+    """The keys that fit best. Among equals, one of `kinds` comes first, and then one just mentioned."""
     subjects, said = context.subjects, " ".join(folded_words(name))
     if said in _POINTING:
         others = [key for key in context.mentioned if key in subjects and key != context.listener]
@@ -35,7 +33,9 @@ def name_of(context: Context, key: str, kinds: Collection[str] = ()) -> str:
     """A name that leads back to this subject. Of two that are named alike, one goes by its key."""
     subject = context.subjects[key]
     name = subject.name
-    if subject.kind in _TAKE_AN_ARTICLE and _FILLER.isdisjoint(folded_words(name)[:2]):
+    if subject.kind == "person":
+        name = next((word for word in subject.words if word in name.split()), name)
+    elif subject.kind in _TAKE_AN_ARTICLE and _FILLER.isdisjoint(folded_words(name)[:2]):
         name = f"the {name}"
     names = (name, subject.name, key.replace("_", " "), _in_full(key, subject))
     return next((one for one in names if subjects_named(context, one, kinds) == [key]), names[-1])
