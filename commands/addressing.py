@@ -4,9 +4,7 @@ import re
 import time
 from itertools import islice
 
-from commands.club import bandleader_responds
 from commands.listening import Listener
-from middleham.actions import Action
 from middleham.text import folded_words, shorten
 from runtime import presence
 from runtime.player import Player, Refusal
@@ -15,7 +13,6 @@ from world.intrigue.game import Game
 from world.intrigue.names import people_named
 from world.intrigue.parsing import parse_line
 from world.intrigue.wording import listed
-from world.open_town.club import CLUB
 from world.speech.forms import listener_named
 from world.speech.questions import is_number
 
@@ -42,8 +39,6 @@ async def speak(player: Player, line: str) -> None:
         name, message = name or action.target, action.message
         if re.match(r"about\b", message, re.IGNORECASE) and word != "tell":
             message = f"Tell me {message}"
-    if game.room == CLUB and bandleader_responds(player, Action("talk", name)):
-        return
     if not has_lead_in and not name:
         _check_not_for_a_player(player, message)
     await Listener(player, _listener(player, name or _called_by_name(game, message))).hear(message, line)

@@ -96,7 +96,7 @@ class Listener:
         return decide(readings, self.context, self._would_harm)
 
     def _would_harm(self, act: Act, earlier: Sequence[Act]) -> bool:
-        return self.visit.would_harm(self.npc, act)
+        return self.visit.would_harm(self.npc, act, earlier)
 
     def _act_on(self, decision: Decision, *, is_exact: bool) -> None:
         player = self.player
@@ -115,7 +115,7 @@ class Listener:
             shown = [act for act in acts if act.kind not in _GO_WITHOUT_SAYING]
             self.player.tell(f"(Taken as: {'; '.join(exact_line(act, self.context) for act in shown)})")
         self.player.add_state(speech=state)
-        return self.visit.speak(self.npc, acts)
+        return self.visit.speak(self.npc, acts, takes_turn=takes_turn)
 
     def _state(self, acts: Sequence[Act], offered: Sequence[Act]) -> dict[str, object]:
         return {

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import partial
 
 from commands.base import Command
-from commands.club import bandleader_responds
 from commands.listening import held_turns
 from commands.turns import play_turns
 from middleham.actions import Action
@@ -17,7 +16,6 @@ from world.classic.parsing import first_word, unquoted, whole_name
 from world.intrigue.names import items_named, people_named
 from world.intrigue.parsing import WAYS, parse_line
 from world.intrigue.wording import listed
-from world.open_town.club import CLUB
 from world.open_town.name_suggestions import completed
 from world.open_town.visit import Visit
 from world.town.events import Examined, Refused
@@ -54,9 +52,7 @@ class Verb(TownCommand):
 
     def play(self, actions: Sequence[Action]) -> None:
         player, visit, first = self.player, self.visit, actions[0]
-        if self.room == CLUB and bandleader_responds(player, first):
-            return
-        others = presence.company(player, self.room) if first.verb in ("examine", "give") else []
+        others = presence.company(player, self.room) if first.verb in ("examine", "give", "use") else []
         # An account from before its name was refused must not stand in for one of the townsfolk.
         company = {
             name.lower(): name
@@ -70,7 +66,8 @@ class Verb(TownCommand):
             carried = describe_inventory(visit.town, visit.player)
             player.tell(f"You are {visit.player}, a visitor to Middleham. {carried}")
             return
-        actions = [one if one.recipient in company else completed(visit.game, one) for one in actions]
+        if first.recipient not in company and not visit.names_scenery(first):
+            actions = [completed(visit.game, action) for action in actions]
         turns = [partial(visit.play, action, None, company) for action in actions]
         events = play_turns(player, [*held_turns(player), *turns])
         missed = (isinstance(one, Refused) or one == Examined("nothing", first.target) for one in events)
@@ -211,11 +208,12 @@ class Read(Verb):
 
     def action(self) -> Action:
         game = self.visit.game
-        use = completed(game, Action("use", whole_name(self.args)))
-        if not use.target:
+        look = Action("examine", whole_name(self.args))
+        if not look.target:
             raise Refusal("Read what? Name an item, or some writing in the room.")
+        use = completed(game, Action("use", look.target))
         is_item = items_named(game.scenario, use.target, game.carried + game.lying_here)
-        return use if is_item else Action("examine", use.target)
+        return use if is_item and not self.visit.names_scenery(look) else look
 
 
 class Wait(Verb):

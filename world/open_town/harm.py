@@ -1,5 +1,7 @@
 """Whether an act would cost or bind a player, found by playing it on a copy of their state."""
 
+from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any, cast
 
@@ -29,16 +31,21 @@ class _Rehearsal:
         self._standings[npc] = standing
 
 
-def would_harm(stay: Stay, npc: str, act: Act, last_subject: str | None) -> bool:
+def would_harm(stay: Stay, npc: str, act: Act, last_subject: str | None, earlier: Sequence[Act]) -> bool:
+    """`earlier` are the acts before it in the same line."""
     if act.kind in ("insult", "bribe", "accuse"):
         return True
     memory = Memory.from_json(stay.memory.to_json())
     # What the person was going to bring up anyway is not the act's doing.
     memory.remarks = []
     game = replace(stay.game, town=cast(Store, _Rehearsal(stay.game.town)), affairs=memory.affairs, events=[])
-    hear(replace(stay, game=game, memory=memory), npc, [act], last_subject)
-    before, after = stay.game.affairs, game.affairs
-    if after.boasts != before.boasts or _states(after.promises) != _states(before.promises):
+    rehearsed, affairs = replace(stay, game=game, memory=memory), memory.affairs
+    if earlier:
+        hear(rehearsed, npc, earlier, last_subject)
+        game.events.clear()
+    boasts, promises = copy(affairs.boasts), _states(affairs.promises)
+    hear(rehearsed, npc, [act], next((one.about for one in reversed(earlier) if one.about), last_subject))
+    if affairs.boasts != boasts or _states(affairs.promises) != promises:
         return True
     for event in game.events:
         match event:

@@ -105,9 +105,9 @@ class Visit:
         asked = self._memory.question is not None and self._memory.question.npc == npc
         return Context(npc, known, last.act, last.said, tuple(key for key in mentioned if key != npc), asked)
 
-    def would_harm(self, npc: str, act: Act) -> bool:
+    def would_harm(self, npc: str, act: Act, earlier: Sequence[Act] = ()) -> bool:
         """Whether the act would now lower standing, bind or release the player, or settle a choice."""
-        return harm.would_harm(self.stay, npc, act, self._exchanges.get(npc, _Exchange()).subject)
+        return harm.would_harm(self.stay, npc, act, self._exchanges.get(npc, _Exchange()).subject, earlier)
 
     def suggestions(self, npc: str) -> list[Act]:
         """What the player knows to say to this person now, the most pressing first."""
@@ -120,7 +120,7 @@ class Visit:
     def names_scenery(self, action: Action) -> bool:
         return scenery.is_about_scenery(self.stay, action)
 
-    def speak(self, npc: str, acts: Sequence[Act]) -> list[Event]:
+    def speak(self, npc: str, acts: Sequence[Act], *, takes_turn: bool = True) -> list[Event]:
         """Plays a line's acts in order, as one turn."""
         stay, last = self.stay, self._exchanges.get(npc, _Exchange())
 
@@ -128,7 +128,7 @@ class Visit:
             stay.game.emit(Addressed(npc, ""))
             conversation.hear(stay, npc, acts, last.subject)
 
-        events = self._turn(lambda: self._in_place(converse))
+        events = self._turn(lambda: self._in_place(converse, takes_turn))
         named = [act.about for act in acts if act.about not in (None, "more")]
         goes_on = any(act.about == "more" or act.kind not in ("ask", "locate", "offer") for act in acts)
         subject = named[-1] if named else last.subject if goes_on else None
@@ -164,15 +164,16 @@ class Visit:
             self._store()
         return events
 
-    def _in_place(self, perform: Callable[[], None]) -> None:
+    def _in_place(self, perform: Callable[[], None], takes_turn: bool = True) -> None:
         """Lets a turn pass as `rules.act` does, for what only the open town has."""
         game = self.game
         game.events = []
-        game.affairs.turn += 1
+        game.affairs.turn += takes_turn
         game.affairs.seen.update(game.lying_here)
         game.affairs.visited.add(game.room)
         perform()
-        time.pass_turn(game, arrived=False)
+        if takes_turn:
+            time.pass_turn(game, arrived=False)
 
     def _turn(self, perform: Callable[[], object]) -> list[Event]:
         stay, affairs = self.stay, self._memory.affairs
