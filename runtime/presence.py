@@ -1,6 +1,7 @@
 """Coming into the open town, being seen in it, and leaving it."""
 
 import json
+import time
 from collections.abc import Container, Iterator
 from itertools import count, islice
 from typing import Any
@@ -124,6 +125,9 @@ def arrive(player: Player, again: bool = False) -> None:
     assert player.visit
     name = player.visit.player
     player.tell(f"Welcome back, {name}.\n" if again else f"Welcome to Middleham, {name}. {_FIRST_STEPS}\n")
+    with if_it_can_be_saved(player.server):
+        if dawn := player.visit.come_back(int(time.time() // 3600)):
+            player.tell(f"{player.visit.narrate(dawn)}\n")
     look_around(player)
     announce(player, f"{shown_name(player)} comes into town.", in_passing=True)
 

@@ -3,7 +3,8 @@
 from middleham.actions import Action
 from middleham.speech import Act
 from world.open_town.loading import open_town
-from world.open_town.visit import DAY_TURNS, Visit
+from world.open_town.lore import scenery_name
+from world.open_town.visit import NIGHT_HOURS, Visit
 from world.town.memory_store import MemoryTown
 from world.town.store import Place
 
@@ -52,9 +53,47 @@ class Visitor:
         return self.town.standing(npc, self.visit.player)
 
     def sleep(self):
-        day = self.visit.stay.memory.day
-        for _ in range(4 * DAY_TURNS):
-            self.do("wait")
-            if self.visit.stay.memory.day > day:
-                return
-        raise AssertionError("the day never ended")
+        memory = self.visit.stay.memory
+        memory.hour += 1
+        self.do("wait")
+        assert self.visit.come_back(memory.hour + NIGHT_HOURS)
+
+
+def take_on(visitor, task):
+    """Turns down whatever the giver asks for first."""
+    giver = task.errand.giver
+    visitor.say(giver, "offer")
+    if task.state is None:
+        visitor.say(giver, "decline")
+        visitor.say(giver, "offer")
+    visitor.say(giver, "agree")
+
+
+def consult(visitor, source, subject):
+    if "." in source:
+        visitor.walk(source)
+        return visitor.do("examine", scenery_name(source))
+    return visitor.say(source, f"ask {subject}")
+
+
+def finish(visitor, task):
+    """Hears everything, and then does the honest thing."""
+    errand = task.errand
+    for source in task.unheard():
+        consult(visitor, source, task.key)
+    match task.key.partition(".")[0]:
+        case "message":
+            visitor.say(errand.to, f"choose {task.key}.truth")
+        case "inquiry":
+            right = next(key for key, choice in errand.choices.items() if choice.right)
+            visitor.say(errand.giver, f"choose {task.key}.{right}")
+        case "quarrel":
+            visitor.say(errand.other, f"choose {task.key}.remedy")
+            visitor.walk(errand.giver)
+        case "secret":
+            for npc, pleas in errand.pleas.items():
+                for _ in pleas:
+                    visitor.say(npc, f"choose {task.key}.silence")
+        case "job":
+            visitor.walk(errand.spot)
+            visitor.do("use", scenery_name(errand.spot))

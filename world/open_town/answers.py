@@ -233,6 +233,9 @@ def _about_item(stay: Stay, npc: str, item: str) -> None:
         stay.show(f"To hand it over: give {game.scenario.items[item].name} to {stay.called(npc).lower()}")
     elif npc in losers and errands.work_of(stay, npc) == "lost thing":
         errands.offer(stay, npc)
+    elif npc in losers and not game.affairs.count(npc, "returned"):
+        stay.say(npc, "I have lost that, as it happens. But there is something else that comes first.")
+        stay.prompt(npc, Act("offer"))
     elif item in game.carried:
         wanting = [other for other in losers if not game.affairs.count(other, "returned")]
         owner = next(iter(wanting), game.scenario.keepsakes.get(item))

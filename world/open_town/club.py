@@ -3,27 +3,35 @@
 from functools import cache
 from pathlib import Path
 
-from middleham.files import read_toml
 from world.intrigue.scenario import Person, Room, Scenario
+from world.open_town.content_files import read_content
 from world.town.content import Prose, Table
 
 CLUB = "jazz_club"
 BANDLEADER = "bandleader"
 
 
+class Tonight(Table):
+    """A line for each kind of corpus."""
+
+    omnibook: Prose
+    house: Prose
+    own: Prose
+
+
 class Club(Table):
-    """`under` is the room that its stairs lead up to. `tonight` has a line for each kind of corpus."""
+    """`under` is the room that its stairs lead up to."""
 
     name: Prose
     under: str
     description: Prose
     explanation: Prose
     commands: str
-    tonight: dict[str, Prose]
+    tonight: Tonight
     bandleader: Person
 
     def explanation_with(self, corpus_kind: str) -> str:
-        return f"{self.explanation} {self.tonight[corpus_kind]}"
+        return f"{self.explanation} {getattr(self.tonight, corpus_kind)}"
 
     def added_to(self, town: Scenario) -> Scenario:
         above = town.rooms[self.under]
@@ -40,4 +48,4 @@ class Club(Table):
 
 @cache
 def club() -> Club:
-    return Club.model_validate(read_toml(Path(__file__).parent / "content" / "club.toml"))
+    return read_content(Path(__file__).parent / "content" / "club.toml", Club)

@@ -14,6 +14,7 @@ from world.open_town.events import Chose
 from world.open_town.lore import Reply
 from world.open_town.openings import choosing, leads_to, open_choices
 from world.open_town.stay import Stay
+from world.open_town.stories import Telling, tellings
 
 MOST_ACTS = 4
 # Each with the trust that it earns, once a day. In a line with business in it, only the first gets an answer.
@@ -40,6 +41,7 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
     answered = sorted({act.kind for act in acts} & _COURTESIES.keys(), key=list(_COURTESIES).index)[
         : 1 + is_chat
     ]
+    is_hello = all(act.kind in ("greet", "introduce") for act in acts)
     earlier_question = stay.memory.question
     for act in acts:
         if game.mood(npc) == "shut" and act.kind not in ("apologise", "insult"):
@@ -47,7 +49,7 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
             stay.prompt(npc, Act("apologise"))
             return
         if act.kind in _COURTESIES:
-            _courtesy(stay, npc, act, act.kind in answered, is_chat)
+            _courtesy(stay, npc, act, act.kind in answered, is_hello)
         elif act.kind in _SETTLING and stay.memory.question and not earlier_question:
             # The question was put in this very turn, so the line was no answer to it.
             continue
@@ -70,6 +72,8 @@ def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
     idle = {"remark"} if len(kinds) > 1 else set()
     if len(kinds) > 1 and not stay.game.affairs.grudges(npc) and not stay.is_cold(npc):
         idle.add("apologise")
+    if kinds & {"introduce", "confide", "farewell"}:
+        idle.add("greet")
     if "choose" in kinds:
         idle |= {"agree", "decline", "promise", "claim"}
     elif stay.memory.question and "agree" in kinds:
@@ -79,21 +83,26 @@ def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
     kept = [act for act in dict.fromkeys(acts) if act.kind not in idle] or list(acts[:1]) or [Act("greet")]
     if len(kept) > MOST_ACTS:
         kept = [act for act in kept if act.kind not in _COURTESIES][:MOST_ACTS] or kept[:MOST_ACTS]
+    # To bring up what one has been sent about is to ask about it.
+    sent_about = {act.about for act in leads_to(stay, npc)}
+    kept = [
+        Act("ask", a.about) if a.kind in ("remark", "claim") and a.about in sent_about else a for a in kept
+    ]
     return sorted(kept, key=lambda act: act.kind == "farewell")
 
 
-def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_chat: bool) -> None:
+def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_hello: bool) -> None:
     game = stay.game
     is_first = not game.affairs.tally(npc, act.kind)
-    if act.kind in ("greet", "introduce") and is_chat and npc not in stay.memory.met:
+    if act.kind in ("greet", "introduce") and is_hello and npc not in stay.memory.met:
         _welcome(stay, npc, act.kind)
-    elif act.kind == "greet" and is_chat and npc == BANDLEADER and not game.affairs.count(npc, "explained"):
+    elif act.kind == "greet" and is_hello and npc == BANDLEADER and not game.affairs.count(npc, "explained"):
         answers.explain_game(stay)
-    elif act.kind == "greet" and is_answered and npc not in stay.memory.met:
+    elif act.kind == "greet" and is_answered and is_first and npc not in stay.memory.met:
         game.emit(ev.Reacted(npc, "greeting"))
     elif is_answered:
         stay.reply(npc, cast(Reply, act.kind))
-        if act.kind == "greet" and is_chat:
+        if act.kind == "greet" and is_hello:
             if npc in stay.lore.stories and npc not in stay.memory.stories:
                 stay.reply(npc, "opening")
             else:
@@ -128,19 +137,25 @@ def _welcome(stay: Stay, npc: str, kind: str) -> None:
 def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: bool) -> None:
     game, choices = stay.game, open_choices(stay, npc)
     silence = next((key for key in choices if key.endswith(".silence")), None)
+    own_story = next((telling for telling in tellings(stay) if telling.npc == npc), None)
     match act.kind:
         case "farewell":
             stay.memory.question = None
             stay.reply(npc, "farewell")
-        case "ask" if act.about == "more" and stay.memory.question:
+        case "ask" | "locate" if act.about == "more" and stay.memory.question:
             stay.memory.question = None
             errands.offer(stay, npc)
-        case "ask" if act.about == "more":
+        case "ask" | "locate" if act.about == "more":
             answers.hear_more(stay, npc, last_subject)
         case "ask":
             answers.ask(stay, npc, choices[act.about].subject if act.about in choices else act.about)
         case "locate":
             answers.locate(stay, npc, act.about)
+        case "offer" if own_story and act.about == own_story.story.subject:
+            answers.ask(stay, npc, act.about)
+        case "agree" | "promise" if own_story and _takes_up_lead(stay, own_story, act.about or last_subject):
+            stay.say(npc, game.scenario.people[npc].voice.promised)
+            stay.show(own_story.next_step())
         case "offer":
             errands.offer(stay, npc)
         case "promise":
@@ -185,6 +200,12 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             _as_in_intrigue(stay, npc, act)
         case _:
             raise ValueError(f"there is no act {act.kind!r}")
+
+
+def _takes_up_lead(stay: Stay, telling: Telling, subject: str | None) -> bool:
+    """Whether a yes answers the story's own request. Only the first does."""
+    is_open = telling.lead and subject == telling.story.subject and not stay.memory.question
+    return bool(is_open) and not stay.game.affairs.tally(telling.npc, "took up lead")
 
 
 def _as_in_intrigue(stay: Stay, npc: str, act: Act) -> None:

@@ -13,6 +13,7 @@ from world.open_town.stay import Stay
 
 EXTRA_TURNS = 20
 WARNING_TURNS = 10
+REFUSED_LOST_THING = "refused lost thing"
 Work = Task[Errand] | Literal["lost thing"]
 
 
@@ -29,8 +30,8 @@ def work_of(stay: Stay, npc: str) -> Work | None:
     return min(wanting, key=lambda work: affairs.count(npc, _refusal(work)), default=None)
 
 
-def offer(stay: Stay, npc: str, work: Work | None = None) -> None:
-    game, work = stay.game, work or work_of(stay, npc)
+def offer(stay: Stay, npc: str) -> None:
+    game, work = stay.game, work_of(stay, npc)
     if not isinstance(work, Task):
         lost_things.offer(game, npc)
         if work and not game.affairs.open_promise(npc):
@@ -154,4 +155,4 @@ def _release(stay: Stay, npc: str) -> None:
 
 
 def _refusal(work: Work) -> str:
-    return f"refused {work.key if isinstance(work, Task) else work}"
+    return f"refused {work.key}" if isinstance(work, Task) else REFUSED_LOST_THING

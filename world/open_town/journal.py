@@ -7,6 +7,7 @@ from world.intrigue.briefing import who_is_where
 from world.intrigue.game import Game
 from world.intrigue.wording import turns_in_words
 from world.open_town.errand_kinds import todays_tasks
+from world.open_town.errands import REFUSED_LOST_THING
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
 
@@ -32,10 +33,17 @@ def journal(stay: Stay) -> str:
         [
             f"It is day {stay.memory.day + 1} of your stay. {who_is_where(game)}",
             *(lines or ["You have no errand. Offer one of the townsfolk your help."]),
+            *(f"Yesterday: {line}" for line in stay.memory.yesterday),
             *stories,
             *(told or ["You have been told nothing worth noting yet."] * (not lines and not stories)),
         ]
     )
+
+
+def ended_errands(stay: Stay) -> list[str]:
+    errands = (errand for npc in stay.game.plot.roles for errand in _errands(stay.game, npc, ()))
+    ended = [task.progress.outcome for task in todays_tasks(stay) if task.state in ("done", "broken")]
+    return [*(errand.text for errand in errands if errand.state == "Done"), *ended]
 
 
 def _tasks(stay: Stay) -> Iterator[str]:
@@ -78,7 +86,7 @@ def _errands(game: Game, npc: str, notes: Sequence[str]) -> Iterator[_Errand]:
             amends = f" An apology to {called} may mend things." * bool(affairs.grudges(npc))
             text = f"You did not bring {called} the {name} in time. It is still wanted. {step}{amends}"
             yield _Errand("Broken", item, text)
-        else:
+        elif not affairs.count(npc, REFUSED_LOST_THING):
             yield _Errand(
                 "Open", item, f"{called} would like the {name}, and you are held to no time. {step}"
             )

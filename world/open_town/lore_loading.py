@@ -6,13 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from pydantic import TypeAdapter, ValidationError
-
 from middleham.errors import Mistakes
-from middleham.files import read_toml
 from middleham.text import folded_words
 from world.intrigue.loading import Mistake
 from world.intrigue.scenario import Scenario
+from world.open_town.content_files import MISSING, read_content
 from world.open_town.loading import CONTENT, open_town
 from world.open_town.lore import ANYONE, Choice, Inquiry, Job, Lore, Message, Quarrel, Reply, Secret
 
@@ -30,7 +28,6 @@ RULED_QUESTIONS = (
     "neighbours",
     "game",
 )
-_CAUSES = {"missing": "this key is missing", "extra_forbidden": "there is no such key: check its spelling"}
 
 
 @cache
@@ -40,24 +37,10 @@ def town_lore() -> Lore:
 
 def load_lore(folder: Path, town: Scenario) -> Lore:
     """Raises `BadInput` for its mistakes."""
-    tables: dict[str, Any] = {}
-    mistakes: list[Mistake] = []
-    for file, shape in get_type_hints(Lore).items():
-        data = read_toml(folder / f"{file}.toml", composed=True)
-        try:
-            tables[file] = TypeAdapter(shape).validate_python(data)
-        except ValidationError as error:
-            mistakes += (
-                (
-                    ".".join(str(part) for part in (file, *found["loc"]) if part != "[key]"),
-                    _CAUSES.get(found["type"]) or found["msg"].removeprefix("Value error, "),
-                )
-                for found in error.errors()
-            )
-    if not mistakes:
-        lore = Lore(**tables)
-        mistakes = [*_in_talk(lore, town), *_in_places(lore, town), *_in_stories(lore, town)]
-        mistakes += [*_in_errands(lore, town), *_alike_choices(lore)]
+    shapes = get_type_hints(Lore)
+    lore = Lore(**{file: read_content(folder / f"{file}.toml", shape) for file, shape in shapes.items()})
+    mistakes = [*_in_talk(lore, town), *_in_places(lore, town), *_in_stories(lore, town)]
+    mistakes += [*_in_errands(lore, town), *_alike_choices(lore)]
     if mistakes:
         parted = ((*key.split(".", 1), cause) for key, cause in mistakes)
         raise Mistakes([f"{folder / file}.toml: {key}: {cause}" for file, key, cause in parted])
@@ -73,9 +56,7 @@ def _unknown(key: str, kind: str, names: Iterable[str], known: Collection[str]) 
 
 def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     speakers, taken = [*town.people, ANYONE], {*town.people, *town.items, *town.topics, *town.rooms}
-    yield from (
-        (f"subjects.{key}", _CAUSES["missing"]) for key in RULED_QUESTIONS if key not in lore.subjects
-    )
+    yield from ((f"subjects.{key}", MISSING) for key in RULED_QUESTIONS if key not in lore.subjects)
     for key, matter in lore.subjects.items():
         yield from _unknown(f"subjects.{key}.answers", "person", matter.answers, speakers)
         if key in taken or "." in key:
@@ -87,7 +68,7 @@ def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     defaults = lore.characters[ANYONE].replies if ANYONE in lore.characters else {}
     for reply in get_args(Reply):
         if reply not in defaults:
-            yield f"characters.{ANYONE}.replies.{reply}", _CAUSES["missing"]
+            yield f"characters.{ANYONE}.replies.{reply}", MISSING
 
 
 def _in_places(lore: Lore, town: Scenario) -> Iterator[Mistake]:

@@ -58,9 +58,11 @@ class Memory:
     notes: list[str] = field(default_factory=list)
     # The name that today's plot was drawn for, if the player has had another since.
     plot_name: str = ""
-    # How many of the player's days have gone by, and the calendar's day when they last came into town.
+    # How many of the player's days have gone by, and the clock's hour when a return last began one.
     day: int = 0
-    date: int = 0
+    hour: int = 0
+    # How the errands of the day before ended, as the journal's lines.
+    yesterday: list[str] = field(default_factory=list)
     met: list[str] = field(default_factory=list)
     # The topics that the player has heard or read of, the latest last.
     known: list[str] = field(default_factory=list)

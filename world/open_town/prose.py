@@ -62,7 +62,8 @@ def line_for(stay: Stay, npc: str, act: Act) -> str | None:
         return f"tell {name} {choice.named.name}" if choice else None
     if act.kind == "ask" and act.about:
         errands = {task.key: task.errand for task in todays_tasks(stay)}
-        return f"ask {name} about {(errands.get(act.about) or stay.lore.subjects[act.about]).name}"
+        named = errands.get(act.about) or stay.lore.subjects.get(act.about)
+        return f"ask {name} about {named.name}" if named else None
     forms = {
         "agree": "yes",
         "decline": "no",

@@ -47,19 +47,22 @@ def scenery_named(stay: Stay, name: str) -> str | None:
     shown = stems(
         " ".join([game.town.scene(game.room).description, *(f"{p.name} {p.description}" for p in people)])
     )
-    fits = [
-        (len(own), last <= own, key)
-        for key, thing in here.items()
-        for own in _names(key, thing)
-        if own and own <= typed and typed - own <= shown | stems(thing.text)
-    ]
-    return max(fits, key=lambda fit: fit[:2])[2] if fits else None
+    spelled = set(folded_words(name[:_LONGEST_NAME]))
+    # The longest name wins, then the last word, then the very spelling: "cloak" is not "cloaks".
+    fits = {
+        (len(own), last <= own, set(folded_words(called)) <= spelled): key
+        for key, thing in reversed(here.items())
+        for called in (scenery_name(key), *thing.words)
+        if (own := stems(called)) and own <= typed and typed - own <= shown | stems(thing.text)
+    }
+    return fits[max(fits)] if fits else None
 
 
 def through_scenery(stay: Stay, action: Action) -> Action:
     """Going through or using a door is taking its exit."""
     key = _meant(stay, action) if action.verb in ("go", "use", "take") else None
-    way = stay.lore.things[key].way if key else None
+    thing = stay.lore.things[key] if key else None
+    way = thing.way if thing and not getattr(thing, action.verb, None) else None
     return Action("go", way) if way and way in stay.game.town.scene(stay.game.room).exits else action
 
 
@@ -113,9 +116,9 @@ def _meant(stay: Stay, action: Action) -> str | None:
         return None
     scenario, typed = game.scenario, stems(name)
     if action.verb == "go":
-        elsewhere = set(rooms_named(scenario, name)) - {game.room}
-        is_place = elsewhere or people_named(scenario, name, scenario.people)
-        return None if is_place and not stay.lore.things[key].way else key
+        is_place = rooms_named(scenario, name) or people_named(scenario, name, scenario.people)
+        # At the Temple Steps, "steps" are for climbing, and "temple steps" is where one is.
+        return None if is_place and (len(typed) > 1 or not stay.lore.things[key].way) else key
     for item in items_named(scenario, name, game.lying_here + game.carried):
         # With the altar chalk at hand, "altar" is still the altar.
         if action.verb == "take" or stems(scenario.items[item].name.split()[-1]) <= typed:

@@ -55,14 +55,14 @@ def subjects_now(stay: Stay, npc: str, lasting: Mapping[str, Subject]) -> dict[s
 
 
 def mentioned_in(text: str, subjects: Mapping[str, Subject]) -> list[str]:
-    """The keys of the people and things that the text names, in its order."""
+    """The keys of the people and things that the text names, in its order, with scenery last."""
     spaced, places = f" {' '.join(folded_words(text))} ", {}
     for key, subject in subjects.items():
         if subject.kind in ("person", "item", "place", "topic", "scenery"):
             names = (subject.name, *subject.words[:1]) if subject.kind == "person" else (subject.name,)
             if found := [at for name in names if (at := spaced.find(f" {_bare(name)} ")) >= 0]:
                 places[key] = min(found)
-    return sorted(places, key=places.__getitem__)
+    return sorted(places, key=lambda key: (subjects[key].kind == "scenery", places[key]))
 
 
 def learn(stay: Stay, text: str) -> None:

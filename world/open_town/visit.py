@@ -16,9 +16,9 @@ from world.intrigue.plot import Plot, Role, draw_town
 from world.open_town import conversation, errands, harm, openings, prose, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
 from world.open_town.club import BANDLEADER, club
-from world.open_town.errand_kinds import open_tasks
+from world.open_town.errand_kinds import Task, open_tasks
 from world.open_town.events import Noticed
-from world.open_town.journal import journal
+from world.open_town.journal import ended_errands, journal
 from world.open_town.loading import OpenTown, town_above_ground
 from world.open_town.lore_loading import town_lore
 from world.open_town.memory import Memory
@@ -30,6 +30,7 @@ GIFT_TURNS = 20
 DAY_TURNS = 100
 # A day waits for an errand to be finished, but all that is remembered of a day grows while it lasts.
 LONGEST_DAY_TURNS = 300
+NIGHT_HOURS = 12
 _DEEDS_KEPT = 12
 
 
@@ -132,6 +133,13 @@ class Visit:
         named = [act.about for act in acts if act.about not in (None, "more")]
         goes_on = any(act.about == "more" or act.kind not in ("ask", "locate", "offer") for act in acts)
         subject = named[-1] if named else last.subject if goes_on else None
+        work = errands.work_of(stay, npc)
+        if (
+            isinstance(work, Task)
+            and work.state
+            and any(act.kind in ("offer", "agree", "promise") for act in acts)
+        ):
+            subject = work.key
         said = self._exchanges.get(npc, last).said
         self._exchanges[npc] = _Exchange(acts[-1] if acts else None, subject, said)
         return events
@@ -152,17 +160,17 @@ class Visit:
             )
         return self._turn(lambda: rules.act(stay.game, action, None))
 
-    def come_back(self, date: int) -> list[Event]:
-        """The player has come into town. A new date brings a new day, unless they have a promise to keep."""
-        memory, events = self._memory, list[Event]()
-        has_played = memory.affairs.turn > memory.dawn
-        if has_played and 0 < memory.date < date and not self._is_on_an_errand(0):
-            self._begin_day()
-            events.append(DayBroke())
-        if memory.date != date:
-            memory.date = date
-            self._store()
-        return events
+    def come_back(self, hour: int) -> list[Event]:
+        """The player has come into town. A night away brings a new day, unless they are on an errand."""
+        memory, last_hour = self._memory, self._memory.hour
+        if hour < last_hour + NIGHT_HOURS:
+            return []
+        memory.hour, memory.question = hour, None
+        if not last_hour or memory.affairs.turn == memory.dawn or self._is_on_an_errand(0):
+            return []
+        self._begin_day()
+        self._store()
+        return [DayBroke()]
 
     def _in_place(self, perform: Callable[[], None], takes_turn: bool = True) -> None:
         """Lets a turn pass as `rules.act` does, for what only the open town has."""
@@ -247,7 +255,7 @@ class Visit:
     def _is_on_an_errand(self, day_length: int) -> bool:
         """A promise that was made before the day ran long may still be kept."""
         affairs = self._memory.affairs
-        if open_tasks(self.stay) and day_length < LONGEST_DAY_TURNS:
+        if (open_tasks(self.stay) or self._memory.question) and day_length < LONGEST_DAY_TURNS:
             return True
         if any(map(affairs.open_promise, affairs.promises)):
             return day_length < LONGEST_DAY_TURNS + self.game.scenario.patience + EXTRA_TURNS
@@ -256,6 +264,7 @@ class Visit:
     def _begin_day(self) -> None:
         """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
         memory, affairs = self._memory, self._memory.affairs
+        memory.yesterday = ended_errands(self.stay)
         memory.dawn, memory.notes, memory.plot_name = affairs.turn, [], ""
         memory.day, memory.errands, memory.question = memory.day + 1, {}, None
         grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}
