@@ -68,7 +68,7 @@ class Scenery(Table):
 
 
 class Choice(Named):
-    examples: list[Text] = Field(min_length=4, max_length=8)
+    examples: list[Text] = Field(min_length=4)
     reply: Text
 
 

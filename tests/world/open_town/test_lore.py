@@ -49,4 +49,4 @@ def test_questions_and_stories_have_examples_for_a_judge():
     lore = town_lore()
     told = {story.subject for story in lore.stories.values()}
     for key, matter in lore.subjects.items():
-        assert 4 <= len(matter.examples) <= 8 or (matter.kind == "topic" and key not in told), key
+        assert len(matter.examples) >= 4 or (matter.kind == "topic" and key not in told), key
