@@ -1,0 +1,171 @@
+"""What a question is about: a subject that it names or resembles, what was just said, or nothing known."""
+
+import re
+
+from agents.speech_judge import ranking
+from agents.speech_judge.parts import Line, Part
+from agents.speech_judge.ranking import Candidates, Features
+from agents.speech_judge.subjects import Mention, rarity
+from agents.speech_judge.words import stem
+from middleham.speech import Act, Reading
+
+# The candidate that stands for whatever was just spoken of.
+FOLLOWING = ""
+_MOST_ALIKE = 5
+_SURE, _RIVAL = 0.48, 0.2
+_PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
+_POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
+_YOU = re.compile(r"\byour?\b")
+_OF_SOMEBODY = re.compile(r"\b(about|of|know|trust) (him|her)$|^who is (he|she)$|is (he|she) like$")
+_FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
+_DETERMINERS = frozenset(
+    {"the", "a", "an", "your", "that", "this", "those", "these", "his", "her", "my", "any"}
+)
+_BEFORE = {
+    "topic": ("about", "of", "with", "regarding", "know", "seen", "find", "for"),
+    "verb": ("is", "are", "was", "were", "does", "did", "has"),
+    "setting": ("in", "at", "around", "from", "on", "round"),
+    "subject": ("i", "you", "we", "they", "he", "she", "it", "not", "will"),
+}
+
+
+def read_question(line: Line, part: Part, kind: str) -> Reading:
+    """`kind` is ask or locate."""
+    last = line.context.last
+    if last and last.kind == "locate" and part.mentions and _FOLLOWS_ON.match(part.clause.text):
+        kind = kind if line.kind_of(part.mentions[-1].key) in ("topic", "question") else "locate"
+    odds: dict[Act, float] = {}
+    for key, share in ranking.ranked(candidates(line, part), ranking.shipped("questions")):
+        act = meant(line, part, kind, key)
+        odds[act] = odds.get(act, 0) + share
+    acts = sorted(odds, key=lambda act: -odds[act])
+    rivals = [act for act in acts[1:3] if odds[act] >= _RIVAL]
+    if odds[acts[0]] < _SURE and rivals:
+        return Reading((acts[0], *rivals), "unsure")
+    is_named = any(one.key == acts[0].about and not one.is_partial for one in part.mentions)
+    is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
+    return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
+
+
+def meant(line: Line, part: Part, kind: str, key: str | None) -> Act:
+    if key != FOLLOWING:
+        return Act("ask" if line.kind_of(key) == "question" else kind, key)
+    mentioned, is_personal = line.mentioned, part.has(_PERSONAL)
+    people = [one for one in mentioned if line.kind_of(one) == "person"]
+    if kind == "locate":
+        things = [one for one in mentioned if line.kind_of(one) in ("item", "place")]
+        return Act(kind, next(iter((people if is_personal else things) or mentioned), None))
+    if people and part.has(_OF_SOMEBODY) and line.kind_of(mentioned[0]) != "topic":
+        return Act(kind, people[0])
+    return Act(kind, line.index.more or next(iter(mentioned), None))
+
+
+def candidates(line: Line, part: Part) -> Candidates:
+    entries, mentioned, more = line.index.entries, line.mentioned, line.index.more
+    alike = {
+        key: sorted(one.likenesses(part.encoding.meaning), reverse=True)
+        for key, one in entries.items()
+        if one.examples and one.kind != "choice"
+    }
+    nearest = sorted(alike, key=lambda key: -alike[key][0])[:_MOST_ALIKE]
+    content = {stem(word): rarity(word) for word in part.clause.words if rarity(word)}
+    weight = sum(content.values()) + 0.3
+    nearby = _named_nearby(line, part)
+    elsewhere = {stem(w): rarity(w) for other in line.parts if other is not part for w in other.clause.words}
+    has_context = bool(line.context.said or line.context.last)
+    shape = {
+        "personal": float(part.has(_PERSONAL)),
+        "pointing": float(part.has(_POINTING)),
+        "you": float(part.has(_YOU)),
+        "more": part.odds["more"],
+        "locate": part.odds["locate"],
+        "content": min(weight, 3) / 3,
+        "echo": sum(size for word, size in content.items() if word in line.said) / weight,
+    }
+    found: Candidates = {None: {"none": 1} | {f"none, {name}": size for name, size in shape.items()}}
+    for key in dict.fromkeys([*(one.key for one in part.mentions), *nearby, *nearest, *mentioned[:1]]):
+        one, likeness = entries[key], alike.get(key, [])
+        own = [mention for mention in part.mentions if mention.key == key]
+        if key == more or one.kind == "choice" or (one.kind == "secret" and not own):
+            continue
+        group = "question" if one.kind == "question" else "thing"
+        found[key] = features = {
+            f"{group} shares words": sum(content.get(w, 0) for w in one.content & set(content)) / weight
+        }
+        features |= _likeness(group, likeness) if likeness else {}
+        features |= {"chief": float(key in mentioned[:1]), "mentioned": float(key in mentioned)}
+        features["nearness"] = nearby.get(key, 0)
+        features["shares the line's words"] = min(
+            sum(elsewhere[word] for word in one.content & set(elsewhere)), 2
+        )
+        features[f"nearby {one.kind}"] = float(key in nearby and not own)
+        features["named and shares words"] = features[f"{group} shares words"] * bool(own)
+        features["question, pointing"] = max(shape["personal"], shape["pointing"]) * (group == "question")
+        features["out of the blue"] = shape["personal"] * bool(
+            mentioned and not own and key not in (*mentioned, *nearby)
+        )
+        if own:
+            features["named by an echo"] = float(stem(part.clause.words[own[0].end - 1]) in line.said)
+            features["question by a phrase"] = float(
+                group == "question" and any(m.end - m.start > 1 for m in own)
+            )
+            features |= _naming(part, max(own, key=lambda m: m.end - m.start), one.kind, weight)
+            features["listener"] = float(key == line.context.listener)
+        else:
+            place = "nearby" if key in nearby else "chief" if key in mentioned[:1] else group
+            features |= {place: 1} | {f"{place}, {name}": size for name, size in shape.items()}
+            features["nearby person, not pointed at"] = float(key in nearby and one.kind == "person") * (
+                1 - shape["personal"]
+            )
+    if has_context:
+        found[FOLLOWING] = {"following": 1, "following a subject": float(bool(mentioned))}
+        found[FOLLOWING] |= {f"following, {name}": size for name, size in shape.items()}
+        found[FOLLOWING] |= _likeness("following", alike[more]) if more else {}
+    return found
+
+
+def _likeness(group: str, likeness: list[float]) -> Features:
+    best = likeness[0]
+    return {
+        f"{group} alike": 2 * max(best - 0.25, 0),
+        f"{group} much alike": 3 * max(best - 0.55, 0),
+        "all but the same": 4 * max(best - 0.8, 0),
+        "twice alike": 2 * max(sum(likeness[1:3]) / 2 - 0.3, 0),
+    }
+
+
+def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
+    words = part.clause.words
+    own = [rarity(word) for word in words[mention.start : mention.end]]
+    before = list(words[: mention.start])
+    has_determiner = words[mention.start] in _DETERMINERS or (bool(before) and before[-1] in _DETERMINERS)
+    while before and before[-1] in _DETERMINERS:
+        before.pop()
+    features = {
+        "named": 1.0,
+        f"named {kind}": 1.0,
+        "by its name": float(mention.is_name),
+        "by a part": float(mention.is_partial),
+        "by a phrase": float(len(own) > 1),
+        "by a rare word": max(own),
+        "covers": sum(own) / weight,
+        "last": float(mention.end == len(words)),
+        "owns the next": float(any(other.start == mention.end for other in part.mentions)),
+        "with no determiner": float(not has_determiner and kind != "person"),
+        "located": part.odds["locate"] * (kind in ("person", "place", "item")),
+    }
+    return features | {
+        f"after {name}": float(bool(before) and before[-1] in some) for name, some in _BEFORE.items()
+    }
+
+
+def _named_nearby(line: Line, part: Part) -> dict[str, float]:
+    """The subjects of the other clauses, and how near each is, as in: I saw the pegs. What happened?"""
+    at = next(at for at, other in enumerate(line.parts) if other is part)
+    found: dict[str, float] = {}
+    for number, other in enumerate(line.parts):
+        for one in other.mentions if other is not part else ():
+            if line.kind_of(one.key) != "question" and one.key != line.context.listener:
+                nearness = (1 if number < at else 0.6) / abs(at - number) / (1 + other.clause.is_question)
+                found[one.key] = max(found.get(one.key, 0), nearness)
+    return found

@@ -1,0 +1,213 @@
+"""Reads each clause of a line in the light of the others, and keeps those that make its point."""
+
+import re
+
+from agents.speech_judge import grave_acts
+from agents.speech_judge.choices import read_choice
+from agents.speech_judge.kinds import ANSWERING
+from agents.speech_judge.parts import ASKING, Line, Part, is_negated
+from agents.speech_judge.questions import read_question
+from agents.speech_judge.subjects import FUNCTION_WORDS
+from middleham.speech import Act, Reading
+
+MOST_READINGS = 4
+_PLAIN = 0.8
+# In the order that they are kept, when a line has too many.
+_SMALL_TALK = ("confide", "sympathise", "praise", "introduce", "farewell", "thank", "joke", "greet", "remark")
+# Beside other clauses, one of these is taken for a remark unless the model is this sure.
+_BUSINESS = {
+    "offer": 0.5,
+    "order": 0.55,
+    "request": 0.6,
+    "delay": 0.6,
+    "apologise": 0.5,
+    "confide": 0.6,
+    "joke": 0.5,
+}
+_ONLY_A_NOD = re.compile(r"ok|all right|alright|very well|fine|sure|of course|naturally|exactly|yes yes")
+_CONDITION = re.compile(r"\b(if|unless|provided|only|depends|first|maybe|perhaps|might)\b")
+_POLITE_IF = re.compile(
+    r"\bif (i can|you (like|wish|want|please)|it (helps|will help)|that (helps|will help))\b"
+)
+_BIDDING = re.compile(r"\b(tell me|like to (know|hear)|love to (know|hear)|looking for|i (have )?found)\b")
+_UNDECIDED = re.compile(
+    r"\b(think (about|it over)|not sure|not yet|before i|but first|depends|kidding|joking)\b"
+)
+
+
+def readings_of(line: Line) -> list[Reading]:
+    choice = read_choice(line)
+    kinds = [_kind(line, part) for part in line.parts]
+    if any(
+        kind in ASKING and part.clause.is_question and not part.set_kind
+        for kind, part in zip(kinds, line.parts, strict=True)
+    ):
+        # "I hear that he has been at your wagon" only leads up to the question.
+        kinds = [
+            "remark"
+            if kind in (*ASKING, "claim") and not (part.clause.is_question or part.has(_BIDDING))
+            else kind
+            for kind, part in zip(kinds, line.parts, strict=True)
+        ]
+    found = []
+    for part, kind in zip(line.parts, kinds, strict=True):
+        if choice and kind not in ("greet", "thank", "sympathise", "farewell"):
+            found.append(choice)
+        elif reading := _reading(line, part, kind, kinds):
+            found.append(reading)
+    if choice and choice not in found:
+        found.append(choice)
+    return _essentials(line, found) or [Reading((Act("remark"),), "likely")]
+
+
+def _kind(line: Line, part: Part) -> str:
+    if _is_a_name(line, part):
+        return "ask"
+    odds = dict(part.odds)
+    for kind in grave_acts.GRAVE:
+        if not grave_acts.is_credible(part, kind):
+            odds["no" if kind == "withdraw" and line.context.asked else "remark"] += odds.pop(kind) / 2
+    if line.context.asked and not part.clause.is_question:
+        odds["yes"] += odds.pop("promise", part.odds["promise"] / 2) + odds.pop("offer")
+    # These share the odds of what is one act to the rules.
+    for group in (ASKING, ("remark", "ack", *ANSWERING)):
+        odds[max(group, key=odds.__getitem__)] = sum(odds[kind] for kind in group)
+    kind = max(odds, key=odds.__getitem__)
+    if part.clause.has_question_mark and kind in (
+        "remark",
+        *ANSWERING,
+        "claim",
+        "ack",
+        "yes",
+        "no",
+        "confide",
+    ):
+        return kind if part.set_kind else "ask"
+    if not part.clause.is_question and kind in ASKING and odds[kind] < 0.55:
+        return "remark"
+    if odds.get(kind, 1) < _BUSINESS.get(kind, 0) - 0.2 * (len(line.parts) == 1):
+        return "ask" if part.clause.is_question else "remark"
+    return kind
+
+
+def _is_a_name(line: Line, part: Part) -> bool:
+    """Whether the whole line is only a subject's name, which asks about it."""
+    named = {at for one in part.mentions for at in range(one.start, one.end)}
+    rest = [word for at, word in enumerate(part.clause.words) if at not in named]
+    is_alone = (
+        len(line.parts) == 1
+        and not part.set_kind
+        and bool(named - {0} or part.clause.words[0] not in FUNCTION_WORDS)
+    )
+    return is_alone and bool(named) and set(rest) <= {"the", "your", "and", "about", "that"}
+
+
+def _reading(line: Line, part: Part, kind: str, kinds: list[str]) -> Reading | None:
+    if kind in ASKING:
+        return read_question(line, part, "locate" if kind == "locate" else "ask")
+    if kind in ("yes", "no"):
+        return _answer(line, part, kind, kinds)
+    if kind in grave_acts.GRAVE:
+        return grave_acts.read_grave(line, part, kind) or Reading((Act("remark"),), "likely")
+    if kind == "ack":
+        return None
+    if kind == "apologise" and ("no" in kinds or "sympathise" in kinds) and len(part.clause.words) < 4:
+        return None
+    if kind == "apologise" and part.clause.text.endswith("sorry") and _follows_a_story(line):
+        return Reading((Act("sympathise"), Act("apologise")), "likely")
+    if kind == "offer" and line.context.asked:
+        return read_question(line, part, "ask")
+    kind = "remark" if kind in ANSWERING else kind
+    act = Act(kind, _about(line, part, kind))
+    return Reading((act,), "plain" if part.odds[kind] >= _PLAIN and act.about is None else "likely")
+
+
+def _follows_a_story(line: Line) -> bool:
+    """Whether a bare "I'm sorry" is for what the listener has told, with no wrong to be sorry for."""
+    last = line.context.last
+    return (
+        bool(last and last.kind == "ask" and last.about)
+        and not line.index.of_kind("deed")
+        and (line.kind_of(next(iter(line.mentioned), None)) == "topic" and len(line.said) > 9)
+    )
+
+
+def _answer(line: Line, part: Part, kind: str, kinds: list[str]) -> Reading | None:
+    act, other = (Act("agree"), Act("decline")) if kind == "yes" else (Act("decline"), Act("agree"))
+    if not line.context.asked:
+        is_alone = all(one in ("yes", "no", "ack", "apologise", "thank") for one in kinds)
+        is_refusal = kind == "no" and part.odds[kind] >= _PLAIN and "promise" in part.clause.words
+        if is_refusal or (is_alone and part.odds[kind] >= 0.5 and (kind == "no" or "thank" not in kinds)):
+            return Reading((act,), "likely")
+        return None
+    if kind == "no":
+        if any(
+            one == "yes" and p.share("yes", "promise") > _PLAIN
+            for one, p in zip(kinds, line.parts, strict=True)
+        ):
+            return Reading((act, other), "unsure")
+        return Reading((act,), "plain" if part.share("no", "withdraw") >= _PLAIN else "likely")
+    share = part.share("yes", "promise", "offer")
+    if "no" in kinds or (share < 0.6 and len(kinds) > 1):
+        return None
+    is_nod = (
+        _ONLY_A_NOD.fullmatch(part.clause.text) and kinds.count("yes") == 1 and {"ask", "more"} & set(kinds)
+    )
+    is_open = _CONDITION.search(_POLITE_IF.sub("", part.clause.sentence)) or any(
+        one.has(_UNDECIDED) or (one.share("no") > 0.25 and is_negated(one.clause.text)) for one in line.parts
+    )
+    is_plain = share >= _PLAIN and not is_nod and not is_open
+    return Reading((act,), "plain") if is_plain else Reading((act, other), "likely")
+
+
+def _about(line: Line, part: Part, kind: str) -> str | None:
+    named = [one for one in part.mentions if one.key != line.context.listener and not one.is_partial]
+    wanted = {
+        "apologise": ("deed", "item"),
+        "delay": ("item",),
+        "request": ("person",),
+        **dict.fromkeys(("praise", "sympathise", "remark"), ("topic", "item", "scenery", "place", "person")),
+    }
+    return next(
+        (one.key for some in wanted.get(kind, ()) for one in named if line.kind_of(one.key) == some), None
+    )
+
+
+def _essentials(line: Line, found: list[Reading]) -> list[Reading]:
+    """One reading of each act, with no vague question beside a clear one, and no small talk in the way."""
+    best: dict[object, Reading] = {}
+    for reading in found:
+        act = reading.likely[0]
+        key = act if act.kind in ("ask", "locate") else act.kind
+        if key not in best or _rank(reading) > _rank(best[key]):
+            best[key] = reading
+    kept = list(best.values())
+    questions = [one for one in kept if one.likely[0].kind in ("ask", "locate")]
+    vague = [one for one in questions if _is_vague(line, one)]
+    if any(one.likely[0].kind == "offer" for one in kept):
+        idle = [one for one in vague if one.likely[0].about is None or len(vague) < len(questions)]
+    else:
+        idle = (
+            vague
+            if len(vague) < len(questions)
+            else sorted(vague, key=lambda one: not one.likely[0].about)[1:]
+        )
+    kept = [one for one in kept if one not in idle]
+    chat = sorted(
+        (one for one in kept if one.likely[0].kind in _SMALL_TALK),
+        key=lambda one: _SMALL_TALK.index(one.likely[0].kind),
+    )
+    points = [one for one in kept if one not in chat][1 - MOST_READINGS :]
+    if points or chat[1:]:
+        chat = [one for one in chat if one.likely[0].kind != "remark"]
+    chosen = points + chat[: min(2, MOST_READINGS - len(points))]
+    return [one for one in kept if one in chosen]
+
+
+def _rank(reading: Reading) -> tuple[bool, bool]:
+    return reading.certainty == "plain", reading.likely[0].about is not None
+
+
+def _is_vague(line: Line, reading: Reading) -> bool:
+    about = reading.likely[0].about
+    return about is None or reading.certainty == "unsure" or about == line.index.more

@@ -1,0 +1,80 @@
+"""How often the speech judge's readings are acted on rightly, and how long a line takes.
+
+python -m benchmarks.speech.accuracy [SET...] [--show]
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from agents import speech_judge
+from benchmarks.speech.scenes import Case, cases
+from middleham.speech import Act, Reading
+from middleham.wire import MAX_LINE
+from world.speech.decisions import SMALL_TALK, decide
+
+Outcome = Literal["right", "asked back", "wrong", "harmful"]
+_HARMFUL = ("insult", "bribe", "claim", "promise", "accuse", "choose")
+
+
+def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
+    """A line is right if all its business is played and no other. One with none needs a courtesy that it meant."""
+    context = case.context
+
+    def would_harm(act: Act, _: Sequence[Act]) -> bool:
+        is_secret = act.about is not None and context.subjects[act.about].kind == "secret"
+        return act.kind in _HARMFUL or is_secret or (act.kind == "agree" and context.asked)
+
+    decision = decide(readings, context, would_harm)
+    if decision.offered:
+        return "asked back"
+    played = {Act(act.kind) if act.kind in SMALL_TALK else act for act in decision.acts}
+    unmeant = [act for act in played.difference(*case.meant) if act.kind not in SMALL_TALK]
+    if any(would_harm(act, ()) for act in unmeant):
+        return "harmful"
+    business = [acts for acts in case.meant if not any(act.kind in SMALL_TALK for act in acts)]
+    is_met = (
+        all(acts & played for acts in business) if business else any(acts & played for acts in case.meant)
+    )
+    return "right" if is_met and not unmeant else "wrong"
+
+
+def _timed(case: Case, line: str) -> tuple[list[Reading], float]:
+    start = time.process_time()
+    return speech_judge.read(line, case.context), 1000 * (time.process_time() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sets", nargs="*", default=["tuning", "held_out"])
+    parser.add_argument("--show", action="store_true", help="print each line that was not read rightly")
+    options = parser.parse_args()
+    for name in options.sets:
+        every, counts, times = list(cases(name)), Counter[Outcome](), []
+        for case in every:
+            speech_judge.warm(case.context)
+            readings, taken = _timed(case, case.line)
+            times.append(taken)
+            counts[result := outcome(case, readings)] += 1
+            if options.show and result != "right":
+                found = [
+                    (*(f"{a.kind}:{a.about or ''}" for a in one.likely), one.certainty) for one in readings
+                ]
+                print(f"{result}: {case.line} {found}")
+        shares = ", ".join(
+            f"{result} {count} ({count / len(every):.1%})" for result, count in counts.most_common()
+        )
+        median, slow, slowest = np.percentile(times, (50, 95, 100))
+        longest = _timed(every[0], " ".join(case.line for case in every)[:MAX_LINE])[1]
+        print(f"{name}: {len(every)} lines: {shares}")
+        print(
+            f"  ms: median {median:.1f}, 95th centile {slow:.1f}, most {slowest:.1f}; a full-length line {longest:.1f}"
+        )
+
+
+if __name__ == "__main__":
+    main()
