@@ -17,14 +17,14 @@ _SAME, _ALIKE = 0.82, 0.55
 _COURTESIES = ("greet", "farewell", "thank", "ack", "apologise", "yes", "introduce", "sympathise", "more")
 _DECIDING = (*ANSWERING, "accuse", "claim", "no", "promise", "insult")
 _HEDGE = re.compile(
-    r"\b(maybe|perhaps|might|whether|either|or(?! (be|get|pay|face|suffer|else|you)\b)|unless|suppose|wonder|sure|at first|thought it|could be|"
+    r"\b(maybe|perhaps|might|whether|either|or(?! (be|get|pay|face|suffer|else|you)\b)|unless|suppose|"
+    r"wonder|sure|at first|thought it|could be|"
     r"if(?! i were)|on one hand|tempted|would like to say|not (know|decide|tell) (what|which|yet))\b"
 )
 
 
 def read_choice(line: Line) -> Reading | None:
-    parts = compared(line)
-    if not parts or not line.index.of_kind("choice"):
+    if not line.index.of_kind("choice") or not compared(line):
         return None
     said = clauses.whole(line.text)
     quoted = [key for key in line.index.of_kind("choice") if said in line.index.entries[key].examples]
@@ -129,7 +129,9 @@ def _is_in_doubt(line: Line, keys: list[str]) -> bool:
             return True
     withheld = max(part.odds["withhold"] for part in parts)
     if first.manner.get("withhold", 0) > 0.5:
-        return (withheld < 0.5 and best < _SAME) or any(part.share("report", "accuse") > 0.5 for part in parts)
+        return (withheld < 0.5 and best < _SAME) or any(
+            part.share("report", "accuse") > 0.5 for part in parts
+        )
     if withheld > 0.2 or (best < _SAME and (best < _ALIKE or _manner(first, chief) < 0.3)):
         return True
     if line.is_cut or any(part.share("joke") > 0.5 for part in line.parts):

@@ -29,7 +29,8 @@ _WH = "what|who|whom|whose|where|when|why|how|which"
 _AUX = "is|are|was|were|do|does|did|can|could|will|would|shall|should|may|might|have|has|am"
 _QUESTION = re.compile(
     rf"(please )?(({_WH})\b(?! (a|an|kind$|sad|awful|dreadful|terrible|lovely|wonderful|interesting)\b)"
-    rf"|(?!do not (?!you)|have a |may (the|your|she|he|it|they) |will do|is (very|not|ok|good|a|so|too|hard|sad)\b)"
+    rf"|(?!do not (?!you)|have a |may (the|your|she|he|it|they) |will do|is (very|not|ok|good|a|so|too|"
+    rf"hard|sad)\b)"
     rf"({_AUX})( not)? (i|you|he|she|it|we|they|there|the|that|this|your|anyone|someone|anything|something)\b"
     r"|(tell|explain)( to)? me\b|any\b(?! time)|anything\b|know (any|where|who)|got any)"
 )
@@ -42,10 +43,12 @@ _TAG = re.compile(
 )
 _OPENING_PHRASE = re.compile(
     r"(hello|hi|hey|greetings|good (morning|day|evening|afternoon)|thanks|thank you|yes|no|ok|sure|sorry)"
-    rf"( xlistener| sir| friend| my friend)? (?=(i|{_WH}|can you|do you|is there|tell me|any|my name|but|and)\b)"
+    rf"( xlistener| sir| friend| my friend)? (?=(i|{_WH}|can you|do you|is there|tell me|any|my name|but|"
+    rf"and)\b)"
 )
 _RUN_ON = re.compile(
-    rf" (?=(and |but |so )?(({_WH}) ({_AUX}|about)|(can|could|do|have) you|is there|please tell)\b|but (i|you)\b)"
+    rf" (?=(and |but |so )?(({_WH}) ({_AUX}|about)|(can|could|do|have) you|is there|please tell)\b|but (i|"
+    rf"you)\b)"
 )
 _TAKES_A_CLAUSE = re.compile(
     rf"\b({_WH}|know|me|us|ask|wonder|wondering|about|is|of|say|see|understand|remember|out|idea|explain|one|"

@@ -1,4 +1,4 @@
-"""Runs the sentence encoder in minilm/. Its lower half shows what a clause does, and the whole what it means."""
+"""The sentence encoder in minilm/. Its lower half shows what a clause does, and the whole what it means."""
 
 import os
 from functools import cache, cached_property

@@ -1,4 +1,4 @@
-"""Reads the acts that bind or harm the speaker. One is plain only if the model and the wording both say so."""
+"""Reads the acts that bind or harm the speaker. One is plain only if the model and the wording agree."""
 
 import re
 
@@ -11,12 +11,15 @@ _PLAIN = 0.8
 _UNWORDED = 0.75
 _WORDED = 0.4
 _WORDING = {
-    "insult": r"idiot|fool|coward|moron|stupid|dumb\w*|useless|pathetic|worthless|disgrace|disgust\w*|ugly|stinks?|"
-    r"pig|swine|hag|miser|oaf|loser|bastard|asshole|arse|shit\w*|piss|fuck\w*|suck|swill|slop|dump|junk|rubbish|"
+    "insult": r"idiot|fool|coward|moron|stupid|dumb\w*|useless|pathetic|worthless|disgrace|disgust\w*|"
+    r"ugly|stinks?|"
+    r"pig|swine|hag|miser|oaf|loser|bastard|asshole|arse|shit\w*|piss|fuck\w*|suck|swill|slop|dump|junk|"
+    r"rubbish|"
     r"knave|cur|wretch|worm|windbag|bore|boring|lazy|shut (up|it|your)|get lost|to hell|screw you|damn you|"
     r"hate you|drop dead|pox|or else|you will (regret|pay|be sorry)|"
     r"i (will )?(kill|hurt|gut|break|burn|smash|hit|cut|rob|beat)",
-    "accuse": r"liar|lying|lied?|thief|stole|steal\w*|took|cheat\w*|corrupt|killed|killer|murder\w*|accuse|traitor|"
+    "accuse": r"liar|lying|lied?|thief|stole|steal\w*|took|cheat\w*|corrupt|killed|killer|murder\w*|"
+    r"accuse|traitor|"
     r"guilty|culprit|did it|it was|forged|betrayed|poisoned|confess|admit",
     "bribe": r"pay|paid|gold|silver|coins?|crowns?|money|purse|bribe|your price|your while|rich|palm",
     "claim": r"sen[td] me|sent by|behalf|trusts? me|vouch\w*|work for|acting for|speak for|friend|"
@@ -27,12 +30,14 @@ _WORDING = {
 _PATTERNS = {kind: re.compile(rf"\b({words})\b") for kind, words in _WORDING.items()}
 _HEDGE = re.compile(
     r"\b(if|unless|maybe|perhaps|might|suppose|whether|probably|possibly|would|could|wish|try|as if|used to|"
-    r"says?|said|calls?|called|told|heard?|thinks|thought|claims?|rumours?|whoever|anyone|someone|only a|only an)\b"
+    r"says?|said|calls?|called|told|heard?|thinks|thought|claims?|rumours?|whoever|anyone|someone|only a|"
+    r"only an)\b"
 )
 _SUPPOSED = re.compile(r"\b(says?|said|told|heard?|never|would not|suppose|joke|wish|someone|anyone)\b")
 _IN_JEST = re.compile(r"\b(ha|haha\w*|lol|kidding|joking|jest|teasing|no offence|dear old|lovable|bless)\b")
 _AT_THE_LISTENER = re.compile(
-    r"^(you|your) (?!(must|have been (through|treated)|look tired))|\b(i (will )?\w+|screw|fuck|damn) your?\b|"
+    r"^(you|your) (?!(must|have been (through|treated)|look tired))|\b(i (will )?\w+|screw|fuck|"
+    r"damn) your?\b|"
     r"^(\w+ ?){1,2}$|^(shut|go to|get lost|drop dead)\b"
 )
 _KEEPING_QUIET = re.compile(r"\b(not|never) (tell|say|breathe|repeat|speak|let you down|fail|rest)\b")

@@ -1,4 +1,4 @@
-"""The model that says what kind of thing a clause does. `python -m benchmarks.speech.train` writes its weights."""
+"""Says what kind of thing a clause does. `python -m benchmarks.speech.train` writes the weights."""
 
 import re
 from collections.abc import Container

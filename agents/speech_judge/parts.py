@@ -64,7 +64,7 @@ class Part:
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`said` has the stems of the listener's last speech. Of a line that `is_cut`, some clauses went unread."""
+    """`said` has the stems of the listener's last speech. If it `is_cut`, some clauses went unread."""
 
     text: str
     parts: list[Part]

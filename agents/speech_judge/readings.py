@@ -111,8 +111,10 @@ def _reading(line: Line, part: Part, kind: str, kinds: list[str]) -> Reading | N
         return grave_acts.read_grave(line, part, kind) or Reading((Act("remark"),), "likely")
     if kind == "ack":
         return None
-    if kind == "apologise" and ("no" in kinds or "sympathise" in kinds) and len(part.clause.words) < 4:
-        return None
+    if kind == "apologise" and len(part.clause.words) < 4:
+        is_owed = line.index.of_kind("deed") and not line.context.asked
+        if not is_owed and {"no", "withdraw", "sympathise"} & set(kinds):
+            return None
     if kind == "apologise" and part.clause.text.endswith("sorry") and _follows_a_story(line):
         return Reading((Act("sympathise"), Act("apologise")), "likely")
     if kind == "offer" and line.context.asked:
@@ -135,6 +137,8 @@ def _follows_a_story(line: Line) -> bool:
 def _answer(line: Line, part: Part, kind: str, kinds: list[str]) -> Reading | None:
     act, other = (Act("agree"), Act("decline")) if kind == "yes" else (Act("decline"), Act("agree"))
     if not line.context.asked:
+        if kind == "no" and "apologise" in kinds and line.index.of_kind("deed"):
+            return None
         is_alone = all(one in ("yes", "no", "ack", "apologise", "thank") for one in kinds)
         is_refusal = kind == "no" and part.odds[kind] >= _PLAIN and "promise" in part.clause.words
         if is_refusal or (is_alone and part.odds[kind] >= 0.5 and (kind == "no" or "thank" not in kinds)):

@@ -18,11 +18,11 @@ _COMPARED = ("topic", "question", "secret", "choice")
 _MOST_EXAMPLES = 40
 _FUNCTION_WORDS = """
 a about after again all also am an and any anyone anything are as at be because been before being but by can
-could did do does doing else even ever for from get go got had has have he her here him his how i if in into is
-it just know let like may me mean might mind more much must my no not now of on one only or our out please quite
-really said say says shall she should so some someone something still tell than that the their them then there
-these they think this those to too up us very want was we well were what when where which who whom whose why
-will with would yes yet you your
+could did do does doing else even ever for from get go got had has have he her here him his how i if in into
+is it just know let like may me mean might mind more much must my no not now of on one only or our out
+please quite really said say says shall she should so some someone something still tell than that the their
+them then there these they think this those to too up us very want was we well were what when where which
+who whom whose why will with would yes yet you your
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
@@ -98,7 +98,7 @@ class Index:
         return [key for key, one in self.entries.items() if one.kind == kind]
 
     def mentions(self, words: Words) -> list[Mention]:
-        """In order. Where two overlap, the longer stands: "the tariff letter" is no mention of the tariffs."""
+        """Where two overlap, the longer stands: "the tariff letter" is no mention of the tariffs."""
         stems = tuple(map(stem, words))
         found = [
             Mention(key, at, at + len(phrase), is_name, is_partial)

@@ -22,7 +22,7 @@ _HARMFUL = ("insult", "bribe", "claim", "promise", "accuse", "choose")
 
 
 def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
-    """A line is right if all its business is played and no other. One with none needs a courtesy that it meant."""
+    """Right is all of a line's business played and no other, or with no business, a courtesy that it meant."""
     context = case.context
 
     def would_harm(act: Act, _: Sequence[Act]) -> bool:
@@ -44,8 +44,13 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
 
 
 def _timed(case: Case, line: str) -> tuple[list[Reading], float]:
-    start = time.process_time()
-    return speech_judge.read(line, case.context), 1000 * (time.process_time() - start)
+    """The quickest of three, to leave out first-time costs. No reading is ever cached."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        readings = speech_judge.read(line, case.context)
+        times.append(1000 * (time.process_time() - start))
+    return readings, min(times)
 
 
 def main() -> None:
@@ -56,7 +61,6 @@ def main() -> None:
     for name in options.sets:
         every, counts, times = list(cases(name)), Counter[Outcome](), []
         for case in every:
-            speech_judge.warm(case.context)
             readings, taken = _timed(case, case.line)
             times.append(taken)
             counts[result := outcome(case, readings)] += 1
@@ -71,9 +75,8 @@ def main() -> None:
         median, slow, slowest = np.percentile(times, (50, 95, 100))
         longest = _timed(every[0], " ".join(case.line for case in every)[:MAX_LINE])[1]
         print(f"{name}: {len(every)} lines: {shares}")
-        print(
-            f"  ms: median {median:.1f}, 95th centile {slow:.1f}, most {slowest:.1f}; a full-length line {longest:.1f}"
-        )
+        print(f"  ms: median {median:.1f}, 95th centile {slow:.1f}, most {slowest:.1f}")
+        print(f"  ms for {MAX_LINE} characters: {longest:.1f}")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,8 @@ _FILLERS = {
     "P": "hale|bran|yelena|alarik|marta|the captain|edda|corvin|tom|the priest|wilfred",
     "I": "the ledger|the old map|your ring|the sealed letter|the beads|your scarf|the key|the token|a knife",
     "L": "the temple|the market|the tavern|the barracks|the forest|the square|the docks|the north gate",
-    "T": "the tariffs|the road|the guilds|your family|the watch|the weather|the war|your son|the bell|ale|trade",
+    "T": "the tariffs|the road|the guilds|your family|the watch|the weather|the war|your son|the bell|ale|"
+    "trade",
     "N": "tom|anna|kestrel|rowan|mira|aldric|li wei|sam|carlos",
 }
 _PEOPLE = frozenset(_FILLERS["P"].replace("the ", "").split("|"))

@@ -18,10 +18,11 @@ from agents.model_settings import ModelSettings
 from agents.models import Model
 from agents.speech_judge.released_signals import reading_of, subjects_of
 from middleham.signals import Signal, Subjects
-from middleham.speech import Context, Reading
+from middleham.speech import Context, Reading, Subject
 from runtime.server_state import Found, Judge, Verdict
 from server.game.judge_budget import JudgeBudget, Spending
 from world.intrigue.loading import middleham_scenario
+from world.open_town.lore_loading import town_lore
 
 
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
@@ -32,6 +33,15 @@ def warm_word_judge() -> None:
     """It loads its tables for the first line that it reads, and every player would wait."""
     word_judge.signal_for("Hale", "Good day.", None)
     word_judge.signal_for("Hale", "Tell me about the weather.", middleham_scenario().subjects(None))
+
+
+def warm_speech_judge() -> None:
+    """It takes about a second to load and to encode the town's examples, so the server opens meanwhile."""
+    subjects = {
+        key: Subject(one.kind, one.name, tuple(one.words), tuple(one.examples))
+        for key, one in town_lore().subjects.items()
+    }
+    threading.Thread(target=speech_judge.warm, args=[Context("", subjects)], daemon=True).start()
 
 
 async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:
