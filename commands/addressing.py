@@ -39,9 +39,10 @@ async def speak(player: Player, line: str) -> None:
         name, message = name or action.target, action.message
         if re.match(r"about\b", message, re.IGNORECASE) and word != "tell":
             message = f"Tell me {message}"
-    if not has_lead_in and not name:
+    name = name or _called_by_name(game, message)
+    if not (has_lead_in or name):
         _check_not_for_a_player(player, message)
-    await Listener(player, _listener(player, name or _called_by_name(game, message))).hear(message, line)
+    await Listener(player, _listener(player, name)).hear(message, line)
 
 
 async def say_to_townsfolk(player: Player, message: str) -> bool:
@@ -62,9 +63,9 @@ async def say_to_townsfolk(player: Player, message: str) -> bool:
     npc = conversation.partner if conversation.partner in company else company[0]
     if _may_overhear(player, others, message) and await Listener(player, npc).overhear(message):
         return True
-    if not conversation.knows_to_name_listener:
-        conversation.knows_to_name_listener, called = True, game.scenario.people[npc].called
-        player.tell(f"{called} leaves you to your talk. To be heard, leave out say, or use the name.")
+    if conversation.chatted_at < time.monotonic() - _CHAT_SECONDS:
+        called = game.scenario.people[npc].called
+        player.tell(f"{called} leaves you to your talk. To speak to {called}, leave out say.")
     return False
 
 
@@ -82,19 +83,23 @@ def _may_overhear(player: Player, others: list[Player], message: str) -> bool:
     )
 
 
-def _called_by_name(game: Game, message: str) -> str:
-    """Whoever here is hailed, as in "Hale, a word" and "Thanks Hale", and not just spoken of."""
+def _hailed(message: str) -> list[str]:
+    """The short clauses, which may hail someone, as in "Hale, a word" and "Thanks Hale"."""
     clauses = (_HAILING.sub("", clause.strip()) for clause in _CLAUSE_BREAK.split(message, maxsplit=20))
-    short = (clause for clause in clauses if 0 < len(clause) < 40)
-    return next((clause for clause in short if people_named(game.scenario, clause, game.company)), "")
+    return [clause.lower() for clause in clauses if 0 < len(clause) < 40]
+
+
+def _called_by_name(game: Game, message: str) -> str:
+    return next((one for one in _hailed(message) if people_named(game.scenario, one, game.company)), "")
 
 
 def _check_not_for_a_player(player: Player, message: str) -> None:
+    """One word alone is let through, or a player called Yes would stop everybody from agreeing."""
     assert player.visit
-    words = folded_words(message)
-    for other in presence.others(player, player.visit.game.room):
-        if other.visit and other.visit.player.lower() in (*words[:1], *words[-1:]):
-            raise Refusal(f"To speak to {other.visit.player}, begin with say, or with whisper and the name.")
+    hailed = _hailed(message) if " " in message else []
+    for name in presence.company(player, player.visit.game.room) if hailed else ():
+        if name.lower() in hailed:
+            raise Refusal(f"To speak to {name}, begin with say. For the townsfolk, begin with talk.")
 
 
 def _listener(player: Player, name: str) -> str:

@@ -36,14 +36,15 @@ class Listener:
             self._take([exact], is_exact=True)
         elif not message:
             self._take([Reading((Act("greet"),), "plain")], is_exact=True)
-            self.player.tell(self.topics())
+            self.player.tell(f"Speak to {self.called} in your own words, or type topics.")
         else:
             self._take(await self._understood(message))
 
     async def overhear(self, message: str) -> bool:
         """Answers a clear and harmless question, with no turn spent. Anything else is let pass."""
         decision = self._decide(await self._understood(message))
-        acts = [act for act in decision.acts if act.kind in _OVERHEARD]
+        secrets = {key for key, subject in self.context.subjects.items() if subject.kind == "secret"}
+        acts = [act for act in decision.acts if act.kind in _OVERHEARD and act.about not in secrets]
         acts = [act for number, act in enumerate(acts) if not self._would_harm(act, acts[:number])]
         if acts:
             question = self.player.conversation.asked_back

@@ -37,7 +37,7 @@ _SAYINGS = re.compile(
     r"|look (out|after|sharp|alive|lively|who|what|how|no further)\b(?! (of |the )*(window|door|gate)).*"
     r"|drop (dead|by|the (act|subject|matter))\b.*|move (on|along|over|aside)\b.*|pick (a|one|on)\b.*"
     r"|(use|read) (your|between) .+|walk (away|with)\b.*|return (the favou?r|soon)"
-    r"|offer (\w+ ){0,5}help\b.*|help (me|us)|watch (out|it)"
+    r"|offer (\w+ ){0,5}help\b.*|help (me|us)|watch (out|it)|me (too|neither|again|either)\b.*"
 )
 _LONGEST_COMMAND = 10
 # Real words that are one slip away from a command's.

@@ -9,7 +9,9 @@ from commands import habits, town
 from commands.addressing import listener_here, say_to_townsfolk, speak
 from commands.sentences import command_meant, is_sentence, is_written_as_prose, reads_as_speech
 from middleham.actions import Action
-from middleham.sentences import COMMON_WORDS
+from middleham.errors import MiddlehamError
+from middleham.logins import looks_like_password
+from middleham.sentences import may_be_name
 from middleham.text import shorten
 from runtime import presence
 from runtime.player import Refusal
@@ -43,10 +45,13 @@ class Talk(town.TownCommand):
     async def run(self) -> None:
         player, scenario = self.player, self.visit.game.scenario
         name = first_word(whole_name(self.args))[0].rstrip(",:")
-        other = next((one for one in player.server.visitors if one.lower() == name), None)
-        if not other or name in COMMON_WORDS or people_named(scenario, name, scenario.people):
+        may_be_player = may_be_name(name) and not people_named(scenario, name, scenario.people)
+        visitors = player.server.visitors if may_be_player else {}
+        other = next((one for one in visitors if one.lower() == name), None)
+        is_here = other in presence.company(player, self.room) if other else False
+        if not (is_here or (other and self.cmdname == "tell" and " " in self.args)):
             await speak(player, self.raw_string.strip())
-        elif other not in presence.company(player, self.room):
+        elif not is_here:
             raise Refusal(f"{other} is not in earshot. Type who to see where the players are.")
         elif self.cmdname == "tell":
             self.session.execute_cmd(f"whisper {self.args}")
@@ -83,7 +88,7 @@ class Say(town.TownCommand):
         player.tell(f'You say, "{message}"')
         try:
             is_answered = await say_to_townsfolk(player, message)
-        except Refusal:
+        except MiddlehamError:
             player.take_told()
             raise
         # Only now, since a line that can't be judged or stored is not said at all.
@@ -103,7 +108,7 @@ class Unknown(town.Verb):
         # An exit that an admin built is taken by its name or an alias alone.
         if way := self.caller.choose_exit(line.lower()):
             self.play([Action("go", way)])
-        elif self.player.conversation.open_question(self.visit) and is_number(line):
+        elif is_number(line):
             await speak(self.player, line)
         elif not self._is_habit(line):
             self._check_is_speech(line)
@@ -130,6 +135,8 @@ class Unknown(town.Verb):
             return
         is_prose = is_written_as_prose(line) or reads_as_speech(line) or len(line.split()) > 3
         near = command_meant(line, known | _FORM_VERBS, may_be_speech=has_listener or is_prose)
-        if near or line[0] in "@/+\\" or not (has_listener or is_prose):
+        # A name and a password, typed at the wrong prompt, must reach no judge.
+        is_code = line[0] in "@/+\\" or (line.count(" ") < 2 and any(map(looks_like_password, line.split())))
+        if near or is_code or not (has_listener or is_prose):
             advice = f"Did you mean {near}?" if near else "Type help for the commands."
             raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -25,7 +25,6 @@ class Conversation:
     partner: str = ""
     asked_back: AskedBack | None = None
     chatted_at: float = -math.inf
-    knows_to_name_listener: bool = False
 
     def note_line(self, line: str) -> None:
         self.previous_line, self.line = self.line, line

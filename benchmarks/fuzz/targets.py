@@ -11,6 +11,8 @@ from pathlib import Path
 
 import jazz
 from agents import llm_judge, word_judge
+from commands.habits import hint, usual_line
+from commands.sentences import command_meant, is_sentence
 from harness.bench import Bench
 from harness.call_checks import check_calls
 from harness.plan import make_plan
@@ -25,6 +27,7 @@ from middleham.logins import MASK, find_login
 from middleham.record_passwords import without_passwords
 from middleham.records import SOLO, Entry, Record
 from middleham.replies import parse_reply
+from middleham.speech import ACTS, Act, Context
 from middleham.wire import MAX_LINE
 from scoring.replay import replay_file
 from scoring.report.publish import publish
@@ -35,11 +38,15 @@ from tests.jazz import scores
 from tests.scoring import made_records
 from tests.scoring.report import jazz_records
 from tests.support.logins import ACCOUNT, LOGINS, SPEECH
+from tests.support.open_town import Visitor
 from world.contract import Move
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import middleham_scenario
 from world.jazz.replies import parse_jazz_reply
 from world.registry import open_episode
+from world.speech.decisions import Decision, as_plain
+from world.speech.forms import UnknownSubject, exact_line, read_exact
+from world.speech.questions import answer_to
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 
@@ -91,6 +98,33 @@ def _typed_lines() -> list[bytes]:
         "n;say Will you vouch for me?;yes;accuse bran with the letter;wait;greet;tell hale I am sorry;u",
     )
     return [game.replace(";", "\n").encode() for game in games]
+
+
+def exact_forms(data: bytes) -> None:
+    """A line that is an exact form comes back from its act, and no line breaks the tests for a command."""
+    context = _context_with_hale()
+    for line in filter(str.strip, _text(data).splitlines()):
+        for reader in (is_sentence, usual_line, hint):
+            reader(line)
+        command_meant(line, ("look", "take", "say"), may_be_speech=True)
+        with suppress(BadInput):
+            answer_to(Decision((), (Act("offer"), Act("agree"))), line)
+        with suppress(UnknownSubject):
+            for act in reading.likely if (reading := read_exact(line, context)) else ():
+                assert read_exact(exact_line(act, context), context) == as_plain(act)
+
+
+@cache
+def _context_with_hale() -> Context:
+    visitor = Visitor()
+    visitor.say("keeper", "offer")
+    return visitor.visit.context("keeper")
+
+
+def _exact_lines() -> list[bytes]:
+    context = _context_with_hale()
+    subjects = [None, *list(context.subjects)[::9]]
+    return ["\n".join(exact_line(Act(kind, about), context) for about in subjects).encode() for kind in ACTS]
 
 
 def logins(data: bytes) -> None:
@@ -268,6 +302,7 @@ def _tables() -> list[bytes]:
 TARGETS = {
     "classic": Target(classic_commands, _typed_lines),
     "intrigue": Target(intrigue_commands, _typed_lines),
+    "speech": Target(exact_forms, _exact_lines),
     "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
         telnet_stream,

@@ -5,6 +5,8 @@ from middleham.speech import Act
 from world.open_town.loading import open_town
 from world.open_town.lore import scenery_name
 from world.open_town.visit import NIGHT_HOURS, Visit
+from world.speech.decisions import as_plain
+from world.speech.forms import exact_line, read_exact
 from world.town.memory_store import MemoryTown
 from world.town.store import Place
 
@@ -46,7 +48,11 @@ class Visitor:
     def say(self, npc, *acts):
         """An act is its kind, or its kind and its subject: "ask news"."""
         self.walk(npc)
-        self.events = self.visit.speak(npc, [a if isinstance(a, Act) else Act(*a.split()) for a in acts])
+        acts, context = [a if isinstance(a, Act) else Act(*a.split()) for a in acts], self.visit.context(npc)
+        # Whatever these tests do, a player can do with exact forms alone.
+        for act in (act for act in acts if act.about is None or act.about in context.subjects):
+            assert read_exact(exact_line(act, context), context) == as_plain(act)
+        self.events = self.visit.speak(npc, acts)
         return self.visit.narrate(self.events)
 
     def standing(self, npc):

@@ -161,6 +161,21 @@ def test_a_chart_and_its_piano_on_a_phone(play, width, height):
     assert typed(page).count("play rest") == 1
 
 
+def test_topics_and_readings_are_buttons_on_a_phone(play):
+    page = play("guest", "n", "w", device=PHONE | {"viewport": {"width": 320, "height": 568}})
+    part(page, "Say to Hale").get_by_role("button", name="the news").dblclick(delay=60)
+    shows(page, "Hale says")
+    assert "How do you mean" in answered(page, "ask hale about the court")
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    reading = part(page, "Did you mean").get_by_role("button").first
+    expect(reading).to_be_in_viewport()
+    line = reading.inner_text()
+    reading.tap()
+    expect(part(page, "Did you mean")).to_have_count(0)
+    assert typed(page)[3:] == ["ask Hale about the news", "ask hale about the court", line]
+    assert page.evaluate("document.activeElement.tagName") != "BUTTON"
+
+
 def test_a_guest_is_where_they_were_after_any_way_of_leaving(play, site):
     page = play()
     name = name_in(answered(page, "guest"))

@@ -86,6 +86,8 @@ FORMS = (
     Form("offer", "offer to help [NAME]"),
     Form("offer", "ask [NAME] for work"),
     Form("promise", "promise SUBJECT to NAME", _THINGS),
+    Form("promise", "promise [NAME] about SUBJECT", _THINGS),
+    _light("order", "order [from NAME] about SUBJECT"),
     Form("apologise", "apologise NAME [for SUBJECT]", ("deed", *_THINGS)),
     _light("sympathise", "sympathise [with NAME] [about SUBJECT]"),
     _light("introduce", "introduce [self] [to NAME]"),
@@ -123,7 +125,7 @@ def read_exact(line: str, context: Context) -> Reading | None:
         return name in _LISTENER or context.listener in subjects_named(context, name, ("person",))
 
     marks, unknown = set(_MARKS.findall(line.rstrip(' .!"”'))), []
-    for form, _, name in _fits(line, is_listener):
+    for form, listener, name in _fits(line, is_listener):
         # "Promise?" and "insult, Hale" are no commands, but a subject's own name may have any mark.
         stray = marks - {"?"} if form.pattern.startswith("ask") else marks
         keys = _subjects(context, form, name)
@@ -132,7 +134,8 @@ def read_exact(line: str, context: Context) -> Reading | None:
         if keys or not name:
             acts = tuple(Act(form.kind, key) for key in keys) or (Act(form.kind),)
             return Reading(acts, "unsure" if acts[1:] else "plain")
-        if form.if_unknown != "speech" and _may_be_subject(name):
+        is_set_off = listener or not _is_object(form) or name.startswith(("the ", "a "))
+        if form.if_unknown != "speech" and is_set_off and _may_be_subject(name):
             unknown.append((form, name))
     if unknown and unknown[0][0].if_unknown == "refused":
         raise UnknownSubject(unknown[0][1])
@@ -157,7 +160,10 @@ def exact_line(act: Act, context: Context) -> str:
 
 def _takes(form: Form, context: Context, key: str) -> bool:
     says_who_hears = "NAME" in form.pattern or key == context.listener
-    is_for_it = not form.only or context.subjects[key].kind in form.kinds
+    subject = context.subjects[key]
+    is_for_it = not form.only or subject.kind in form.kinds
+    if form.only and subject.kind == "question":
+        is_for_it = is_for_it and subject.name.startswith(("wh", "how"))
     return "SUBJECT" in form.pattern and says_who_hears and is_for_it
 
 
@@ -175,12 +181,20 @@ def _written(pattern: str, listener: str, subject: str) -> str:
 
 def _subjects(context: Context, form: Form, name: str) -> list[str]:
     keys = subjects_named(context, name, form.kinds) if name else []
+    if _is_object(form):
+        # "Promise me" and "promise nothing" are no promises, whatever a question or a choice is called.
+        return [key for key in keys if context.subjects[key].kind not in ("question", "choice")]
     if not form.only:
         return keys
     # Many a sentence has such a form's shape, so a part of a name won't do.
     fitting = [key for key in keys if context.subjects[key].kind in form.kinds]
     whole = [key for key in fitting if is_whole_name(context.subjects[key], name)]
     return whole or [key for key in fitting if name.endswith(" ".join(folded_words(key)))]
+
+
+def _is_object(form: Form) -> bool:
+    """Whether the subject follows the verb with no word such as "about" to mark it."""
+    return form.kind in ("promise", "order") and "about" not in form.pattern
 
 
 def _may_be_subject(name: str) -> bool:

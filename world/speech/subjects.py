@@ -7,6 +7,7 @@ from middleham.speech import Context, Subject
 from middleham.text import folded_words
 
 _FILLER = frozenset({"the", "a", "an", "some", "any", "my", "your", "his", "her", "their", "our", "s"})
+_ALIKE = {"he": "they", "she": "they", "is": "are"}
 _POINTING = {"it": False, "that": False, "this": False, "them": False, "him": True, "her": True}
 _ONESELF = ("himself", "herself", "themselves", "yourself")
 _TAKE_AN_ARTICLE = ("item", "place", "scenery")
@@ -65,8 +66,8 @@ def _words(name: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=8192)
 def _stems(name: str) -> tuple[str, ...]:
-    """The words without articles, plural endings or British spelling."""
-    words = [word for word in _words(name) if word not in _FILLER] or _words(name)
+    """The words without articles, gender, plural endings or British spelling."""
+    words = [_ALIKE.get(word, word) for word in _words(name) if word not in _FILLER] or _words(name)
     return tuple(
         word.removesuffix("s").removesuffix("e").replace("our", "or") if word[3:] else word for word in words
     )
