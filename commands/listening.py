@@ -8,9 +8,10 @@ from middleham.speech import Act, Reading
 from middleham.text import shorten
 from runtime.conversation import AskedBack, act_state
 from runtime.player import Player, Refusal
+from world.classic.parsing import first_word
 from world.speech.decisions import Decision, decide
 from world.speech.forms import UnknownSubject, exact_line, read_exact
-from world.speech.questions import answer_to, asking_back
+from world.speech.questions import answer_to, asking_back, is_number
 from world.speech.subjects import name_of
 from world.town.events import Event
 
@@ -30,7 +31,9 @@ class Listener:
 
     async def hear(self, message: str, form: str = "") -> None:
         """`form` is the whole line, where that may be an exact form, and `message` the speech in it."""
-        if self.question and (answer := answer_to(self.question, message)):
+        # `tell Hale yes` is an act of its own, which must never confirm a reading such as an insult.
+        may_answer = first_word(form)[0] != "tell" or is_number(message)
+        if self.question and may_answer and (answer := answer_to(self.question, message)):
             self._settle(self.question, answer.act)
         elif exact := self._exact(message, form):
             self._take([exact], is_exact=True)

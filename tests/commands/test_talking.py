@@ -154,6 +154,7 @@ class TestWithAModelForJudge:
             ("2", ["ask Hale about the road", "joke with Hale"]),
             ("joke with Hale", ["ask Hale about the road", "joke with Hale"]),
             ("neither", ["ask Hale about the road"]),
+            ("tell hale yes", ["ask Hale about the road"]),
             ("thank hale", ["ask Hale about the road", "thank Hale"]),
             ("east", ["ask Hale about the road"]),
         ],
