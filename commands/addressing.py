@@ -15,6 +15,7 @@ from world.intrigue.parsing import parse_line
 from world.intrigue.wording import listed
 from world.speech.forms import listener_named
 from world.speech.questions import is_number
+from world.speech.reported import as_asked
 
 # Among more players than this, or while they chat, the townsfolk answer only what is said to them by name.
 _MOST_OVERHEARD = 3
@@ -37,8 +38,9 @@ async def speak(player: Player, line: str) -> None:
     if has_lead_in:
         action = parse_line(game, f"talk {_PRONOUN_FIRST.sub('', rest)}")
         name, message = name or action.target, action.message
-        if re.match(r"about\b", message, re.IGNORECASE) and word != "tell":
-            message = f"Tell me {message}"
+        is_quoted = rest.endswith(('"', "”"))
+        if not is_quoted and (word == "ask" or (word != "tell" and first_word(message)[0] == "about")):
+            message = as_asked(message)
     name = name or _called_by_name(game, message)
     if not (has_lead_in or name):
         _check_not_for_a_player(player, message)

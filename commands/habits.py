@@ -51,6 +51,7 @@ _HINTS = {
     r"listen|smell|touch|study|check": "Name a thing, as in examine gate, or type look.",
     r"show .+": "To part with a thing, give it. To speak of it and keep it: ask NAME about ITEM.",
     r"follow( .+)?": "The townsfolk stay where they are. To find one, type go NAME.",
+    r"it|him|her|them|all": "Put a verb before it, as in examine it or take all.",
     r"stand( up)?": "You are on your feet.",
     r"time|date": "Time passes only as you act. The journal shows how long you have for a promise.",
     r"xyzzy|plugh": "A hollow voice suggests asking one of the townsfolk.",

@@ -13,7 +13,8 @@ from runtime.player import Refusal
 from runtime.restocking import MOST_STRAYS_TOGETHER
 from world.classic.names import VERB_ALIASES
 from world.classic.parsing import first_word, unquoted, whole_name
-from world.intrigue.names import items_named, people_named
+from world.intrigue.game import Game
+from world.intrigue.names import items_named, people_named, rooms_named
 from world.intrigue.parsing import WAYS, parse_line
 from world.intrigue.wording import listed
 from world.open_town.name_suggestions import completed
@@ -68,10 +69,13 @@ class Verb(TownCommand):
             return
         if first.recipient not in company and not visit.names_scenery(first):
             actions = [completed(visit.game, action) for action in actions]
+            if first.verb == "examine" and _names_the_room(visit.game, actions[0].target):
+                actions = [Action("look")]
         turns = [partial(visit.play, action, None, company) for action in actions]
         events = play_turns(player, [*held_turns(player), *turns])
         missed = (isinstance(one, Refused) or one == Examined("nothing", first.target) for one in events)
-        if first.verb != "go" and first.target and not any(missed):
+        is_way = WAYS.get(first.target, first.target) in WAYS.values()
+        if first.verb != "go" and first.target and not (is_way or any(missed)):
             player.conversation.thing = actions[-1].target
 
     def _without_pronouns(self, text: str) -> str:
@@ -85,6 +89,13 @@ class Verb(TownCommand):
             npc = company[0] if company and conversation.partner not in company else conversation.partner
             text = _PERSON_PRONOUN.sub(npc, text) if npc else text
         return text
+
+
+def _names_the_room(game: Game, name: str) -> bool:
+    scenario, in_reach = game.scenario, game.lying_here + game.carried
+    if items_named(scenario, name, in_reach) or people_named(scenario, name, game.company):
+        return False
+    return name in ("room", "here", "around", "area") or rooms_named(scenario, name) == [game.room]
 
 
 class Look(Verb):

@@ -126,6 +126,7 @@ def test_habits(enter):
         ("enter the square", "Main Square"),
         ("exits", "south (Middleham City Gate), north,"),
         ("w", "Tavern"),
+        ("search tavern", "Exits: east"),
         ("x him", "Hale is broad"),
         ("take all", "You leave the rumor scroll, which is Hale's"),
         ("sit", "rest your legs"),

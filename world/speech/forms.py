@@ -13,6 +13,7 @@ from middleham.text import folded_words, shorten
 from world.speech.subjects import is_whole_name, name_of, subjects_named
 
 _THINGS = ("item", "scenery")
+_TOPICS = ("topic", "secret", "question", "deed")
 _LONGEST_LINE, _LONGEST_NAME, _LONGEST_UNKNOWN = 40, 6, 4
 _MARKS = re.compile(r"[,;:?!.…]")
 _SPELLINGS = {"apologize": "apologise", "sympathize": "sympathise"}
@@ -25,7 +26,7 @@ class Form:
     """A part of `pattern` in brackets may be left out, and `a|b` is either word.
 
     `kinds` are the subjects that it is meant for, and with `only` it takes no others. `if_unknown` is what
-    becomes of it with a subject that nobody knows.
+    becomes of it with a subject that nobody knows. A form with no SUBJECT may be `about` the one with that key.
     """
 
     kind: str
@@ -33,6 +34,7 @@ class Form:
     kinds: tuple[str, ...] = ()
     only: bool = False
     if_unknown: Literal["refused", "no subject", "speech"] = "refused"
+    about: str | None = None
 
 
 def _light(kind: str, pattern: str) -> Form:
@@ -45,9 +47,10 @@ def _only(kind: str, pattern: str, *kinds: str) -> Form:
 
 # An act is written in the first form that leads back to it. The later ones are other ways to type it.
 FORMS = (
+    Form("ask", "ask [NAME] to go on", about="more"),
     _only("ask", "ask [NAME] SUBJECT", "question"),
-    Form("ask", "ask [NAME] about SUBJECT", ("topic", "secret", "question", "deed")),
-    Form("ask", "ask [NAME] to go on"),
+    Form("ask", "ask [NAME] about SUBJECT", _TOPICS),
+    Form("ask", "ask [NAME] a question"),
     Form("locate", "ask [NAME] where SUBJECT is|are", ("person", "place", "item")),
     Form("locate", "ask [NAME] the way [to SUBJECT]", ("person", "place", "item")),
     Form("offer", "offer [NAME] help [with SUBJECT]"),
@@ -79,8 +82,8 @@ FORMS = (
     Form("accuse", "make an accusation [to NAME] [about SUBJECT]"),
     Form("agree", "yes|y|agree|nod"),
     Form("decline", "no|decline|refuse"),
-    Form("ask", "talk|speak [to|with NAME] about SUBJECT", ("topic", "secret", "question", "deed")),
-    Form("ask", "talk NAME about SUBJECT", ("topic", "secret", "question", "deed")),
+    Form("ask", "talk|speak [to|with NAME] about SUBJECT", _TOPICS),
+    Form("ask", "talk NAME about SUBJECT", _TOPICS),
     Form("locate", "ask [NAME] where is|are SUBJECT", ("person", "place", "item")),
     Form("offer", "offer help [to NAME]"),
     Form("offer", "offer to help [NAME]"),
@@ -91,7 +94,7 @@ FORMS = (
     Form("apologise", "apologise NAME [for SUBJECT]", ("deed", *_THINGS)),
     _light("sympathise", "sympathise [with NAME] [about SUBJECT]"),
     _light("introduce", "introduce [self] [to NAME]"),
-    _only("ask", "ask [NAME] SUBJECT", "topic", "person", "place", *_THINGS),
+    _only("ask", "ask [NAME] SUBJECT", "topic", "place", *_THINGS),
 )
 
 
@@ -149,7 +152,7 @@ def exact_line(act: Act, context: Context) -> str:
     for form in FORMS:
         if form.kind != act.kind:
             continue
-        if act.about is None:
+        if act.about in (None, form.about):
             pattern = re.sub(r"\[[^\[]*SUBJECT\]", "", form.pattern)
             if "SUBJECT" not in pattern:
                 lines.append(_written(pattern, listener, ""))
@@ -180,7 +183,9 @@ def _written(pattern: str, listener: str, subject: str) -> str:
 
 
 def _subjects(context: Context, form: Form, name: str) -> list[str]:
-    keys = subjects_named(context, name, form.kinds) if name else []
+    if not name:
+        return [form.about] if form.about and form.about in context.subjects else []
+    keys = subjects_named(context, name, form.kinds)
     if _is_object(form):
         # "Promise me" and "promise nothing" are no promises, whatever a question or a choice is called.
         return [key for key in keys if context.subjects[key].kind not in ("question", "choice")]

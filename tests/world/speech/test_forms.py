@@ -11,6 +11,7 @@ from tests.support.open_town import Visitor
 from world.open_town.loading import open_town
 from world.speech.decisions import as_plain
 from world.speech.forms import UnknownSubject, exact_line, listener_named, read_exact
+from world.speech.reported import as_asked
 
 CHOICES = {"a.truth": Subject("choice", "that it was thin, but honest"), "a.no": Subject("choice", "nothing")}
 
@@ -69,6 +70,7 @@ def test_subjects_that_are_named_alike_or_like_a_form_still_have_lines_of_their_
         ("captain", "ask captain ser alarik for more time", "delay", None),
         ("captain", "ask for a good word", "request", None),
         ("captain", "accuse bran", "accuse", "Bran the Merchant"),
+        ("keeper", "ask hale to go on", "ask", "more"),
         ("keeper", "offer hale help", "offer", None),
         ("keeper", "Yes!", "agree", None),
         ("keeper", "no", "decline", None),
@@ -105,6 +107,7 @@ def test_a_form_may_be_typed_in_several_ways(contexts, npc, line, kind, about):
         "tell hale that I have no idea",
         "ask hale about what he did before he kept a tavern",
         "ask hale if he has work",
+        "ask hale",
         "offer hale a drink",
         "insult bran",
     ],
@@ -136,3 +139,18 @@ def test_a_name_that_fits_two_subjects_is_unsure_unless_one_was_just_mentioned(c
 )
 def test_the_listener_is_told_from_the_subject(line, name):
     assert listener_named(line, lambda name: name in ("bran", "hale")) == name
+
+
+@pytest.mark.parametrize(
+    ("message", "asked"),
+    [
+        ("if he has work", "do you have work?"),
+        ("whether she is married", "are you married?"),
+        ("what he thinks of his son", "what you think of your son?"),
+        ("about the price of her bread", "tell me about the price of your bread"),
+        ("What did he say?", "What did he say?"),
+        ("what do you think of her", "what do you think of her"),
+    ],
+)
+def test_a_reported_question_is_put_directly(message, asked):
+    assert as_asked(message) == asked
