@@ -37,7 +37,7 @@ def test_an_action_in_the_town_is_refused_whole_and_play_goes_on(town):
         before = ann.step("take guard token").state
         leaver = town.enter("guest")
         with disk_full(town):
-            for line in ("take old map", "north", "drop guard token"):
+            for line in ("take old map", "north", "drop guard token", "get all", "drop all"):
                 refused = ann.step(line)
                 assert (refused.error, "disk is full" in refused.text) == ("not_saved", True)
                 assert (refused.state["room"], refused.state["inventory"]) == (
@@ -52,6 +52,18 @@ def test_an_action_in_the_town_is_refused_whole_and_play_goes_on(town):
         assert ann.step("north").state["room"]["name"] != before["room"]["name"]
         assert late.step("create Late long-password").state["name"] == "Late"
         assert "Welcome" in town.enter("guest").last
+
+
+def test_speech_is_refused_whole_and_unheard(town):
+    ann, bob = town.enter("guest", "n", "w"), town.enter("guest", "n", "w")
+    assert "How do you mean" in ann.type("ask hale about the court")
+    before = ann.type("journal") + ann.type("score")
+    with disk_full(town):
+        for line in ("1", "insult hale", "offer hale help", "say Hale, how is the road?"):
+            assert ann.type(line).startswith("The server can't save")
+    assert ann.type("journal") + ann.type("score") == before
+    assert "Hale" not in bob.type("i")
+    assert "Hale says" in ann.type("1")
 
 
 def test_a_turn_is_refused_and_its_episode_kept(town):

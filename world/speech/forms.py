@@ -26,7 +26,7 @@ class Form:
     """A part of `pattern` in brackets may be left out, and `a|b` is either word.
 
     `kinds` are the subjects that it is meant for, and with `only` it takes no others. `if_unknown` is what
-    becomes of it with a subject that nobody knows. A form with no SUBJECT may be `about` the one with that key.
+    becomes of it with a subject that nobody knows. `about` is the key of a subject that the words imply.
     """
 
     kind: str
