@@ -46,8 +46,7 @@ class Listener:
     async def overhear(self, message: str) -> bool:
         """Answers a clear and harmless question, with no turn spent. Anything else is let pass."""
         decision = self._decide(await self._understood(message))
-        secrets = {key for key, subject in self.context.subjects.items() if subject.kind == "secret"}
-        acts = [act for act in decision.acts if act.kind in _OVERHEARD and act.about not in secrets]
+        acts = [act for act in decision.acts if self._may_be_overheard(act)]
         acts = [act for number, act in enumerate(acts) if not self._would_harm(act, acts[:number])]
         if acts:
             question = self.player.conversation.asked_back
@@ -58,6 +57,13 @@ class Listener:
     def topics(self) -> str:
         lines = (f"  {exact_line(act, self.context)}" for act in self.visit.suggestions(self.npc))
         return "\n".join([f"Speak to {self.called} in your own words, or try:", *lines])
+
+    def _may_be_overheard(self, act: Act) -> bool:
+        if act.about is None:
+            return act.kind in _OVERHEARD - {"ask", "locate"}
+        # "Go on" follows what the listener has said, and so only if they have said something.
+        is_adrift = act.about == "more" and self.context.last is None
+        return act.kind in _OVERHEARD and self.context.subjects[act.about].kind != "secret" and not is_adrift
 
     def _exact(self, message: str, form: str) -> Reading | None:
         try:

@@ -136,7 +136,11 @@ class Unknown(town.Verb):
         is_prose = is_written_as_prose(line) or reads_as_speech(line) or len(line.split()) > 3
         near = command_meant(line, known | _FORM_VERBS, may_be_speech=has_listener or is_prose)
         # A name and a password, typed at the wrong prompt, must reach no judge.
-        is_code = line[0] in "@/+\\" or (line.count(" ") < 2 and any(map(looks_like_password, line.split())))
+        is_code = (
+            line[0] in "@/+\\"
+            or "=" in line
+            or (line.count(" ") < 2 and any(map(looks_like_password, line.split())))
+        )
         if near or is_code or not (has_listener or is_prose):
             advice = f"Did you mean {near}?" if near else "Type help for the commands."
             raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -90,7 +90,7 @@ def test_a_judges_broken_off_reply_is_kept_and_counted_against_the_days_budget(j
 
 def test_a_player_who_hangs_up_on_the_judge_does_no_harm(judged_town, stub, join):
     release = threading.Event()
-    stub.respond = lambda request: release.wait(60) and signal()
+    stub.respond = lambda request: release.wait(60) and '{"readings": [{"act": "greet"}]}'
     client, witness = join("guest", "n", "w", to=judged_town), join("guest", "n", "w", to=judged_town)
     client.send("talk hale Hello")
     wait_until(lambda: stub.requests)

@@ -124,8 +124,10 @@ def read_exact(line: str, context: Context) -> Reading | None:
     The reading is unsure if several subjects have the name. Raises `UnknownSubject` if none has.
     """
 
+    alone = Context(context.listener, {context.listener: context.subjects[context.listener]})
+
     def is_listener(name: str) -> bool:
-        return name in _LISTENER or context.listener in subjects_named(context, name, ("person",))
+        return name in _LISTENER or bool(subjects_named(alone, name))
 
     marks, unknown = set(_MARKS.findall(line.rstrip(' .!"”'))), []
     for form, listener, name in _fits(line, is_listener):

@@ -1,6 +1,6 @@
 """Which subject a typed name stands for, and the name to show for a subject."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from middleham.speech import Context, Subject
@@ -19,7 +19,7 @@ def subjects_named(context: Context, name: str, kinds: Collection[str] = ()) -> 
     if said in _POINTING:
         others = [key for key in context.mentioned if key in subjects and key != context.listener]
         return [key for key in others if (subjects[key].kind == "person") == _POINTING[said]][:1]
-    found = next(filter(None, _by_closeness(context, name)), [context.listener] * (said in _ONESELF))
+    found = [*next(filter(None, _by_closeness(context, name)), [context.listener] * (said in _ONESELF))]
     if found[1:]:
         found = [key for key in found if subjects[key].kind in kinds] or found
         found = [key for key in found if key in context.mentioned] or found
@@ -49,14 +49,25 @@ def _in_full(key: str, subject: Subject) -> str:
 def _by_closeness(context: Context, name: str) -> Iterator[list[str]]:
     """The subjects that fit by each test in turn, from the strictest."""
     words, stems = _words(name), _stems(name)
-    tests: tuple[Callable[[str, Subject], bool], ...] = (
-        lambda key, one: stems == _stems(one.name),
-        lambda key, one: is_whole_name(one, name),
-        lambda key, one: words in (_words(key), _words(_in_full(key, one))),
-        lambda key, one: one.kind not in ("choice", "question") and set(stems) <= set(_stems(one.name)),
-    )
-    for test in tests if words else ():
-        yield [key for key, subject in context.subjects.items() if test(key, subject)]
+    if words:
+        index = _index(tuple(context.subjects.items()))
+        yield index.get(("name", stems), [])
+        yield index.get(("other name", stems), [])
+        yield index.get(("key", words), [])
+        sharing = [index.get(("part", (stem,)), []) for stem in stems]
+        yield [key for key in sharing[0] if all(key in others for others in sharing)]
+
+
+@lru_cache(maxsize=64)
+def _index(subjects: tuple[tuple[str, Subject], ...]) -> dict[tuple[str, tuple[str, ...]], list[str]]:
+    index: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for key, one in subjects:
+        parts = () if one.kind in ("choice", "question") else _stems(one.name)
+        entries = {("name", _stems(one.name)), ("key", _words(key)), ("key", _words(_in_full(key, one)))}
+        entries |= {("other name", _stems(name)) for name in (*one.words, *one.examples)}
+        for entry in entries | {("part", (stem,)) for stem in parts}:
+            index.setdefault(entry, []).append(key)
+    return index
 
 
 @lru_cache(maxsize=8192)
