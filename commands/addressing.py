@@ -20,7 +20,7 @@ from world.speech.reported import as_asked
 # Among more players than this, or while they chat, the townsfolk answer only what is said to them by name.
 _MOST_OVERHEARD = 3
 _CHAT_SECONDS = 120
-_LEAD_IN = ("talk", "ask", "tell", "speak")
+_LEAD_IN = ("talk", "ask", "tell", "speak", "greet")
 _NO_LEAD_IN = re.compile(r"\w+\s+((to |with )?(me|us)|is|of the)\b", re.IGNORECASE)
 _PRONOUN_FIRST = re.compile(r"^((to|with)\s+)?(him|her|them)\b,?", re.IGNORECASE)
 _CLAUSE_BREAK = re.compile(r"[,:!?.;]")

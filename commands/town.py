@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from commands.addressing import speak
 from commands.base import Command
 from commands.listening import held_turns
 from commands.turns import play_turns
@@ -49,7 +50,12 @@ class Verb(TownCommand):
 
     async def run(self) -> None:
         self.args = self._without_pronouns(self.args)
-        self.play([self.action()])
+        action = self.action()
+        if action.verb == "talk":
+            # The parser knows a few figures of speech, such as "take back".
+            await speak(self.player, self.raw_string.strip())
+        else:
+            self.play([action])
 
     def play(self, actions: Sequence[Action]) -> None:
         player, visit, first = self.player, self.visit, actions[0]
