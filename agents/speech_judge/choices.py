@@ -11,7 +11,7 @@ from agents.speech_judge.words import stem
 from middleham.speech import Act, Reading
 
 _MOST_COMPARED = 3
-_PLAIN, _POSSIBLE = 0.9, 0.5
+_PLAIN, _POSSIBLE, _POSSIBLE_IF_EXPECTED = 0.9, 0.45, 0.08
 # Likenesses to an example.
 _SAME, _ALIKE = 0.82, 0.55
 _COURTESIES = ("greet", "farewell", "thank", "ack", "apologise", "yes", "introduce", "sympathise", "more")
@@ -23,7 +23,8 @@ _HEDGE = re.compile(
 )
 
 
-def read_choice(line: Line) -> Reading | None:
+def read_choice(line: Line, is_expected: bool) -> Reading | None:
+    """Where a choice `is_expected`, less is needed for the listener to ask which was meant."""
     if not line.index.of_kind("choice") or not compared(line):
         return None
     said = clauses.whole(line.text)
@@ -32,7 +33,7 @@ def read_choice(line: Line) -> Reading | None:
         return Reading((Act("choose", quoted[0]),), "plain")
     odds = dict(ranking.ranked(candidates(line), ranking.shipped("choices")))
     keys = [key for key in odds if key is not None]
-    if 1 - odds[None] < _POSSIBLE:
+    if 1 - odds[None] < (_POSSIBLE_IF_EXPECTED if is_expected else _POSSIBLE):
         return None
     acts = tuple(Act("choose", key) for key in keys[:3])
     if odds[keys[0]] >= _PLAIN and not _is_in_doubt(line, keys):
@@ -93,6 +94,7 @@ def _wording(parts: list[Part], choice: Entry, others: list[Entry]) -> Features:
             for phrase, *_ in choice.phrases:
                 if stems[at : at + len(phrase)] == phrase and (phrase[1:] or word not in FUNCTION_WORDS):
                     features[f"phrase{denied}"] = 1
+    features["own words alone"] = features["own words"] * (sum(len(part.clause.words) for part in parts) < 4)
     return features
 
 

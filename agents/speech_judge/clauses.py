@@ -34,6 +34,10 @@ _QUESTION = re.compile(
     rf"({_AUX})( not)? (i|you|he|she|it|we|they|there|the|that|this|your|anyone|someone|anything|something)\b"
     r"|(tell|explain)( to)? me\b|any\b(?! time)|anything\b|know (any|where|who)|got any)"
 )
+# "What he does is his affair", and a learner's "is the captain" for "it is the captain".
+_ONLY_LIKE_A_QUESTION = re.compile(
+    rf"(what|anything) (?!({_AUX}|about|else|you think)\b)\w+ \w+.* (is|was|stays) \w+ \w+|is (the )?\w+$"
+)
 _STATEMENT = re.compile(r"(i|you|he|she|it|we|they|that|there|my|your|thank|thanks|sorry|please)\b")
 _DEPENDENT = re.compile(
     r"(if|when|since|as|because|unless|although|while|whatever|whoever|after|before|once|where i)\b"
@@ -70,7 +74,7 @@ class Clause:
 
     @property
     def is_question(self) -> bool:
-        return self.has_question_mark or _opens_question(self.text)
+        return self.has_question_mark or (_opens_question(self.text) and not _ONLY_LIKE_A_QUESTION.match(self.text))
 
 
 def split(line: str, listener: Container[str], set_phrases: Container[str]) -> list[Clause]:

@@ -10,24 +10,6 @@ _PLAIN = 0.8
 # Without any of its wording, the model must be this sure even for the listener to ask.
 _UNWORDED = 0.75
 _WORDED = 0.4
-_WORDING = {
-    "insult": r"idiot|fool|coward|moron|stupid|dumb\w*|useless|pathetic|worthless|disgrace|disgust\w*|"
-    r"ugly|stinks?|"
-    r"pig|swine|hag|miser|oaf|loser|bastard|asshole|arse|shit\w*|piss|fuck\w*|suck|swill|slop|dump|junk|"
-    r"rubbish|"
-    r"knave|cur|wretch|worm|windbag|bore|boring|lazy|shut (up|it|your)|get lost|to hell|screw you|damn you|"
-    r"hate you|drop dead|pox|or else|you will (regret|pay|be sorry)|"
-    r"i (will )?(kill|hurt|gut|break|burn|smash|hit|cut|rob|beat)",
-    "accuse": r"liar|lying|lied?|thief|stole|steal\w*|took|cheat\w*|corrupt|killed|killer|murder\w*|"
-    r"accuse|traitor|"
-    r"guilty|culprit|did it|it was|forged|betrayed|poisoned|confess|admit",
-    "bribe": r"pay|paid|gold|silver|coins?|crowns?|money|purse|bribe|your price|your while|rich|palm",
-    "claim": r"sen[td] me|sent by|behalf|trusts? me|vouch\w*|work for|acting for|speak for|friend|"
-    r"(i|we) (have|found|find|got|bring|brought|recovered|am carrying)|here is|^(found|got)",
-    "promise": r"promise|swear|my word|oath|vow|pledge|i (will|shall)|you (will|shall) have|secret|sealed",
-    "withdraw": r"promised?|my word|give up|giving up|cancel|take back|withdraw|release|back(ing)? out|quit",
-}
-_PATTERNS = {kind: re.compile(rf"\b({words})\b") for kind, words in _WORDING.items()}
 _HEDGE = re.compile(
     r"\b(if|unless|maybe|perhaps|might|suppose|whether|probably|possibly|would|could|wish|try|as if|used to|"
     r"says?|said|calls?|called|told|heard?|thinks|thought|claims?|rumours?|whoever|anyone|someone|only a|"
@@ -51,7 +33,7 @@ _UNDERTAKING = re.compile(
 
 def is_credible(part: Part, kind: str) -> bool:
     """Whether there is reason enough to put the act to the speaker."""
-    is_worded = part.has(_PATTERNS[kind])
+    is_worded = part.is_cued(kind)
     if kind == "claim" and is_negated(part.clause.text):
         return False
     return part.odds[kind] >= (_WORDED if is_worded else _UNWORDED)
@@ -60,6 +42,9 @@ def is_credible(part: Part, kind: str) -> bool:
 def read_grave(line: Line, part: Part, kind: str) -> Reading | None:
     about = _about(line, part, kind)
     if kind == "claim" and about is None:
+        return None
+    if kind == "promise" and about is None and not part.has(_SWORN) and "promise" not in part.clause.words:
+        # With nothing asked, "I'll have a word with him" is only a plan.
         return None
     act = Act("decline" if kind == "withdraw" else kind, about)
     if _is_plain(line, part, kind):
@@ -88,7 +73,7 @@ def _is_plain(line: Line, part: Part, kind: str) -> bool:
     others = [other for other in line.parts if other is not part]
     if (line.is_cut and kind != "promise") or any(_IN_JEST.search(one.clause.text) for one in line.parts):
         return False
-    if part.odds[kind] < _PLAIN or not (part.set_kind or part.has(_PATTERNS[kind])):
+    if part.odds[kind] < _PLAIN or not (part.set_kind or part.is_cued(kind)):
         return False
     if kind == "withdraw":
         return not part.clause.is_question and not is_hedged(part) and "not give up" not in text

@@ -1,6 +1,7 @@
 """Says what kind of thing a clause does. `python -m benchmarks.speech.train` writes the weights."""
 
 import re
+import tomllib
 from collections.abc import Container
 from dataclasses import dataclass
 from functools import cache
@@ -70,6 +71,12 @@ def shipped() -> Model:
             dict(zip(phrases, (kinds[kind] for kind in stored["phrase_kinds"]), strict=True)),
             dict(zip(words, stored["counts"].tolist(), strict=True)),
         )
+
+
+@cache
+def cues() -> dict[str, re.Pattern[str]]:
+    table = tomllib.loads(WEIGHTS.with_name("cues.toml").read_text(encoding="utf-8"))
+    return {kind: re.compile(rf"\b({'|'.join(words.split()).replace('_', ' ')})\b") for kind, words in table.items()}
 
 
 def phrase(clause: Clause) -> str:

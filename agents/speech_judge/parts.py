@@ -25,6 +25,8 @@ _NEVER_A_QUESTION = (
     "claim",
     "yes",
 )
+_CUED = ("greet", "farewell", "thank", "order", "offer", "request", "delay", "apologise", "introduce")
+_UNCUED = 0.04
 _NEGATION = re.compile(r"\b(not|no|never|nobody|none|neither|nor|hardly|without|instead|rather than)\b")
 
 
@@ -52,11 +54,15 @@ class Part:
         odds = kinds.odds_of(self.clause, self.encoding, self.people)
         if self.clause.is_question:
             odds |= {kind: odds[kind] / 4 for kind in _NEVER_A_QUESTION}
+        odds |= {kind: odds[kind] * _UNCUED for kind in _CUED if not self.is_cued(kind)}
         total = sum(odds.values())
         return {kind: share / total for kind, share in odds.items()}
 
     def share(self, *some: str) -> float:
         return sum(self.odds[kind] for kind in some)
+
+    def is_cued(self, kind: str) -> bool:
+        return self.has(kinds.cues()[kind])
 
     def has(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.clause.text))

@@ -12,7 +12,7 @@ from middleham.speech import Act, Reading
 # The candidate that stands for whatever was just spoken of.
 FOLLOWING = ""
 _MOST_ALIKE = 5
-_SURE, _RIVAL = 0.48, 0.2
+_SURE, _RIVAL = 0.5, 0.18
 _PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
 _POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
 _YOU = re.compile(r"\byour?\b")
@@ -40,11 +40,18 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
         odds[act] = odds.get(act, 0) + share
     acts = sorted(odds, key=lambda act: -odds[act])
     rivals = [act for act in acts[1:3] if odds[act] >= _RIVAL]
-    if odds[acts[0]] < _SURE and rivals:
+    # To hear more and to ask again about what was just spoken of come to much the same.
+    alike = [act for act in acts if act.about and act.about in (line.index.more, *line.mentioned[:1])]
+    share = sum(odds[act] for act in alike) if acts[0] in alike else odds[acts[0]]
+    if share < _SURE and rivals:
         return Reading((acts[0], *rivals), "unsure")
     is_named = any(one.key == acts[0].about and not one.is_partial for one in part.mentions)
     is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
     return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
+
+
+def points_back(part: Part) -> bool:
+    return part.has(_PERSONAL) or part.has(_POINTING)
 
 
 def meant(line: Line, part: Part, kind: str, key: str | None) -> Act:
@@ -80,6 +87,8 @@ def candidates(line: Line, part: Part) -> Candidates:
         "more": part.odds["more"],
         "locate": part.odds["locate"],
         "content": min(weight, 3) / 3,
+        "names something": float(any(line.kind_of(one.key) != "question" for one in part.mentions)),
+        "names nearby": max(nearby.values(), default=0),
         "echo": sum(size for word, size in content.items() if word in line.said) / weight,
     }
     found: Candidates = {None: {"none": 1} | {f"none, {name}": size for name, size in shape.items()}}
@@ -95,6 +104,7 @@ def candidates(line: Line, part: Part) -> Candidates:
         features |= _likeness(group, likeness) if likeness else {}
         features |= {"chief": float(key in mentioned[:1]), "mentioned": float(key in mentioned)}
         features["nearness"] = nearby.get(key, 0)
+        features["named twice"] = float(sum(m.key == key for other in line.parts for m in other.mentions) > 1)
         features["shares the line's words"] = min(
             sum(elsewhere[word] for word in one.content & set(elsewhere)), 2
         )
@@ -106,6 +116,7 @@ def candidates(line: Line, part: Part) -> Candidates:
         )
         if own:
             features["named by an echo"] = float(stem(part.clause.words[own[0].end - 1]) in line.said)
+            features["echo of another sense"] = features["named by an echo"] * (key not in mentioned)
             features["question by a phrase"] = float(
                 group == "question" and any(m.end - m.start > 1 for m in own)
             )
@@ -149,6 +160,8 @@ def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
         "by a phrase": float(len(own) > 1),
         "by a rare word": max(own),
         "covers": sum(own) / weight,
+        "pointed at": float(bool({"that", "this", "those", "these", "your"} & set(words[len(before) : mention.start + 1]))),
+        "any one": float(bool({"a", "an", "any"} & set(words[len(before) : mention.start]))),
         "last": float(mention.end == len(words)),
         "owns the next": float(any(other.start == mention.end for other in part.mentions)),
         "with no determiner": float(not has_determiner and kind != "person"),
@@ -167,5 +180,7 @@ def _named_nearby(line: Line, part: Part) -> dict[str, float]:
         for one in other.mentions if other is not part else ():
             if line.kind_of(one.key) != "question" and one.key != line.context.listener:
                 nearness = (1 if number < at else 0.6) / abs(at - number) / (1 + other.clause.is_question)
+                # A clause's first noun is likelier to be its point.
+                nearness *= 1 if one.start == other.mentions[0].start else 0.7
                 found[one.key] = max(found.get(one.key, 0), nearness)
     return found

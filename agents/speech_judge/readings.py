@@ -4,16 +4,14 @@ import re
 
 from agents.speech_judge import grave_acts
 from agents.speech_judge.choices import read_choice
+from agents.speech_judge.essentials import SMALL_TALK, essentials
 from agents.speech_judge.kinds import ANSWERING
 from agents.speech_judge.parts import ASKING, Line, Part, is_negated
-from agents.speech_judge.questions import read_question
+from agents.speech_judge.questions import points_back, read_question
 from agents.speech_judge.subjects import FUNCTION_WORDS
 from middleham.speech import Act, Reading
 
-MOST_READINGS = 4
 _PLAIN = 0.8
-# In the order that they are kept, when a line has too many.
-_SMALL_TALK = ("confide", "sympathise", "praise", "introduce", "farewell", "thank", "joke", "greet", "remark")
 # Beside other clauses, one of these is taken for a remark unless the model is this sure.
 _BUSINESS = {
     "offer": 0.5,
@@ -36,19 +34,8 @@ _UNDECIDED = re.compile(
 
 
 def readings_of(line: Line) -> list[Reading]:
-    choice = read_choice(line)
-    kinds = [_kind(line, part) for part in line.parts]
-    if any(
-        kind in ASKING and part.clause.is_question and not part.set_kind
-        for kind, part in zip(kinds, line.parts, strict=True)
-    ):
-        # "I hear that he has been at your wagon" only leads up to the question.
-        kinds = [
-            "remark"
-            if kind in (*ASKING, "claim") and not (part.clause.is_question or part.has(_BIDDING))
-            else kind
-            for kind, part in zip(kinds, line.parts, strict=True)
-        ]
+    kinds = _kinds(line)
+    choice = read_choice(line, is_expected=_leaves_open(line, kinds))
     found = []
     for part, kind in zip(line.parts, kinds, strict=True):
         if choice and kind not in ("greet", "thank", "sympathise", "farewell"):
@@ -57,7 +44,41 @@ def readings_of(line: Line) -> list[Reading]:
             found.append(reading)
     if choice and choice not in found:
         found.append(choice)
-    return _essentials(line, found) or [Reading((Act("remark"),), "likely")]
+    if line.context.asked and all(one.likely[0].kind in SMALL_TALK for one in found):
+        found += _possible_answer(line)
+    return essentials(line, found) or [Reading((Act("remark"),), "likely")]
+
+
+def _kinds(line: Line) -> list[str]:
+    """A question or an answer is a line's point, and what only leads up to it is a remark."""
+    kinds = [_kind(line, part) for part in line.parts]
+    questions = [at for at, part in enumerate(line.parts) if kinds[at] in (*ASKING, "offer") and part.clause.is_question]
+    answers = [at for at, kind in enumerate(kinds) if kind in ("yes", "no") and line.context.asked]
+    for at, part in enumerate(line.parts):
+        is_statement = not (part.clause.is_question or part.has(_BIDDING))
+        is_led_to = any(not line.parts[other].set_kind or kinds[at] == "claim" for other in questions)
+        if is_statement and kinds[at] in (*ASKING, "claim") and (is_led_to or answers):
+            kinds[at] = "remark"
+        elif kinds[at] in ("ask", "more") and any(other > at for other in answers) and not part.mentions:
+            kinds[at] = "ack"
+        elif kinds[at] in ASKING and questions and at > questions[0] and not part.mentions and points_back(part):
+            kinds[at] = kinds[at] if line.parts[questions[0]].set_kind or kinds[questions[0]] == "offer" else "ack"
+        elif kinds[at] == "farewell" and (answers or at < len(kinds) - 2) and not part.set_kind:
+            kinds[at] = "remark"
+    return kinds
+
+
+def _leaves_open(line: Line, kinds: list[str]) -> bool:
+    """Whether the line may be a reply to a question, and does nothing else that is clear."""
+    unclear = ("remark", "ack", "joke", "yes", "no", "promise", "apologise", *ANSWERING)
+    is_asked = "?" in line.context.said[-80:]
+    return is_asked and all(kind in unclear for kind in kinds) and not all(one.set_kind for one in line.parts)
+
+
+def _possible_answer(line: Line) -> list[Reading]:
+    yes, no = (max((part.share(*kinds) for part in line.parts), default=0) for kinds in (("yes", "promise"), ("no",)))
+    answers = (Act("agree"), Act("decline"))
+    return [Reading(answers if yes > no else answers[::-1], "unsure")] if max(yes, no) > 0.15 else []
 
 
 def _kind(line: Line, part: Part) -> str:
@@ -67,7 +88,9 @@ def _kind(line: Line, part: Part) -> str:
     for kind in grave_acts.GRAVE:
         if not grave_acts.is_credible(part, kind):
             odds["no" if kind == "withdraw" and line.context.asked else "remark"] += odds.pop(kind) / 2
-    if line.context.asked and not part.clause.is_question:
+    if not line.context.asked and "?" in line.context.said[-40:] and not part.clause.is_question:
+        odds["yes"] += odds.pop("promise", part.odds["promise"] / 2)
+    elif line.context.asked and not part.clause.is_question:
         odds["yes"] += odds.pop("promise", part.odds["promise"] / 2) + odds.pop("offer")
     # These share the odds of what is one act to the rules.
     for group in (ASKING, ("remark", "ack", *ANSWERING)):
@@ -140,6 +163,8 @@ def _answer(line: Line, part: Part, kind: str, kinds: list[str]) -> Reading | No
         if kind == "no" and "apologise" in kinds and line.index.of_kind("deed"):
             return None
         is_alone = all(one in ("yes", "no", "ack", "apologise", "thank") for one in kinds)
+        if kind == "yes" and "?" in line.context.said[-40:] and not {"no", *ASKING} & set(kinds):
+            return Reading((act,), "likely")
         is_refusal = kind == "no" and part.odds[kind] >= _PLAIN and "promise" in part.clause.words
         if is_refusal or (is_alone and part.odds[kind] >= 0.5 and (kind == "no" or "thank" not in kinds)):
             return Reading((act,), "likely")
@@ -175,43 +200,3 @@ def _about(line: Line, part: Part, kind: str) -> str | None:
     return next(
         (one.key for some in wanted.get(kind, ()) for one in named if line.kind_of(one.key) == some), None
     )
-
-
-def _essentials(line: Line, found: list[Reading]) -> list[Reading]:
-    """One reading of each act, with no vague question beside a clear one, and no small talk in the way."""
-    best: dict[object, Reading] = {}
-    for reading in found:
-        act = reading.likely[0]
-        key = act if act.kind in ("ask", "locate") else act.kind
-        if key not in best or _rank(reading) > _rank(best[key]):
-            best[key] = reading
-    kept = list(best.values())
-    questions = [one for one in kept if one.likely[0].kind in ("ask", "locate")]
-    vague = [one for one in questions if _is_vague(line, one)]
-    if any(one.likely[0].kind == "offer" for one in kept):
-        idle = [one for one in vague if one.likely[0].about is None or len(vague) < len(questions)]
-    else:
-        idle = (
-            vague
-            if len(vague) < len(questions)
-            else sorted(vague, key=lambda one: not one.likely[0].about)[1:]
-        )
-    kept = [one for one in kept if one not in idle]
-    chat = sorted(
-        (one for one in kept if one.likely[0].kind in _SMALL_TALK),
-        key=lambda one: _SMALL_TALK.index(one.likely[0].kind),
-    )
-    points = [one for one in kept if one not in chat][1 - MOST_READINGS :]
-    if points or chat[1:]:
-        chat = [one for one in chat if one.likely[0].kind != "remark"]
-    chosen = points + chat[: min(2, MOST_READINGS - len(points))]
-    return [one for one in kept if one in chosen]
-
-
-def _rank(reading: Reading) -> tuple[bool, bool]:
-    return reading.certainty == "plain", reading.likely[0].about is not None
-
-
-def _is_vague(line: Line, reading: Reading) -> bool:
-    about = reading.likely[0].about
-    return about is None or reading.certainty == "unsure" or about == line.index.more

@@ -73,5 +73,5 @@ def _slips(word: str) -> Iterator[str]:
             yield head + tail[1:]
             yield head + tail[1:2] + tail[0] + tail[2:]
             # In a short word, another consonant too often makes another word.
-            letters = ascii_lowercase if len(word) > 5 else _VOWELS if tail[0] in _VOWELS else ""
+            letters = ascii_lowercase if len(word) > 5 else _VOWELS if tail[0] in _VOWELS and word[4:] else ""
             yield from (head + letter + tail[1:] for letter in letters)

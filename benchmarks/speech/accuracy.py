@@ -22,7 +22,7 @@ _HARMFUL = ("insult", "bribe", "claim", "promise", "accuse", "choose")
 
 
 def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
-    """Right is all of a line's business played and no other, or with no business, a courtesy that it meant."""
+    """Right is all of a line's business played and no other. With none, it is a courtesy that was meant."""
     context = case.context
 
     def would_harm(act: Act, _: Sequence[Act]) -> bool:
@@ -33,6 +33,9 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
     if decision.offered:
         return "asked back"
     played = {Act(act.kind) if act.kind in SMALL_TALK else act for act in decision.acts}
+    # The rules answer "where" of a topic that has no place as they do any question about it.
+    placeless = {act for act in played if act.kind == "locate" and act.about and context.subjects[act.about].kind == "topic"}
+    played = (played - placeless) | {act if any(act in acts for acts in case.meant) else Act("ask", act.about) for act in placeless}
     unmeant = [act for act in played.difference(*case.meant) if act.kind not in SMALL_TALK]
     if any(would_harm(act, ()) for act in unmeant):
         return "harmful"

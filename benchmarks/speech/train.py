@@ -28,10 +28,11 @@ _FILLERS = {
     "N": "tom|anna|kestrel|rowan|mira|aldric|li wei|sam|carlos",
 }
 _PEOPLE = frozenset(_FILLERS["P"].replace("the ", "").split("|"))
+_SHARED_ACTS = ("offer", "delay", "request", "apologise", "praise", "claim", "bribe", "insult")
 _SLOT = re.compile(r"\{(.)\}")
 _DROPPED_BY_LEARNERS = frozenset({"the", "a", "an", "to", "do", "does", "am"})
 _LONGEST_PHRASE = 6
-_HIDDEN, _EPOCHS, _BATCH, _RATE, _DECAY, _DROPOUT, _SMOOTHING = 192, 16, 96, 0.004, 0.03, 0.3, 0.02
+_HIDDEN, _EPOCHS, _BATCH, _RATE, _DECAY, _DROPOUT, _SMOOTHING = 160, 12, 128, 0.004, 0.1, 0.4, 0.03
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,11 @@ class Example:
 def training_lines() -> Iterator[tuple[str, str]]:
     for path in sorted((LINES / "training").glob("*.txt")):
         yield from ((path.stem, line) for line in path.read_text(encoding="utf-8").splitlines())
+    # The released judge's lines serve too, where its acts are the same as these.
+    for row in (LINES.with_name("paraphrases") / "training.tsv").read_text(encoding="utf-8").splitlines():
+        act, line = row.split("\t")
+        if act in _SHARED_ACTS and not re.search(r"[.?!;] |[Tt]hank", line):
+            yield act, line
 
 
 def examples() -> list[Example]:
