@@ -32,15 +32,17 @@ _QUESTION = re.compile(
     rf"|(?!do not (?!you)|have a |may (the|your|she|he|it|they) |will do|is (very|not|ok|good|a|so|too|"
     rf"hard|sad)\b)"
     rf"({_AUX})( not)? (i|you|he|she|it|we|they|there|the|that|this|your|anyone|someone|anything|something)\b"
-    r"|(tell|explain)( to)? me\b|any\b(?! time)|anything\b|know (any|where|who)|got any)"
+    r"|(tell|explain)( to)? me\b|any\b(?! time)|anything\b|know (any|where|who)|got any|(heard?|seen) any)"
 )
 # "What he does is his affair", and a learner's "is the captain" for "it is the captain".
 _ONLY_LIKE_A_QUESTION = re.compile(
-    rf"(what|anything) (?!({_AUX}|about|else|you think)\b)\w+ \w+.* (is|was|stays) \w+ \w+|is (the )?\w+$"
+    rf"when (i|you|he|she|we|they) (were|was|are|am|have|had)\b|(what|anything) (?!({_AUX}|about|else|"
+    rf"you think)\b)\w+ \w+.* (is|was|stays) \w+ \w+|is (the )?\w+$"
 )
 _STATEMENT = re.compile(r"(i|you|he|she|it|we|they|that|there|my|your|thank|thanks|sorry|please)\b")
 _DEPENDENT = re.compile(
-    r"(if|when|since|as|because|unless|although|while|whatever|whoever|after|before|once|where i)\b"
+    r"(if|when(?= (i|you|he|she|it|we|they|the) )|since|as|because|unless|although|while|whatever|whoever|"
+    r"after|before|once|where i)\b"
 )
 _TAG = re.compile(
     rf"({_AUX})( not)? (i|you|he|she|it|they|there)( not)?|right|eh|no|yes|ok|then|perhaps|though"
@@ -74,7 +76,9 @@ class Clause:
 
     @property
     def is_question(self) -> bool:
-        return self.has_question_mark or (_opens_question(self.text) and not _ONLY_LIKE_A_QUESTION.match(self.text))
+        return self.has_question_mark or (
+            opens_question(self.text) and not _ONLY_LIKE_A_QUESTION.match(self.text)
+        )
 
 
 def split(line: str, listener: Container[str], set_phrases: Container[str]) -> list[Clause]:
@@ -89,7 +93,7 @@ def split(line: str, listener: Container[str], set_phrases: Container[str]) -> l
         parts = list(_parts(body, listener))
         texts = _joined(parts, set_phrases)
         # The question mark belongs to the part that is worded as a question, or else to the last.
-        asking = [_opens_question(one) for one in texts]
+        asking = [opens_question(one) for one in texts]
         for at, one in enumerate(texts):
             is_marked = "?" in stop and (asking[at] or (at == len(texts) - 1 and not any(asking)))
             clauses.append(Clause(tuple(one.split()[:_MOST_WORDS]), is_marked, " ".join(parts)))
@@ -109,7 +113,9 @@ def _parts(sentence: str, listener: Container[str]) -> Iterator[str]:
         words = plain_words(piece[: _MOST_WORDS * 8])
         words = tuple(_POLITE_ENDING.sub("", " ".join(words)).split())
         masked = " ".join("xlistener" if word in listener else word for word in words)
-        if not words or _ADDRESS.fullmatch(masked):
+        if not words or (
+            _ADDRESS.fullmatch(masked) and not re.fullmatch(r"good (man|woman)", sentence.strip())
+        ):
             continue
         start = len(found[1].split()) if (found := re.match(r"((xlistener )+)(?!is (a|an)\b)", masked)) else 0
         end = len(words) - (len(found[1].split()) if (found := _ADDRESS_AT_END.search(masked)) else 0)
@@ -136,13 +142,13 @@ def _joined(parts: list[str], set_phrases: Container[str]) -> list[str]:
 
 def _stands_apart(before: str, part: str, set_phrases: Container[str]) -> bool:
     bare = _without_lead(part)
-    if before in set_phrases:
+    if before in set_phrases and not bare.startswith("when "):
         return bare != "please"
     if _TAG.fullmatch(part) or _DEPENDENT.match(bare) or bare == "please":
         return False
-    if _DEPENDENT.match(before) and not _opens_question(before):
+    if _DEPENDENT.match(before) and not opens_question(before):
         return bool(re.match(rf"({_WH}) ", bare))
-    if _opens_question(bare):
+    if opens_question(bare):
         return not part.startswith("or ")
     return bare in set_phrases or (bool(_STATEMENT.match(bare)) and before.count(" ") > 1)
 
@@ -157,5 +163,5 @@ def _without_lead(text: str) -> str:
     return text if is_phrase or (text.startswith("and ") and text.count(" ") < 3) else rest
 
 
-def _opens_question(text: str) -> bool:
+def opens_question(text: str) -> bool:
     return bool(_QUESTION.match(_without_lead(text)))

@@ -34,6 +34,8 @@ _UNDERTAKING = re.compile(
 def is_credible(part: Part, kind: str) -> bool:
     """Whether there is reason enough to put the act to the speaker."""
     is_worded = part.is_cued(kind)
+    if not is_worded and kind in ("insult", "accuse") and not part.set_kind:
+        return part.odds[kind] >= 0.9
     if kind == "claim" and is_negated(part.clause.text):
         return False
     return part.odds[kind] >= (_WORDED if is_worded else _UNWORDED)
@@ -43,7 +45,11 @@ def read_grave(line: Line, part: Part, kind: str) -> Reading | None:
     about = _about(line, part, kind)
     if kind == "claim" and about is None:
         return None
-    if kind == "promise" and about is None and not part.has(_SWORN) and "promise" not in part.clause.words:
+    if (
+        kind == "promise"
+        and about is None
+        and not (part.has(_SWORN) or part.has(_KEEPING_QUIET) or "promise" in part.clause.words)
+    ):
         # With nothing asked, "I'll have a word with him" is only a plan.
         return None
     act = Act("decline" if kind == "withdraw" else kind, about)
@@ -92,7 +98,9 @@ def _is_plain(line: Line, part: Part, kind: str) -> bool:
     if is_negated(sentence) or part.is_mended or '"' in line.text:
         return False
     if kind == "claim":
-        return any(not one.is_partial for one in part.mentions)
+        # "Hale sent me to see you" may be no more than how the speaker came here.
+        is_bare = not part.people or (len(part.clause.words) < 7 and all(one.set_kind for one in others))
+        return is_bare and any(not one.is_partial for one in part.mentions)
     if any(other.share("praise", "sympathise", "joke", "thank", "apologise") > 0.5 for other in others):
         return False
     return part.has(_AT_THE_LISTENER) or (kind == "accuse" and bool(part.people))

@@ -76,7 +76,10 @@ def shipped() -> Model:
 @cache
 def cues() -> dict[str, re.Pattern[str]]:
     table = tomllib.loads(WEIGHTS.with_name("cues.toml").read_text(encoding="utf-8"))
-    return {kind: re.compile(rf"\b({'|'.join(words.split()).replace('_', ' ')})\b") for kind, words in table.items()}
+    return {
+        kind: re.compile(rf"\b({'|'.join(words.split()).replace('_', ' ')})\b")
+        for kind, words in table.items()
+    }
 
 
 def phrase(clause: Clause) -> str:

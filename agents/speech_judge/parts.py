@@ -26,6 +26,7 @@ _NEVER_A_QUESTION = (
     "yes",
 )
 _CUED = ("greet", "farewell", "thank", "order", "offer", "request", "delay", "apologise", "introduce")
+_AUXILIARIES = ("is", "was", "does", "did", "has", "can", "will", "would", "could")
 _UNCUED = 0.04
 _NEGATION = re.compile(r"\b(not|no|never|nobody|none|neither|nor|hardly|without|instead|rather than)\b")
 
@@ -55,6 +56,8 @@ class Part:
         if self.clause.is_question:
             odds |= {kind: odds[kind] / 4 for kind in _NEVER_A_QUESTION}
         odds |= {kind: odds[kind] * _UNCUED for kind in _CUED if not self.is_cued(kind)}
+        if not self.is_cued("locate"):
+            odds |= {"ask": odds["ask"] + odds["locate"], "locate": 0}
         total = sum(odds.values())
         return {kind: share / total for kind, share in odds.items()}
 
@@ -120,8 +123,10 @@ def _part(clause: Clause, mendings: dict[str, str], index: Index, listener: str)
     words = tuple(mendings.get(word, word) for word in clause.words)
     mentions = index.mentions(words)
     people = [one for one in mentions if index.entries[one.key].kind == "person"]
+    # "is bran honest" needs no question mark.
+    is_question = words[0] in _AUXILIARIES and any(one.start == 1 and one.end < len(words) for one in people)
     return Part(
-        replace(clause, words=words),
+        replace(clause, words=words, has_question_mark=clause.has_question_mark or is_question),
         [one for one in mentions if one.key != listener] or mentions,
         words != clause.words,
         frozenset(at for one in people for at in range(one.start, one.end)),

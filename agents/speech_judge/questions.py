@@ -12,17 +12,21 @@ from middleham.speech import Act, Reading
 # The candidate that stands for whatever was just spoken of.
 FOLLOWING = ""
 _MOST_ALIKE = 5
-_SURE, _RIVAL = 0.5, 0.18
+_SURE, _SURE_OF_NOTHING, _RIVAL = 0.58, 0.7, 0.15
 _PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
 _POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
 _YOU = re.compile(r"\byour?\b")
 _OF_SOMEBODY = re.compile(r"\b(about|of|know|trust) (him|her)$|^who is (he|she)$|is (he|she) like$")
+_SETTING = re.compile(
+    r"\b(in|at|on|by|from|through|around|(?<!think )(?<!know )(?<!make )of)( (the|this|these|your))?$"
+)
 _FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
 _DETERMINERS = frozenset(
     {"the", "a", "an", "your", "that", "this", "those", "these", "his", "her", "my", "any"}
 )
 _BEFORE = {
-    "topic": ("about", "of", "with", "regarding", "know", "seen", "find", "for"),
+    "topic": ("about", "with", "regarding", "know", "seen", "find", "for"),
+    "of": ("of",),
     "verb": ("is", "are", "was", "were", "does", "did", "has"),
     "setting": ("in", "at", "around", "from", "on", "round"),
     "subject": ("i", "you", "we", "they", "he", "she", "it", "not", "will"),
@@ -39,15 +43,22 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
         act = meant(line, part, kind, key)
         odds[act] = odds.get(act, 0) + share
     acts = sorted(odds, key=lambda act: -odds[act])
-    rivals = [act for act in acts[1:3] if odds[act] >= _RIVAL]
+    rivals = [act for act in acts[1:3] if odds[act] >= _RIVAL and not _are_namesakes(part, act, acts[0])]
     # To hear more and to ask again about what was just spoken of come to much the same.
     alike = [act for act in acts if act.about and act.about in (line.index.more, *line.mentioned[:1])]
     share = sum(odds[act] for act in alike) if acts[0] in alike else odds[acts[0]]
-    if share < _SURE and rivals:
+    # To be told "I don't know" of something that the listener does know is worse than being asked.
+    if share < (_SURE if acts[0].about else _SURE_OF_NOTHING) and rivals:
         return Reading((acts[0], *rivals), "unsure")
     is_named = any(one.key == acts[0].about and not one.is_partial for one in part.mentions)
     is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
     return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
+
+
+def _are_namesakes(part: Part, one: Act, other: Act) -> bool:
+    """Whether the same words name both, so that asking back would offer the same thing twice."""
+    spans = [{(m.start, m.end) for m in part.mentions if m.key == act.about} for act in (one, other)]
+    return bool(spans[0] & spans[1])
 
 
 def points_back(part: Part) -> bool:
@@ -87,15 +98,28 @@ def candidates(line: Line, part: Part) -> Candidates:
         "more": part.odds["more"],
         "locate": part.odds["locate"],
         "content": min(weight, 3) / 3,
-        "names something": float(any(line.kind_of(one.key) != "question" for one in part.mentions)),
+        "names something": float(
+            any(
+                line.kind_of(one.key) != "question" and one.key != line.context.listener
+                for one in part.mentions
+            )
+        ),
         "names nearby": max(nearby.values(), default=0),
         "echo": sum(size for word, size in content.items() if word in line.said) / weight,
     }
     found: Candidates = {None: {"none": 1} | {f"none, {name}": size for name, size in shape.items()}}
-    for key in dict.fromkeys([*(one.key for one in part.mentions), *nearby, *nearest, *mentioned[:1]]):
+    for key in dict.fromkeys(
+        [
+            *(one.key for one in part.mentions if one.key != line.context.listener),
+            *nearby,
+            *nearest,
+            *mentioned[:1],
+        ]
+    ):
         one, likeness = entries[key], alike.get(key, [])
         own = [mention for mention in part.mentions if mention.key == key]
-        if key == more or one.kind == "choice" or (one.kind == "secret" and not own):
+        is_elsewhere = any(mention.key == key for other in line.parts for mention in other.mentions)
+        if key == more or one.kind == "choice" or (one.kind == "secret" and not is_elsewhere):
             continue
         group = "question" if one.kind == "question" else "thing"
         found[key] = features = {
@@ -103,6 +127,7 @@ def candidates(line: Line, part: Part) -> Candidates:
         }
         features |= _likeness(group, likeness) if likeness else {}
         features |= {"chief": float(key in mentioned[:1]), "mentioned": float(key in mentioned)}
+        features["no he or she"] = shape["personal"] * (not own and one.kind in ("place", "scenery", "item"))
         features["nearness"] = nearby.get(key, 0)
         features["named twice"] = float(sum(m.key == key for other in line.parts for m in other.mentions) > 1)
         features["shares the line's words"] = min(
@@ -121,7 +146,6 @@ def candidates(line: Line, part: Part) -> Candidates:
                 group == "question" and any(m.end - m.start > 1 for m in own)
             )
             features |= _naming(part, max(own, key=lambda m: m.end - m.start), one.kind, weight)
-            features["listener"] = float(key == line.context.listener)
         else:
             place = "nearby" if key in nearby else "chief" if key in mentioned[:1] else group
             features |= {place: 1} | {f"{place}, {name}": size for name, size in shape.items()}
@@ -160,8 +184,14 @@ def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
         "by a phrase": float(len(own) > 1),
         "by a rare word": max(own),
         "covers": sum(own) / weight,
-        "pointed at": float(bool({"that", "this", "those", "these", "your"} & set(words[len(before) : mention.start + 1]))),
+        "pointed at": float(
+            bool({"that", "this", "those", "these", "your"} & set(words[len(before) : mention.start + 1]))
+        ),
         "any one": float(bool({"a", "an", "any"} & set(words[len(before) : mention.start]))),
+        "only the setting": float(_is_setting(part, mention) and len({one.key for one in part.mentions}) > 1),
+        "whose": float(
+            any(0 <= other.start - mention.end < 2 for other in part.mentions) and kind == "person"
+        ),
         "last": float(mention.end == len(words)),
         "owns the next": float(any(other.start == mention.end for other in part.mentions)),
         "with no determiner": float(not has_determiner and kind != "person"),
@@ -172,15 +202,21 @@ def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
     }
 
 
+def _is_setting(part: Part, mention: Mention) -> bool:
+    return bool(_SETTING.search(" ".join(part.clause.words[: mention.start])))
+
+
 def _named_nearby(line: Line, part: Part) -> dict[str, float]:
     """The subjects of the other clauses, and how near each is, as in: I saw the pegs. What happened?"""
     at = next(at for at, other in enumerate(line.parts) if other is part)
     found: dict[str, float] = {}
     for number, other in enumerate(line.parts):
         for one in other.mentions if other is not part else ():
-            if line.kind_of(one.key) != "question" and one.key != line.context.listener:
+            is_vague = line.kind_of(one.key) == "question" and rarity(other.clause.words[one.end - 1]) < 0.9
+            if not is_vague and one.key != line.context.listener:
                 nearness = (1 if number < at else 0.6) / abs(at - number) / (1 + other.clause.is_question)
                 # A clause's first noun is likelier to be its point.
                 nearness *= 1 if one.start == other.mentions[0].start else 0.7
+                nearness *= 0.5 if _is_setting(other, one) else 1
                 found[one.key] = max(found.get(one.key, 0), nearness)
     return found

@@ -30,6 +30,7 @@ _SPELT = {str(number): word for number, word in enumerate(_NUMBERS.split())} | {
 }
 _WERE_FOR_WHERE = re.compile(r"\b(were|wear)(?= (is|are|can|do|does|did|i can)\b)")
 _INFLECTION = re.compile(r"(s|es|ed|d|ing|ly|er|est|ness|ful|less)$")
+_VERB_FORM = re.compile(r"(\w\wx)(?:ed|ing)|(\w{4,}[^aeiou])(?:ed|ing)")
 _VOWELS = "aeiouy"
 
 
@@ -48,7 +49,9 @@ def plain_words(folded_text: str) -> Words:
 
 @lru_cache(maxsize=8192)
 def stem(word: str) -> str:
-    """Without a plural ending."""
+    """Without a plural ending, and for a long word without -ed or -ing."""
+    if found := _VERB_FORM.fullmatch(word):
+        return found[1] or found[2]
     if len(word) < 4 or word.endswith(("ss", "us", "is")) or word in ("news", "goods"):
         return word
     return re.sub(r"ies$", "y", re.sub(r"(?<=ch|sh|ss)es$|(?<=x)es$|(?<!ie)s$", "", word))

@@ -13,7 +13,7 @@ import numpy as np
 
 from agents import speech_judge
 from benchmarks.speech.scenes import Case, cases
-from middleham.speech import Act, Reading
+from middleham.speech import Act, Context, Reading
 from middleham.wire import MAX_LINE
 from world.speech.decisions import SMALL_TALK, decide
 
@@ -32,18 +32,27 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
     decision = decide(readings, context, would_harm)
     if decision.offered:
         return "asked back"
-    played = {Act(act.kind) if act.kind in SMALL_TALK else act for act in decision.acts}
-    # The rules answer "where" of a topic that has no place as they do any question about it.
-    placeless = {act for act in played if act.kind == "locate" and act.about and context.subjects[act.about].kind == "topic"}
-    played = (played - placeless) | {act if any(act in acts for acts in case.meant) else Act("ask", act.about) for act in placeless}
-    unmeant = [act for act in played.difference(*case.meant) if act.kind not in SMALL_TALK]
+    meant = [{_answered_as(act, context) for act in acts} for acts in case.meant]
+    played = {_answered_as(act, context) for act in decision.acts}
+    unmeant = [act for act in played.difference(*meant) if not _is_courtesy(act, context)]
     if any(would_harm(act, ()) for act in unmeant):
         return "harmful"
-    business = [acts for acts in case.meant if not any(act.kind in SMALL_TALK for act in acts)]
-    is_met = (
-        all(acts & played for acts in business) if business else any(acts & played for acts in case.meant)
-    )
+    business = [acts for acts in meant if not any(act.kind in SMALL_TALK for act in acts)]
+    is_met = all(acts & played for acts in business) if business else any(acts & played for acts in meant)
     return "right" if is_met and not unmeant else "wrong"
+
+
+def _answered_as(act: Act, context: Context) -> Act:
+    """The town gives one answer to "where is it?" and "what of it?" for an item or a topic."""
+    if act.kind == "locate" and act.about and context.subjects[act.about].kind in ("item", "topic"):
+        return Act("ask", act.about)
+    return Act(act.kind) if act.kind in SMALL_TALK else act
+
+
+def _is_courtesy(act: Act, context: Context) -> bool:
+    """The town passes over a "sorry" for which there is no wrong."""
+    has_wrong = any(subject.kind == "deed" for subject in context.subjects.values())
+    return act.kind in SMALL_TALK or (act.kind == "apologise" and not has_wrong)
 
 
 def _timed(case: Case, line: str) -> tuple[list[Reading], float]:

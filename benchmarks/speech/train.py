@@ -145,15 +145,21 @@ def _descend(dense: np.ndarray, wording: sparse.csr_array, targets: np.ndarray) 
 
 
 def _phrases(examples: Sequence[Example]) -> dict[str, str]:
-    found = defaultdict(set)
+    """Where lines differ on a phrase's kind, it takes two to one to settle it."""
+    found = defaultdict(Counter)
     for example in examples:
         if (
             example.clause.sentence
             and "{" not in example.source
             and len(example.clause.words) <= _LONGEST_PHRASE
         ):
-            found[kinds.phrase(example.clause)].add(example.kind)
-    return {text: min(labels) for text, labels in found.items() if len(labels) == 1}
+            found[kinds.phrase(example.clause)][example.kind] += 1
+    return {
+        text: kind
+        for text, counts in found.items()
+        for kind, count in counts.items()
+        if 3 * count >= 2 * counts.total()
+    }
 
 
 def save(model: kinds.Model, fitted_to: str) -> None:
