@@ -5,6 +5,7 @@ import time
 from itertools import islice
 
 from commands.listening import Listener
+from middleham.sentences import COMMON_WORDS
 from middleham.text import folded_words, shorten
 from runtime import presence
 from runtime.player import Player, Refusal
@@ -23,6 +24,10 @@ _CHAT_SECONDS = 120
 _LEAD_IN = ("talk", "ask", "tell", "speak", "greet")
 _NO_LEAD_IN = re.compile(r"\w+\s+((to |with )?(me|us)|is|of the)\b", re.IGNORECASE)
 _PRONOUN_FIRST = re.compile(r"^((to|with)\s+)?(him|her|them)\b,?", re.IGNORECASE)
+_NAMED_FIRST = re.compile(
+    r"(?:(?:talk|speak) (?:to|with) |ask (?=(?:the )?\w+ about ))(?:the )?(\w+)", re.IGNORECASE
+)
+_NO_NAMES = COMMON_WORDS | {"around", "everybody", "somebody", "anybody"}
 _CLAUSE_BREAK = re.compile(r"[,:!?.;]")
 _HAILING = re.compile(r"^(hi|hello|hey|thanks|thank you|bye|goodbye)\s+", re.IGNORECASE)
 
@@ -38,6 +43,9 @@ async def speak(player: Player, line: str) -> None:
     if has_lead_in:
         action = parse_line(game, f"talk {_PRONOUN_FIRST.sub('', rest)}")
         name, message = name or action.target, action.message
+        # Whoever is here must not answer for somebody else, such as the carters in the room's text.
+        if (named := _NAMED_FIRST.match(line)) and named[1].lower() not in _NO_NAMES:
+            name = name if people_named(game.scenario, named[1], game.scenario.people) else named[1]
         is_quoted = rest.endswith(('"', "”"))
         if not is_quoted and (word == "ask" or (word != "tell" and first_word(message)[0] == "about")):
             message = as_asked(message)

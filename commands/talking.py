@@ -12,7 +12,7 @@ from middleham.actions import Action
 from middleham.errors import MiddlehamError
 from middleham.logins import looks_like_password
 from middleham.sentences import may_be_name
-from middleham.text import shorten
+from middleham.text import folded_words, shorten
 from runtime import presence
 from runtime.player import Refusal
 from world.classic.parsing import first_word, unquoted, whole_name
@@ -21,7 +21,7 @@ from world.speech.forms import FIRST_WORDS
 from world.speech.questions import is_number
 
 _FORM_VERBS = {"greet", "thank", "praise", "comfort", "promise", "apologise", "insult", "bribe", "accuse"}
-_GREETINGS = ("hi", "hello", "hey", "bye", "goodbye", "thanks", "sorry")
+_SPEECH_WORDS = ("hi", "hello", "hey", "bye", "goodbye", "thanks", "sorry", "ok", "okay", "never", "neither")
 
 
 class Talk(town.TownCommand):
@@ -129,9 +129,12 @@ class Unknown(town.Verb):
     def _check_is_speech(self, line: str) -> None:
         """Refuses what is more likely a command, mistyped or unknown."""
         word, has_listener = first_word(line)[0], bool(self.visit.game.company)
+        scenario = self.visit.game.scenario
         usable = [command for command in self.cmdset if command.access(self.caller)]
         known = {name for command in usable for name in (command.key, *command.aliases) if name.isalpha()}
-        if word in known or word in FIRST_WORDS or word in _GREETINGS:
+        if word in known or word in FIRST_WORDS or word in _SPEECH_WORDS:
+            return
+        if people_named(scenario, word, scenario.people):
             return
         is_prose = is_written_as_prose(line) or reads_as_speech(line) or len(line.split()) > 3
         near = command_meant(line, known | _FORM_VERBS, may_be_speech=has_listener or is_prose)
@@ -141,6 +144,6 @@ class Unknown(town.Verb):
             or "=" in line
             or (line.count(" ") < 2 and any(map(looks_like_password, line.split())))
         )
-        if near or is_code or not (has_listener or is_prose):
+        if near or is_code or not folded_words(line) or not (has_listener or is_prose):
             advice = f"Did you mean {near}?" if near else "Type help for the commands."
             raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

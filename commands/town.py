@@ -8,7 +8,7 @@ from commands.addressing import speak
 from commands.base import Command
 from commands.listening import held_turns
 from commands.turns import play_turns
-from middleham.actions import Action
+from middleham.actions import LEAD_WORDS, Action
 from runtime import presence, rounds
 from runtime.player import Refusal
 from runtime.restocking import MOST_STRAYS_TOGETHER
@@ -54,6 +54,8 @@ class Verb(TownCommand):
         if action.verb == "talk":
             # The parser knows a few figures of speech, such as "take back".
             await speak(self.player, self.raw_string.strip())
+        elif action.verb not in ("look", "wait") and action.target in ("", *LEAD_WORDS - {"up"}):
+            raise Refusal(self.visit.narrate([Refused("no_name", action.verb)]))
         else:
             self.play([action])
 
@@ -93,7 +95,8 @@ class Verb(TownCommand):
         if _PERSON_PRONOUN.search(text):
             company = game.company
             npc = company[0] if company and conversation.partner not in company else conversation.partner
-            text = _PERSON_PRONOUN.sub(npc, text) if npc else text
+            if person := game.scenario.people.get(npc):
+                text = _PERSON_PRONOUN.sub(lambda _: person.called, text)
         return text
 
 
