@@ -31,7 +31,8 @@ _ONESELF = re.compile(r"(look|l|x|examine|inspect)( at)? (me|myself|self)")
 _SAYINGS = re.compile(
     r"take (care|heart|courage|note|pity|no notice|that back|back (what|my)|my (word|advice|thanks|leave)"
     r"|it (back|easy|slow|from)|your (time|pick|word))\b.*"
-    r"|get (lost|out|away|real|well|stuffed|bent|off|going|a (life|grip|move|drink|pint|room)|on with|to the point|some)\b.*"
+    r"|get (lost|out|away|real|well|stuffed|bent|off|going"
+    r"|a (life|grip|move|drink|pint|room)|on with|to the point|some)\b.*"
     r"|go (on|ahead|away|well|easy|figure|in peace|with|to hell|for it|boil|and|safely|carefully)\b.*"
     r"|give (up|over|my (regards|best|love|thanks|word)|it (a|some|time|up))\b.*"
     r"|look (out|after|sharp|alive|lively|who|what|how|no further)\b(?! (of |the )*(window|door|gate)).*"

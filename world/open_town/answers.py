@@ -226,7 +226,10 @@ def _about_item(stay: Stay, npc: str, item: str) -> None:
     promise = game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake:
         game.emit(ev.MadePoint(npc, "mine"))
-    elif promise and promise.item == item:
+    elif promise and npc in losers and promise.item == item and item not in game.carried:
+        finder = stay.who_and_where(game.plot.roles[npc].finder)
+        stay.say(npc, f"If I knew where it was, I would not need you. Ask {finder}.")
+    elif promise and promise.item == item and item not in game.carried:
         errands.offer(stay, npc)
     elif npc in losers and not game.affairs.count(npc, "returned") and item in game.carried:
         stay.say(npc, "That is the very thing that I have lost.")
