@@ -1,5 +1,6 @@
 """The open town's commands for speech, and the one that takes every line that is no other command."""
 
+import re
 import time
 from typing import Any
 
@@ -10,7 +11,6 @@ from commands.addressing import listener_here, say_to_townsfolk, speak
 from commands.sentences import command_meant, is_sentence, is_written_as_prose, reads_as_speech
 from middleham.actions import Action
 from middleham.errors import MiddlehamError
-from middleham.logins import looks_like_password
 from middleham.sentences import may_be_name
 from middleham.text import folded_words, shorten
 from runtime import presence
@@ -21,6 +21,8 @@ from world.speech.forms import FIRST_WORDS
 from world.speech.questions import is_number
 
 _FORM_VERBS = {"greet", "thank", "praise", "comfort", "promise", "apologise", "insult", "bribe", "accuse"}
+# Another game's command, or a name and a password typed at the wrong prompt, which must reach no judge.
+_CODE = re.compile(r"[@/+\\]|.*=|(\S+ )?(?=\S{6})\S*([\d@#$%^&+~|\\<>]|[a-z][A-Z])(?=\S*$)")
 _SPEECH_WORDS = ("hi", "hello", "hey", "bye", "goodbye", "thanks", "sorry", "ok", "okay", "never", "neither")
 
 
@@ -138,12 +140,6 @@ class Unknown(town.Verb):
             return
         is_prose = is_written_as_prose(line) or reads_as_speech(line) or len(line.split()) > 3
         near = command_meant(line, known | _FORM_VERBS, may_be_speech=has_listener or is_prose)
-        # A name and a password, typed at the wrong prompt, must reach no judge.
-        is_code = (
-            line[0] in "@/+\\"
-            or "=" in line
-            or (line.count(" ") < 2 and any(map(looks_like_password, line.split())))
-        )
-        if near or is_code or not folded_words(line) or not (has_listener or is_prose):
+        if near or _CODE.match(line) or not folded_words(line) or not (has_listener or is_prose):
             advice = f"Did you mean {near}?" if near else "Type help for the commands."
             raise Refusal(f"There is no command '{shorten(word, 40)}'. {advice}")

@@ -69,7 +69,7 @@ def find_login(
     known = is_known(name)
     if may_be_speech and not known and _is_speech(line[:end], likeness, word[0], rest):
         return None
-    if known or (has_form_of_name(name) and not looks_like_password(name)):
+    if known or (has_form_of_name(name) and not _looks_like_password(name)):
         return Login(line[: len(line) - len(rest)], rest, name)
     # The name was left out, or has run into the password.
     return Login(line[: word.start()], line[word.start() :])
@@ -110,7 +110,7 @@ def _is_near(word: str, *verbs: str) -> bool:
 
 def _is_speech(verb: str, likeness: _Likeness, name: str, rest: str) -> bool:
     words = rest.split()
-    if any(map(looks_like_password, (name, *words))):
+    if any(map(_looks_like_password, (name, *words))):
         return False
     if rest and name[0] in _QUOTES and name[-1] in _QUOTES and likeness == "sure":
         return False
@@ -131,10 +131,10 @@ def _is_speech(verb: str, likeness: _Likeness, name: str, rest: str) -> bool:
 
 def _after_own_name(line: str, own_name: str) -> Login | None:
     words = line.split(maxsplit=2)
-    if len(words) == 2 and words[0].lower() == own_name.lower() and looks_like_password(words[1]):
+    if len(words) == 2 and words[0].lower() == own_name.lower() and _looks_like_password(words[1]):
         return Login(line.removesuffix(words[1]), words[1], words[0])
     return None
 
 
-def looks_like_password(word: str) -> bool:
+def _looks_like_password(word: str) -> bool:
     return len(word) >= 6 and _NOT_PROSE.search(word) is not None

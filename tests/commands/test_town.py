@@ -49,7 +49,7 @@ def test_players_share_the_same_items(join):
 
 def test_what_a_guest_held_goes_home_and_the_next_guest_is_a_stranger(join):
     first = join("guest", "take token", "n", "w")
-    first.type("talk hale You are a fool and a cheat.")
+    first.type("insult hale")
     first.type("ask hale about the Marked")
     assert "I will hear an apology" in first.type("talk hale Good day.")
     first.quit()
