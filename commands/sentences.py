@@ -84,7 +84,7 @@ def reads_as_speech(text: str) -> bool:
 
 def is_written_as_prose(line: str) -> bool:
     """With a sentence's marks, which nobody types in a command."""
-    return bool(re.search(r"[,?]|[.!] |^[A-Z].* .*[.!]$|^[\"“]", line))
+    return bool(re.search(r"[,?]|[.!] |^[A-Z]\S* .*[.!]$|^[\"“]", line))
 
 
 def command_meant(line: str, commands: Iterable[str], *, may_be_speech: bool) -> str | None:

@@ -22,7 +22,7 @@ from world.speech.questions import is_number
 
 _FORM_VERBS = {"greet", "thank", "praise", "comfort", "promise", "apologise", "insult", "bribe", "accuse"}
 # Another game's command, or a name and a password typed at the wrong prompt, which must reach no judge.
-_CODE = re.compile(r"[@/+\\]|.*=|(\S+ )?(?=\S{6})\S*([\d@#$%^&+~|\\<>]|[a-z][A-Z])(?=\S*$)")
+_CODE = re.compile(r"[@/+\\]|.*=|(?!.{200})(\S+ )?(?=\S{6})\S*([\d@#$%^&+~|\\<>]|[a-z][A-Z])(?=\S*$)")
 _SPEECH_WORDS = ("hi", "hello", "hey", "bye", "goodbye", "thanks", "sorry", "ok", "okay", "never", "neither")
 
 

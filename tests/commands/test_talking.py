@@ -100,6 +100,12 @@ def test_players_who_chat_beside_the_townsfolk_lose_nothing(enter):
     assert progress(ann) != before
 
 
+def test_in_a_crowd_the_townsfolk_hear_only_what_is_said_to_them(enter):
+    ann, *_ = (enter(*TO_HALE) for _ in range(5))
+    assert "speech" not in ann.step("say What is the news?").state
+    assert played(ann.step("say What is the news, Hale?")) == ["ask Hale about the news"]
+
+
 def test_the_other_players_still_hear_say_and_tell(join):
     ann, bob = join(*TO_HALE), join(*TO_HALE)
     name = bob.last.partition("Players: ")[2].split()[0]
