@@ -2,6 +2,7 @@
 
 from middleham.actions import Action
 from middleham.speech import Act
+from world.open_town.events import Prompted
 from world.open_town.loading import open_town
 from world.open_town.lore import scenery_name
 from world.open_town.visit import NIGHT_HOURS, Visit
@@ -35,7 +36,7 @@ class Visitor:
     def do(self, verb, target="", recipient="", company=()):
         others = {name.lower(): name for name in company}
         self.events = self.visit.play(Action(verb, target, recipient), None, others)
-        return self.visit.narrate(self.events)
+        return self._told()
 
     def walk(self, to):
         """To a room, a person, or the place of some scenery."""
@@ -53,7 +54,18 @@ class Visitor:
         for act in (act for act in acts if act.about is None or act.about in context.subjects):
             assert read_exact(exact_line(act, context), context) == as_plain(act)
         self.events = self.visit.speak(npc, acts)
-        return self.visit.narrate(self.events)
+        return self._told()
+
+    def _told(self):
+        """Every line that the text offers must be an exact form of what the rules prompted for."""
+        text = self.visit.narrate(self.events)
+        prompts = [event for event in self.events if isinstance(event, Prompted)]
+        for line in text.partition("You could type:\n")[2].splitlines():
+            reading = read_exact(line.strip(), self.visit.context(prompts[0].npc))
+            assert reading, line
+            assert reading.certainty == "plain", line
+            assert any(reading.likely[0] in prompt.acts for prompt in prompts), line
+        return text
 
     def standing(self, npc):
         return self.town.standing(npc, self.visit.player)
