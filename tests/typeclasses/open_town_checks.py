@@ -110,10 +110,10 @@ def check_the_journal_follows_an_errand_to_either_end(town):
     assert re.search(r"Open: Hale would like the .*no time\. Ask \w+ about it", ann.journal())
     item = run_errand(ann)
     name = town.content.items[item].name
-    assert f"Open: You owe Hale the {name}, with eighteen turns left. You have it: give" in ann.journal()
+    assert f"Open: You owe Hale the {name}, with forty turns left. You have it: give" in ann.journal()
     ann.play(Action("drop", item), None, {})
     ann.play(Action("look"), None, {})
-    assert "with sixteen turns left. Fetch it: it lies at the Tarnished Lantern." in ann.journal()
+    assert "with thirty-eight turns left. Fetch it: it lies at the Tarnished Lantern." in ann.journal()
     for verb in ("take", "give"):
         ann.play(Action(verb, item, "hale" * (verb == "give")), None, {})
     assert f"Done: You brought Hale the {name}." in ann.journal()

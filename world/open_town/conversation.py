@@ -12,7 +12,7 @@ from world.open_town.club import BANDLEADER
 from world.open_town.errand_kinds import open_tasks
 from world.open_town.events import Chose
 from world.open_town.lore import Reply
-from world.open_town.openings import choosing, leads_to, open_choices
+from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter
 from world.open_town.stay import Stay
 from world.open_town.stories import Telling, tellings
 
@@ -103,11 +103,12 @@ def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_hello: bool)
     elif is_answered:
         stay.reply(npc, cast(Reply, act.kind))
         if act.kind == "greet" and is_hello:
-            if npc in stay.lore.stories and npc not in stay.memory.stories:
+            is_untold = npc in stay.lore.stories and npc not in stay.memory.stories
+            if is_untold and not game.affairs.count(npc, "said opening"):
                 stay.reply(npc, "opening")
             else:
                 answers.hint(stay, npc)
-            stay.prompt(npc, *choosing(stay, npc), *leads_to(stay, npc))
+            stay.prompt(npc, *pressing(stay, npc), *[Act("ask", "game")] * (npc == BANDLEADER))
     if is_first:
         stay.shift_trust(npc, _COURTESIES[act.kind])
     care = game.plot.roles[npc].care
@@ -131,7 +132,7 @@ def _welcome(stay: Stay, npc: str, kind: str) -> None:
         stay.reply(npc, "opening")
     story = stay.lore.stories.get(npc)
     own = [Act("ask", story.subject)] if story and npc != BANDLEADER else []
-    stay.prompt(npc, *choosing(stay, npc), *leads_to(stay, npc), *own, Act("ask", "news"), Act("offer"))
+    stay.prompt(npc, *pressing(stay, npc), *own, Act("ask", "news"), Act("offer"))
 
 
 def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: bool) -> None:
@@ -163,11 +164,9 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
         case "delay":
             errands.delay(stay, npc)
         case "choose" if act.about in choices:
-            game.emit(Chose(act.about))
-            choices[act.about].make()
+            _choose(stay, npc, act.about)
         case "decline" if silence and not stay.memory.question:
-            game.emit(Chose(silence))
-            choices[silence].make()
+            _choose(stay, npc, silence)
         case "agree" | "decline" | "choose" if choices and not stay.memory.question:
             stay.say(npc, "You will have to say which, in so many words.")
             stay.prompt(npc, *choosing(stay, npc))
@@ -200,6 +199,14 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             _as_in_intrigue(stay, npc, act)
         case _:
             raise ValueError(f"there is no act {act.kind!r}")
+
+
+def _choose(stay: Stay, npc: str, key: str) -> None:
+    choice = open_choices(stay, npc)[key]
+    stay.game.emit(Chose(key))
+    choice.make()
+    if not choosing(stay, npc, choice.subject):
+        raise_next_matter(stay, npc)
 
 
 def _takes_up_lead(stay: Stay, telling: Telling, subject: str | None) -> bool:

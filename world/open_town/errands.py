@@ -126,6 +126,11 @@ def remind(stay: Stay, task: Task[Errand]) -> None:
 
 
 def pass_turn(stay: Stay) -> None:
+    affairs = stay.game.affairs
+    for npc, promise in affairs.promises.items():
+        # Intrigue's own warning comes too late to cross the town on.
+        if promise.state == "open" and promise.due - affairs.turn == WARNING_TURNS:
+            stay.game.emit(ev.PromiseNearlyDue(npc, promise.item, WARNING_TURNS))
     for task in open_tasks(stay):
         left = task.progress.due - stay.game.affairs.turn
         if left == WARNING_TURNS:

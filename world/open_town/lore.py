@@ -57,12 +57,13 @@ class Locale(Table):
 
 
 class Scenery(Table):
-    """`said` is what somebody nearby says of it, and `way` the exit that going through it takes."""
+    """`talk` is its answer to speech, `said` what is said of it, and `way` the exit that it leads to."""
 
     words: list[Text] = Field(default_factory=list)
     text: Text
     use: Text | None = None
     take: Text | None = None
+    talk: Text | None = None
     said: Text | None = None
     way: Direction | None = None
 

@@ -47,11 +47,32 @@ def leads_to(stay: Stay, npc: str) -> list[Act]:
     return [Act("ask", subject) for subject in subjects]
 
 
+def pressing(stay: Stay, npc: str) -> list[Act]:
+    """The choices of one matter, and the questions that bring up the others."""
+    first, *others = _undecided(stay, npc) or [None]
+    choices = choosing(stay, npc, first) if first else []
+    return [*choices, *(Act("ask", subject) for subject in others), *leads_to(stay, npc)]
+
+
 def meet(stay: Stay, npc: str) -> None:
     """The player has walked in."""
-    if stay.game.mood(npc) == "shut":
-        return
-    stay.bring_up_remark(npc)
+    if stay.game.mood(npc) != "shut":
+        stay.bring_up_remark(npc)
+        raise_next_matter(stay, npc)
+
+
+def raise_next_matter(stay: Stay, npc: str) -> None:
+    first = next(iter(_undecided(stay, npc)), None)
     for task in open_tasks(stay):
-        task.meet(npc)
-    stay.prompt(npc, *choosing(stay, npc), *leads_to(stay, npc))
+        if task.key == first or not task.choices(npc):
+            task.meet(npc)
+    for telling in tellings(stay):
+        if telling.story.subject == first:
+            stay.show(telling.next_step())
+    stay.prompt(npc, *pressing(stay, npc))
+
+
+def _undecided(stay: Stay, npc: str) -> list[str]:
+    """The subjects with a choice open. Somebody who is after a secret asks for that first."""
+    subjects = dict.fromkeys(choice.subject for choice in open_choices(stay, npc).values())
+    return sorted(subjects, key=lambda subject: not subject.startswith("secret."))

@@ -69,7 +69,7 @@ class Telling:
             "amends": f"{called} will say no more until you have made amends.",
             "trust": f"{called} would say more to a friend. An errand would help.",
             "days": "There will be more to hear " + ("tomorrow." if days == 1 else f"in {days} days."),
-            "choice": f"{called} is waiting for your advice.",
+            "choice": f"{called} is waiting for your advice about {self.name}.",
             "over": "",
         }[self.need()]
 
@@ -91,7 +91,9 @@ class Telling:
             stay.reply(npc, "later")
         if self.need() != "choice":
             stay.show(self.next_step())
-        if self.need() == "nothing":
+        if need == "amends":
+            stay.prompt(npc, Act("apologise"))
+        elif self.need() == "nothing":
             stay.prompt(npc, Act("ask", self.story.subject))
 
     def follow_lead(self, source: str) -> bool:

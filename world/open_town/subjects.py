@@ -7,6 +7,7 @@ from typing import Literal
 from middleham.speech import Act, Subject
 from middleham.text import folded_words
 from world.open_town import errands
+from world.open_town.club import BANDLEADER
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.lore import Named, scenery_name
 from world.open_town.openings import choosing, leads_to, open_choices
@@ -83,6 +84,7 @@ def suggestions(stay: Stay, npc: str) -> list[Act]:
     for other, role in game.plot.roles.items():
         if role.finder == npc and game.affairs.count(other, "asked") and role.lost in game.affairs.wanted:
             acts.append(Act("locate", role.lost))
+    acts += [Act("ask", "game")] * (npc == BANDLEADER)
     if story and story.subject in memory.known:
         acts.append(Act("ask", story.subject))
     if errands.work_of(stay, npc) and not memory.question:

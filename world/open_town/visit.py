@@ -118,6 +118,11 @@ class Visit:
         """The text of the turn that has just been played."""
         return prose.narrate(self.stay, events, players, self._corpus_kind)
 
+    def bystanders_answer(self, name: str) -> str | None:
+        """What comes of speaking to scenery of this name, such as the clerk at the gate."""
+        key = scenery.scenery_named(self.stay, name)
+        return town_lore().things[key].talk if key else None
+
     def names_scenery(self, action: Action) -> bool:
         return scenery.is_about_scenery(self.stay, action)
 
@@ -205,7 +210,11 @@ class Visit:
         self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
         self._take_in(events)
         day_length = affairs.turn - self._memory.dawn
-        if day_length >= DAY_TURNS and not self._is_on_an_errand(day_length):
+        # A day doesn't turn between an errand's offer and the answer.
+        is_asked = (
+            self._memory.question and isinstance(events[0], Addressed) and day_length < LONGEST_DAY_TURNS
+        )
+        if day_length >= DAY_TURNS and not is_asked and not self._is_on_an_errand(day_length):
             self._begin_day()
             events.append(DayBroke())
         self._store()
@@ -255,7 +264,7 @@ class Visit:
     def _is_on_an_errand(self, day_length: int) -> bool:
         """A promise that was made before the day ran long may still be kept."""
         affairs = self._memory.affairs
-        if (open_tasks(self.stay) or self._memory.question) and day_length < LONGEST_DAY_TURNS:
+        if open_tasks(self.stay) and day_length < LONGEST_DAY_TURNS:
             return True
         if any(map(affairs.open_promise, affairs.promises)):
             return day_length < LONGEST_DAY_TURNS + self.game.scenario.patience + EXTRA_TURNS

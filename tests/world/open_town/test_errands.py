@@ -79,6 +79,16 @@ def test_a_secret_is_pressed_for_twice_and_its_owner_learns_of_a_leak():
     assert "I only told one person" in visitor.walk("keeper")
 
 
+def test_somebody_with_several_matters_puts_one_at_a_time():
+    visitor, _ = on_errand("message.awning")
+    take_on(visitor, next(task for task in todays_tasks(visitor.visit.stay) if task.key == "secret.brew"))
+    assert visitor.walk("merchant").endswith(
+        "nothing\n  tell bran about the cask\n  ask bran about the warning"
+    )
+    visitor.say("merchant", "decline")
+    assert visitor.say("merchant", "decline").endswith("tell bran that there is no hurry")
+
+
 def test_a_second_player_saves_the_borrowing_and_both_are_thanked():
     town = MemoryOpenTown(open_town())
     (ann, task), (bob, bobs) = on_errand("job.piano", "Ann", town), on_errand("job.piano", "Bob", town)
