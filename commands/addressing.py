@@ -46,6 +46,8 @@ async def speak(player: Player, line: str) -> None:
         # Whoever is here must not answer for somebody else, such as the carters in the room's text.
         if (named := _NAMED_FIRST.match(line)) and named[1].lower() not in _NO_NAMES:
             name = name if people_named(game.scenario, named[1], game.scenario.people) else named[1]
+        if name and (answer := player.visit.bystanders_answer(name)):
+            raise Refusal(answer)
         is_quoted = rest.endswith(('"', "”"))
         if not is_quoted and (word == "ask" or (word != "tell" and first_word(message)[0] == "about")):
             message = as_asked(message)

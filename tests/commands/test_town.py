@@ -127,3 +127,14 @@ def test_slips_get_advice(join):
     assert "Exits: north" in client.type("go west")
     assert "Drop what?" in client.type("drop")
     assert "already in town" in client.type("guest")
+
+
+def test_scenery_answers_and_two_players_can_be_told_the_same_story(join):
+    ann, bob = join("guest"), join("guest")
+    assert "for one year only" in " ".join(ann.type("read the tariff").split())
+    assert "Eleven, twelve." in ann.type("talk to the clerk")
+    for player in (ann, bob):
+        for line in ("n", "w"):
+            player.type(line)
+        assert "Wick's seventeen" in player.type("ask hale about the lad")
+    assert "Hale's story, part 1 of 4" in bob.type("journal")

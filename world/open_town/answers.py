@@ -51,10 +51,11 @@ def ask(stay: Stay, npc: str, about: str | None) -> None:
 def hear_more(stay: Stay, npc: str, last: str | None) -> None:
     """`last` is the subject that was last spoken of."""
     matter, story = stay.lore.subjects.get(last or ""), stay.lore.stories.get(npc)
-    is_errand = any(task.key == last for task in todays_tasks(stay))
-    if (
-        matter and stay.game.affairs.count(npc, f"told {last}") < len(matter.answers.get(npc, ()))
-    ) or is_errand:
+    task = next((task for task in todays_tasks(stay) if task.key == last), None)
+    if task and task.state == "open" and npc == task.errand.giver:
+        stay.reply(npc, "no_more")
+        stay.show(task.next_step())
+    elif task or (matter and stay.game.affairs.count(npc, f"told {last}") < len(matter.answers.get(npc, ()))):
         ask(stay, npc, last)
     elif story and last in (None, "who", "how", "mind", story.subject):
         ask(stay, npc, story.subject)

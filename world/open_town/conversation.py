@@ -42,6 +42,8 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
         : 1 + is_chat
     ]
     is_hello = all(act.kind in ("greet", "introduce") for act in acts)
+    own_story = [telling for telling in tellings(stay) if telling.npc == npc and telling.progress.layers]
+    was_shut = [telling for telling in own_story if telling.need() == "trust"]
     earlier_question = stay.memory.question
     for act in acts:
         if game.mood(npc) == "shut" and act.kind not in ("apologise", "insult"):
@@ -64,6 +66,9 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
         if question is earlier_question:
             stay.show(f"{stay.called(npc)} still wants an answer about the errand.")
         stay.prompt(npc, Act("agree"), Act("decline"))
+    elif was_shut and was_shut[0].need() == "nothing":
+        stay.show(was_shut[0].next_step())
+        stay.prompt(npc, Act("ask", was_shut[0].story.subject))
 
 
 def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
@@ -144,8 +149,7 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             stay.memory.question = None
             stay.reply(npc, "farewell")
         case "ask" | "locate" if act.about == "more" and stay.memory.question:
-            stay.memory.question = None
-            errands.offer(stay, npc)
+            stay.reply(npc, "no_more")
         case "ask" | "locate" if act.about == "more":
             answers.hear_more(stay, npc, last_subject)
         case "ask":

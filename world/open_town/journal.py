@@ -51,7 +51,9 @@ def _tasks(stay: Stay) -> Iterator[str]:
         name, giver = task.errand.name, task.errand.giver
         if task.state == "open":
             left = turns_in_words(max(task.progress.due - stay.game.affairs.turn, 1))
-            what = f"{name[0].upper()}{name[1:]}, for {stay.called(giver)}"
+            what = (
+                name[0].upper() + name[1:] + f", for {stay.called(giver)}" * (stay.called(giver) not in name)
+            )
             yield f"Open: {what}, with {left} left. {task.next_step()}"
         elif task.state == "offered":
             yield f"Offered: {stay.who_and_where(giver)}, asked you about {name}. You have not answered."

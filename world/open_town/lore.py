@@ -110,7 +110,7 @@ class Story(Table):
 class Errand(Named):
     giver: str
     asking: Text
-    turns: Annotated[int, Field(ge=15, le=99)] = 60
+    turns: Annotated[int, Field(ge=15, le=200)] = 90
 
 
 class Delivery(Choice):

@@ -85,7 +85,7 @@ class Telling:
             stay.say(npc, told[-1].text)
         elif need in ("trust", "amends"):
             stay.say(npc, stay.game.scenario.people[npc].voice.withheld)
-            if need == "trust" and not stay.game.affairs.count(npc, "hinted"):
+            if need == "trust" and not stay.game.affairs.tally(npc, "hinted"):
                 confidences.hint(stay.game, npc)
         else:
             stay.reply(npc, "later")

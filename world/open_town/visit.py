@@ -11,7 +11,7 @@ from world.intrigue import briefing, rules, time
 from world.intrigue.errands import EXTRA_TURNS
 from world.intrigue.events import Addressed, DayBroke, Said
 from world.intrigue.game import Game
-from world.intrigue.names import items_named
+from world.intrigue.names import items_named, people_named
 from world.intrigue.plot import Plot, Role, draw_town
 from world.open_town import conversation, errands, harm, openings, prose, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
@@ -121,7 +121,8 @@ class Visit:
     def bystanders_answer(self, name: str) -> str | None:
         """What comes of speaking to scenery of this name, such as the clerk at the gate."""
         key = scenery.scenery_named(self.stay, name)
-        return town_lore().things[key].talk if key else None
+        is_person = people_named(self.game.scenario, name, self.game.company)
+        return town_lore().things[key].talk if key and not is_person else None
 
     def names_scenery(self, action: Action) -> bool:
         return scenery.is_about_scenery(self.stay, action)

@@ -22,13 +22,13 @@ def on_errand(key, name="Ann", town=None):
 
 
 @pytest.mark.parametrize("key", ERRANDS)
-def test_every_errand_can_be_finished_alone_in_half_its_time(key):
+def test_every_errand_can_be_finished_alone_in_a_third_of_its_time(key):
     visitor, task = on_errand(key)
     trust, turn = visitor.standing(task.errand.giver).trust, visitor.visit.game.affairs.turn
-    assert f"with sixty turns left. {task.next_step()}" in visitor.visit.journal()
+    assert f"with ninety turns left. {task.next_step()}" in visitor.visit.journal()
     finish(visitor, task)
     assert task.state == "done"
-    assert visitor.visit.game.affairs.turn - turn <= task.errand.turns / 2
+    assert visitor.visit.game.affairs.turn - turn <= task.errand.turns / 3
     assert visitor.standing(task.errand.giver).trust >= trust + 20
     assert f"Done: {task.progress.outcome}" in visitor.visit.journal()
 
@@ -103,9 +103,9 @@ def test_a_second_player_saves_the_borrowing_and_both_are_thanked():
 
 def test_time_can_be_asked_for_once_and_then_runs_out_with_a_warning():
     visitor, task = on_errand("message.awning")
-    assert "seventy-nine turns" in visitor.say("captain", "delay")
+    assert "one hundred and nine turns" in visitor.say("captain", "delay")
     assert "can't give you any longer" in visitor.say("captain", "delay")
-    text = "".join(visitor.do("wait") for _ in range(78))
+    text = "".join(visitor.do("wait") for _ in range(108))
     assert (text.count("Time presses"), task.state) == (1, "broken")
     assert "Broken: You did not see to the warning for Alarik in time. An apology" in visitor.visit.journal()
 

@@ -54,3 +54,10 @@ def test_a_story_needs_its_lead_and_several_days_and_its_choice_is_remembered(np
         visitor.sleep()
     assert choice.ending in visitor.say(npc, ask)
     assert f"story, ended: {choice.note}" in visitor.visit.journal()
+
+
+def test_a_story_says_when_talk_has_earned_its_next_part():
+    visitor = Visitor()
+    visitor.say("keeper", "ask lad", "order")
+    assert "more to tell" not in visitor.say("keeper", "joke")
+    assert visitor.say("keeper", "ask mind", "praise").endswith("ask hale about the lad")
