@@ -89,11 +89,9 @@ def hint(stay: Stay, npc: str) -> None:
 
 
 def _confess_ignorance(stay: Stay, npc: str) -> None:
-    if npc == BANDLEADER and not stay.game.affairs.count(npc, "explained"):
-        explain_game(stay)
-    else:
-        stay.reply(npc, "unknown")
-        stay.prompt(npc, *(leads_to(stay, npc) or [Act("ask", "news"), Act("ask", "advice")]))
+    stay.reply(npc, "unknown")
+    usual = [Act("ask", "game" if npc == BANDLEADER else "news"), Act("ask", "advice")]
+    stay.prompt(npc, *(leads_to(stay, npc) or usual))
 
 
 def explain_game(stay: Stay) -> None:

@@ -9,6 +9,7 @@ from tests.support.open_town import Visitor
 from world.intrigue.events import Said
 from world.open_town.loading import open_town
 from world.open_town.lore_loading import town_lore
+from world.speech.forms import read_exact
 from world.town.events import StandingChanged
 
 PEOPLE = list(open_town().people)
@@ -123,3 +124,10 @@ def test_any_play_is_answered_harms_only_as_foretold_and_stores_little(seed):
             assert is_harmful or is_late or is_owed_a_lie or not is_hurt(visitor.events), (act, text)
         assert visit.journal()
         assert len(visitor.town.memory("Ann")) < 20_000
+
+
+def test_asking_somebody_to_go_on_hears_more_of_the_last_subject():
+    visitor = Visitor()
+    visitor.say("keeper", "ask who")
+    reading = read_exact("ask hale to go on", visitor.visit.context("keeper"))
+    assert "Born upstairs" in visitor.say("keeper", *reading.likely)

@@ -102,12 +102,13 @@ def test_a_second_player_saves_the_borrowing_and_both_are_thanked():
 
 
 def test_time_can_be_asked_for_once_and_then_runs_out_with_a_warning():
-    visitor, task = on_errand("message.awning")
+    visitor, _ = on_errand("message.awning")
     assert "one hundred and nine turns" in visitor.say("captain", "delay")
     assert "can't give you any longer" in visitor.say("captain", "delay")
     text = "".join(visitor.do("wait") for _ in range(108))
-    assert (text.count("Time presses"), task.state) == (1, "broken")
-    assert "Broken: You did not see to the warning for Alarik in time. An apology" in visitor.visit.journal()
+    assert text.count("Time presses") == text.count("Broken: You did not see to the warning") == 1
+    assert [deed.kind for deed in visitor.visit.game.affairs.grudges("captain")] == ["broken"]
+    assert "Yesterday: You did not see to the warning for Alarik in time." in visitor.visit.journal()
 
 
 def test_a_no_out_of_the_blue_is_checked_before_it_takes_a_promise_back():
