@@ -93,6 +93,7 @@ class Message(Task[lore.Message]):
     def meet(self, npc: str) -> None:
         if npc == self.errand.to:
             giver = self.stay.called(self.errand.giver)
+            self.stay.say(npc, "You look as if you have been sent.")
             self.stay.show(f"You have {giver}'s message to give. How you put it is up to you.")
 
     def choices(self, npc: str) -> Mapping[str, lore.Named]:
@@ -147,8 +148,10 @@ class Quarrel(Task[lore.Quarrel]):
         if "remedy" in self.progress.found:
             return f"Take the good news to {stay.who_and_where(errand.giver)}."
         if source := next(iter(self.unheard()), None):
-            why = "Hear the other side" if source == errand.other else "There is more to it"
-            return f"{why}: {stay.how_to_consult(source, errand.name)}."
+            step = stay.how_to_consult(source, errand.name)
+            if source == errand.other:
+                return f"Hear the other side: {step}."
+            return f"There is more to it: {step}. To take sides now would leave the quarrel standing."
         return f"Put what you have learned to {stay.who_and_where(errand.other)}."
 
     def sources(self) -> Mapping[str, str]:
@@ -161,6 +164,10 @@ class Quarrel(Task[lore.Quarrel]):
             stay.say(npc, errand.thanks)
             outcome = f"You made peace between {stay.called(npc)} and {stay.called(errand.other)}."
             self.change("done", outcome, "kept")
+        elif self.choices(npc):
+            stay.say(npc, f"Is this about {errand.name} again?")
+            if self.unheard():
+                stay.show(self.next_step())
 
     def choices(self, npc: str) -> Mapping[str, lore.Named]:
         errand, found = self.errand, self.progress.found

@@ -49,9 +49,9 @@ def leads_to(stay: Stay, npc: str) -> list[Act]:
 
 def pressing(stay: Stay, npc: str) -> list[Act]:
     """The choices of one matter, and the questions that bring up the others."""
-    first, *others = _undecided(stay, npc) or [None]
-    choices = choosing(stay, npc, first) if first else []
-    return [*choices, *(Act("ask", subject) for subject in others), *leads_to(stay, npc)]
+    subjects = _undecided(stay, npc)
+    choices = choosing(stay, npc, subjects[0]) if subjects else []
+    return [*choices, *(Act("ask", subject) for subject in subjects[1:]), *leads_to(stay, npc)]
 
 
 def meet(stay: Stay, npc: str) -> None:
