@@ -17,7 +17,8 @@ _SAME, _ALIKE = 0.82, 0.55
 _COURTESIES = ("greet", "farewell", "thank", "ack", "apologise", "yes", "introduce", "sympathise", "more")
 _DECIDING = (*ANSWERING, "accuse", "claim", "no", "promise", "insult")
 _HEDGE = re.compile(
-    r"\b(maybe|perhaps|might|whether|either|or(?! (be|get|pay|face|suffer|else|you)\b)|unless|suppose|"
+    r"\b(you (want|wish|are afraid|would like|suspect\w*|thought)|part of me|hard to|mistake|hate to see|"
+    r"maybe|perhaps|might|whether|either|or(?! (be|get|pay|face|suffer|else|you)\b)|unless|suppose|"
     r"wonder|sure|at first|thought it|could be|"
     r"if(?! i were)|on one hand|tempted|would like to say|not (know|decide|tell) (what|which|yet))\b"
 )
@@ -135,6 +136,11 @@ def _is_in_doubt(line: Line, keys: list[str]) -> bool:
             part.share("report", "accuse") > 0.5 for part in parts
         )
     if withheld > 0.2 or (best < _SAME and (best < _ALIKE or _manner(first, chief) < 0.3)):
+        return True
+    # A name in common is not enough: "Wick is innocent" is much like "Wick took it".
+    shared = first.content.intersection(map(stem, chief.clause.words))
+    unshared = sum(rarity(word) for word in chief.clause.words if stem(word) not in first.content)
+    if best < _SAME and len(shared) < 2 and unshared > 0.7:
         return True
     if line.is_cut or any(part.share("joke") > 0.5 for part in line.parts):
         return True

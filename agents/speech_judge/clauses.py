@@ -44,9 +44,8 @@ _DEPENDENT = re.compile(
     r"(if|when(?= (i|you|he|she|it|we|they|the) )|since|as|because|unless|although|while|whatever|whoever|"
     r"after|before|once|where i)\b"
 )
-_TAG = re.compile(
-    rf"({_AUX})( not)? (i|you|he|she|it|they|there)( not)?|right|eh|no|yes|ok|then|perhaps|though"
-)
+_QUESTION_TAG = re.compile(rf"({_AUX})( not)? (i|you|he|she|it|they|there)( not| have)?")
+_TAG = re.compile(rf"{_QUESTION_TAG.pattern}|right|eh|no|yes|ok|then|perhaps|though")
 _OPENING_PHRASE = re.compile(
     r"(hello|hi|hey|greetings|good (morning|day|evening|afternoon)|thanks|thank you|yes|no|ok|sure|sorry)"
     rf"( xlistener| sir| friend| my friend)? (?=(i|{_WH}|can you|do you|is there|tell me|any|my name|but|"
@@ -113,9 +112,7 @@ def _parts(sentence: str, listener: Container[str]) -> Iterator[str]:
         words = plain_words(piece[: _MOST_WORDS * 8])
         words = tuple(_POLITE_ENDING.sub("", " ".join(words)).split())
         masked = " ".join("xlistener" if word in listener else word for word in words)
-        if not words or (
-            _ADDRESS.fullmatch(masked) and not re.fullmatch(r"good (man|woman)", sentence.strip())
-        ):
+        if not words or (_ADDRESS.fullmatch(masked) and (pieces[1:] or "xlistener" in masked)):
             continue
         start = len(found[1].split()) if (found := re.match(r"((xlistener )+)(?!is (a|an)\b)", masked)) else 0
         end = len(words) - (len(found[1].split()) if (found := _ADDRESS_AT_END.search(masked)) else 0)
@@ -142,7 +139,7 @@ def _joined(parts: list[str], set_phrases: Container[str]) -> list[str]:
 
 def _stands_apart(before: str, part: str, set_phrases: Container[str]) -> bool:
     bare = _without_lead(part)
-    if before in set_phrases and not bare.startswith("when "):
+    if before in set_phrases and not _QUESTION_TAG.fullmatch(part) and not bare.startswith("when "):
         return bare != "please"
     if _TAG.fullmatch(part) or _DEPENDENT.match(bare) or bare == "please":
         return False

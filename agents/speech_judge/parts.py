@@ -27,6 +27,7 @@ _NEVER_A_QUESTION = (
 )
 _CUED = ("greet", "farewell", "thank", "order", "offer", "request", "delay", "apologise", "introduce")
 _AUXILIARIES = ("is", "was", "does", "did", "has", "can", "will", "would", "could")
+_IN_TOWN = re.compile(r"\w \w+ (in|around|round) ((this|the|your) )?(town|here)$")
 _UNCUED = 0.04
 _NEGATION = re.compile(r"\b(not|no|never|nobody|none|neither|nor|hardly|without|instead|rather than)\b")
 
@@ -86,6 +87,11 @@ class Line:
     def mentioned(self) -> list[str]:
         return [key for key in self.context.mentioned if key in self.index.entries]
 
+    @property
+    def follows_a_question(self) -> bool:
+        """Of any sort, where `Context.asked` is for a yes or no that the rules await."""
+        return "?" in self.context.said[-60:]
+
     def kind_of(self, key: str | None) -> str | None:
         return self.index.entries[key].kind if key in self.index.entries else None
 
@@ -121,7 +127,12 @@ def parsed(text: str, context: Context) -> Line:
 
 def _part(clause: Clause, mendings: dict[str, str], index: Index, listener: str) -> Part:
     words = tuple(mendings.get(word, word) for word in clause.words)
-    mentions = index.mentions(words)
+    # Nearly anything may be asked "in town".
+    mentions = [
+        one
+        for one in index.mentions(words)
+        if index.entries[one.key].kind != "question" or not _IN_TOWN.search(" ".join(words[: one.end]))
+    ]
     people = [one for one in mentions if index.entries[one.key].kind == "person"]
     # "is bran honest" needs no question mark.
     is_question = words[0] in _AUXILIARIES and any(one.start == 1 and one.end < len(words) for one in people)

@@ -12,7 +12,9 @@ from middleham.speech import Act, Reading
 # The candidate that stands for whatever was just spoken of.
 FOLLOWING = ""
 _MOST_ALIKE = 5
-_SURE, _SURE_OF_NOTHING, _RIVAL = 0.58, 0.7, 0.15
+# The subjects' examples were written with the training questions in view, which makes the weights too sure.
+_DOUBT = 1.4
+_SURE, _SURE_OF_NOTHING, _RIVAL = 0.66, 0.66, 0.12
 _PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
 _POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
 _YOU = re.compile(r"\byour?\b")
@@ -39,7 +41,7 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     if last and last.kind == "locate" and part.mentions and _FOLLOWS_ON.match(part.clause.text):
         kind = kind if line.kind_of(part.mentions[-1].key) in ("topic", "question") else "locate"
     odds: dict[Act, float] = {}
-    for key, share in ranking.ranked(candidates(line, part), ranking.shipped("questions")):
+    for key, share in ranking.ranked(candidates(line, part), ranking.shipped("questions"), _DOUBT):
         act = meant(line, part, kind, key)
         odds[act] = odds.get(act, 0) + share
     acts = sorted(odds, key=lambda act: -odds[act])
@@ -50,7 +52,9 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     # To be told "I don't know" of something that the listener does know is worse than being asked.
     if share < (_SURE if acts[0].about else _SURE_OF_NOTHING) and rivals:
         return Reading((acts[0], *rivals), "unsure")
-    is_named = any(one.key == acts[0].about and not one.is_partial for one in part.mentions)
+    own = [one for one in part.mentions if one.key == acts[0].about and not one.is_partial]
+    # One of a subject's other words may be only part of something else, as in "sea monsters".
+    is_named = any(one.is_name or one.end == len(part.clause.words) for one in own)
     is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
     return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
 
@@ -66,6 +70,8 @@ def points_back(part: Part) -> bool:
 
 
 def meant(line: Line, part: Part, kind: str, key: str | None) -> Act:
+    if key is None and any(one.key == line.context.listener for one in part.mentions):
+        return Act(kind, line.context.listener)
     if key != FOLLOWING:
         return Act("ask" if line.kind_of(key) == "question" else kind, key)
     mentioned, is_personal = line.mentioned, part.has(_PERSONAL)
@@ -162,6 +168,8 @@ def candidates(line: Line, part: Part) -> Candidates:
 def _likeness(group: str, likeness: list[float]) -> Features:
     best = likeness[0]
     return {
+        "alike": 2 * max(best - 0.25, 0),
+        "rather alike": 5 * min(max(best - 0.4, 0), 0.2),
         f"{group} alike": 2 * max(best - 0.25, 0),
         f"{group} much alike": 3 * max(best - 0.55, 0),
         "all but the same": 4 * max(best - 0.8, 0),
@@ -191,6 +199,9 @@ def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
         "only the setting": float(_is_setting(part, mention) and len({one.key for one in part.mentions}) > 1),
         "whose": float(
             any(0 <= other.start - mention.end < 2 for other in part.mentions) and kind == "person"
+        ),
+        "qualifies the next": float(
+            not mention.is_name and any(map(rarity, words[mention.end : mention.end + 1]))
         ),
         "last": float(mention.end == len(words)),
         "owns the next": float(any(other.start == mention.end for other in part.mentions)),

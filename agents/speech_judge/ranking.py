@@ -13,10 +13,12 @@ Features = dict[str, float]
 Candidates = dict[str | None, Features]
 
 
-def ranked(candidates: Candidates, weights: Mapping[str, float]) -> list[tuple[str | None, float]]:
-    """Each with its probability, the likeliest first."""
+def ranked(
+    candidates: Candidates, weights: Mapping[str, float], doubt: float = 1
+) -> list[tuple[str | None, float]]:
+    """Each with its probability, the likeliest first. More `doubt` brings them closer together."""
     scores = {
-        key: sum(weights.get(name, 0) * size for name, size in features.items())
+        key: sum(weights.get(name, 0) * size for name, size in features.items()) / doubt
         for key, features in candidates.items()
     }
     best = max(scores.values())

@@ -67,7 +67,7 @@ class Entry:
 
     def likenesses(self, meaning: Vector) -> list[float]:
         """To each of the examples."""
-        found: list[float] = np.einsum("ij,j", self.meanings, meaning).tolist() if self.examples else []
+        found: list[float] = (self.meanings @ meaning).tolist() if self.examples else []
         return found
 
 

@@ -130,3 +130,12 @@ def test_an_owner_answers_its_servers_judge_requests_and_sets_seeds_in_earnest()
     ]
     assert (record.header["judge"], record.header["practice"]) == ("own judge", False)
     assert not server.options.data.exists()
+
+
+def test_a_model_reads_open_speech_and_its_failure_spends_no_turn(judged_town, stub, join):
+    stub.answer_with("I decline.")
+    client = join("guest", "n", "w", "talk hale Quoi de neuf, mon ami?", to=judged_town)
+    assert "judge failed" in client.last
+    stub.answer_with(json.dumps({"readings": [{"act": "ask", "about": "lad", "certainty": "plain"}]}))
+    assert "wants to go to sea" in client.type("talk hale Et votre fils?")
+    assert json.loads(stub.requests[-1]["messages"][-1]["content"])["line"] == "Et votre fils?"
