@@ -10,7 +10,9 @@ from functools import cache
 from pathlib import Path
 
 import jazz
-from agents import llm_judge, word_judge
+from agents import llm_judge, speech_judge, word_judge
+from agents.llm_speech_judge import parse_readings
+from benchmarks.speech.scenes import cases, scene
 from commands.habits import hint, usual_line
 from commands.sentences import command_meant, is_sentence
 from harness.bench import Bench
@@ -299,10 +301,23 @@ def _tables() -> list[bytes]:
     return [table.encode(), ("Scores\n\n" + table.replace(",", ";").replace(".", ",")).encode("utf-8-sig")]
 
 
+def free_speech(data: bytes) -> None:
+    context = scene("keeper | ask:lad | asked deeds lad? | What do I do?")
+    assert speech_judge.read(_text(data)[:MAX_LINE], context)
+    with suppress(ValueError):
+        parse_readings(_text(data), context)
+
+
+def _free_lines() -> list[bytes]:
+    reply = {"readings": [{"act": "ask", "about": "lad", "certainty": "unsure", "or": [{"act": "joke"}]}]}
+    return [json.dumps(reply).encode(), *(case.line.encode() for case in list(cases("held_out"))[::8])]
+
+
 TARGETS = {
     "classic": Target(classic_commands, _typed_lines),
     "intrigue": Target(intrigue_commands, _typed_lines),
     "speech": Target(exact_forms, _exact_lines),
+    "free-speech": Target(free_speech, _free_lines),
     "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
         telnet_stream,

@@ -34,8 +34,8 @@ def question_contests() -> Iterator[Contest]:
 
 def choice_contests() -> Iterator[Contest]:
     for case in (*cases("choices"), *cases("tuning")):
-        line = parsed(case.line, case.context)
-        if line.index.of_kind("choice") and choices.compared(line):
+        is_open = any(subject.kind == "choice" for subject in case.context.subjects.values())
+        if is_open and choices.compared(line := parsed(case.line, case.context)):
             chosen = {act.about for acts in case.meant for act in acts if act.kind == "choose"}
             yield case, choices.candidates(line), chosen or {None}
 
