@@ -13,7 +13,10 @@ from world.registry import rule_sets
 _AT_THE_GATE = (
     "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
 )
-_IN_TOWN = "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern."
+_IN_TOWN = (
+    "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern. "
+    "Beside one of the townsfolk, just type a sentence."
+)
 
 
 class _Page(NamedTuple):
@@ -48,6 +51,10 @@ class Help(Command):
         for key, aliases, text in pages:
             if topic.split()[0] in (key, *aliases):
                 player.tell(text + (f"\n  Also: {', '.join(sorted(aliases))}" if aliases else ""))
+                return
+        for command in commands:
+            if topic.split()[0] in command.help_words:
+                player.tell(_of_command(command).text)
                 return
         for rules in rule_sets():
             if topic in rules.brief.topics:

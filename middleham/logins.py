@@ -77,7 +77,7 @@ def _at_the_start(
     known = is_known(name)
     if may_be_speech and not known and _is_speech(line[:end], likeness, word[0], rest):
         return None
-    if known or (has_form_of_name(name) and not _looks_like_password(name)):
+    if known or (has_form_of_name(name) and not looks_like_password(name)):
         return Login(line[: len(line) - len(rest)], rest, name)
     # The name was left out, or has run into the password.
     return Login(line[: word.start()], line[word.start() :])
@@ -87,7 +87,7 @@ def _further_on(line: str, is_known: IsAccount) -> Login | None:
     """After something that was in the box already, such as `talk Hale`. There it must be beyond doubt."""
     for found in islice(_EMBEDDED.finditer(line), _MOST_EMBEDDED):
         verb, name, rest = found[1], found[2], line[found.end() :]
-        is_telling = is_known(name.strip(_QUOTES)) or (" " not in rest and _looks_like_password(rest))
+        is_telling = is_known(name.strip(_QUOTES)) or (" " not in rest and looks_like_password(rest))
         if is_telling and len(rest) >= SHORTEST_PASSWORD and not _is_speech(verb, "sure", name, rest):
             return Login(line[: found.end()], rest, name.strip(_QUOTES))
     return None
@@ -95,7 +95,7 @@ def _further_on(line: str, is_known: IsAccount) -> Login | None:
 
 def may_be_password(line: str) -> bool:
     """For a line that follows a name, where a password would be typed by habit."""
-    is_prose = _READS_AS_PROSE.search(line) and not any(map(_looks_like_password, line.split()))
+    is_prose = _READS_AS_PROSE.search(line) and not any(map(looks_like_password, line.split()))
     return len(line) >= SHORTEST_PASSWORD and not is_prose
 
 
@@ -134,7 +134,7 @@ def _is_near(word: str, *verbs: str) -> bool:
 
 def _is_speech(verb: str, likeness: _Likeness, name: str, rest: str) -> bool:
     words = rest.split()
-    if any(map(_looks_like_password, (name, *words))):
+    if any(map(looks_like_password, (name, *words))):
         return False
     if rest and name[0] in _QUOTES and name[-1] in _QUOTES and likeness == "sure":
         return False
@@ -162,10 +162,10 @@ def _after_own_name(line: str, own_name: str) -> Login | None:
         return None
     # An account may be called by a verb, which is typed in lower case.
     is_signed = name == own_name != name.lower() and words[0].lower() not in _AFTER_A_NAME
-    if (len(words) == 1 and _looks_like_password(words[0])) or (is_signed and may_be_password(rest.strip())):
+    if (len(words) == 1 and looks_like_password(words[0])) or (is_signed and may_be_password(rest.strip())):
         return Login(line.removesuffix(rest.strip()), rest.strip(), name)
     return None
 
 
-def _looks_like_password(word: str) -> bool:
+def looks_like_password(word: str) -> bool:
     return len(word) >= 6 and _NOT_PROSE.search(word) is not None

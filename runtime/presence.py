@@ -1,6 +1,7 @@
 """Coming into the open town, being seen in it, and leaving it."""
 
 import json
+import time
 from collections.abc import Container, Iterator
 from itertools import count, islice
 from typing import Any
@@ -13,6 +14,7 @@ from typeclasses.accounts import Account, Guest
 from typeclasses.objects import Character, characters_in
 from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
+from world.jazz.rule_set import corpus_of
 from world.open_town.visit import Visit
 from world.town.store import Place
 
@@ -25,11 +27,11 @@ _FIRST_STEPS = (
 
 
 def company(player: Player, room: str) -> list[str]:
-    return [other.visit.player for other in _others(player, room) if other.visit]
+    return [other.visit.player for other in others(player, room) if other.visit]
 
 
 def is_alone(player: Player, room: str) -> bool:
-    return next(_others(player, room), None) is None
+    return next(others(player, room), None) is None
 
 
 def shown_name(player: Player) -> str:
@@ -39,11 +41,11 @@ def shown_name(player: Player) -> str:
 
 
 def shown_company(player: Player, room: str) -> list[str]:
-    names = [shown_name(other) for other in islice(_others(player, room), CROWD + 1)]
+    names = [shown_name(other) for other in islice(others(player, room), CROWD + 1)]
     return [*names[:CROWD], "and more"] if names[CROWD:] else names
 
 
-def _others(player: Player, room: str) -> Iterator[Player]:
+def others(player: Player, room: str) -> Iterator[Player]:
     return (other for other in present(player.server, room) if other is not player)
 
 
@@ -62,8 +64,8 @@ def lasting_account(player: Player) -> str | None:
 def announce(player: Player, text: str, room: str | None = None, *, in_passing: bool = False) -> None:
     """Tells the others in a room, by default the player's own. What is `in_passing` is lost in a crowd."""
     if player.visit:
-        others = _others(player, room or player.visit.town.room_of(player.visit.player))
-        hearers = list(islice(others, CROWD + 1 if in_passing else None))
+        near = others(player, room or player.visit.town.room_of(player.visit.player))
+        hearers = list(islice(near, CROWD + 1 if in_passing else None))
         if not (in_passing and len(hearers) > CROWD):
             notify(hearers, text)
 
@@ -91,7 +93,13 @@ def enter(player: Player, account: Any, admin_stamp: str | None = None) -> None:
 
 def begin_visit(player: Player, name: str) -> Visit:
     server = player.server
-    player.visit = Visit(server.town, name, server.secret, PlayersTown(server.town, name))
+    player.visit = Visit(
+        server.town,
+        name,
+        server.secret,
+        PlayersTown(server.town, name),
+        lambda: server.sources.once(corpus_of).kind,
+    )
     server.visitors[name] = player
     return player.visit
 
@@ -117,6 +125,9 @@ def arrive(player: Player, again: bool = False) -> None:
     assert player.visit
     name = player.visit.player
     player.tell(f"Welcome back, {name}.\n" if again else f"Welcome to Middleham, {name}. {_FIRST_STEPS}\n")
+    with if_it_can_be_saved(player.server):
+        if dawn := player.visit.come_back(int(time.time() // 3600)):
+            player.tell(f"{player.visit.narrate(dawn)}\n")
     look_around(player)
     announce(player, f"{shown_name(player)} comes into town.", in_passing=True)
 

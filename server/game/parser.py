@@ -25,11 +25,12 @@ def find_command(line: str, cmdset: Any, caller: Any, **options: Any) -> list[tu
     """The stock parser would also read `@look` and `look-2` as commands, which the classic rules do not."""
     word, rest = first_word(line)
     _, _, by_word, stock, no_match = _index_of(cmdset)
-    own = [(word, rest, one, len(word), 1.0, word) for one in by_word.get(word, ()) if one.access(caller)][
-        -1:
-    ]
+    own = [(word, rest, one, len(word), 1.0, word) for one in by_word.get(word, ()) if one.access(caller)]
+    del own[:-1]
     # The handler would come to it too, by a slower way. In an episode it takes nearly every line.
     fallback = [(CMD_NOMATCH, line, one, 0, 1.0, line) for one in no_match]
+    if own and no_match and hasattr(no_match[0], "is_middlehams") and no_match[0].takes_over(line, caller):
+        own = []
     if stock and cmdset.key != EPISODE_CMDSET:
         matches = cmdparser(line, stock, caller, **options)
         # Evennia lets `examine` stand for `@examine`, which must not hide the town's own verb.

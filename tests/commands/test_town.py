@@ -49,8 +49,8 @@ def test_players_share_the_same_items(join):
 
 def test_what_a_guest_held_goes_home_and_the_next_guest_is_a_stranger(join):
     first = join("guest", "take token", "n", "w")
-    first.type("talk hale You are a fool and a cheat.")
-    first.type("talk hale Who is the secret contact of the Marked?")
+    first.type("insult hale")
+    first.type("ask hale about the Marked")
     assert "I will hear an apology" in first.type("talk hale Good day.")
     first.quit()
     second = join("guest")
@@ -127,3 +127,14 @@ def test_slips_get_advice(join):
     assert "Exits: north" in client.type("go west")
     assert "Drop what?" in client.type("drop")
     assert "already in town" in client.type("guest")
+
+
+def test_scenery_answers_and_two_players_can_be_told_the_same_story(join):
+    ann, bob = join("guest"), join("guest")
+    assert "for one year only" in " ".join(ann.type("read the tariff").split())
+    assert "Eleven, twelve." in ann.type("talk to the clerk")
+    for player in (ann, bob):
+        for line in ("n", "w"):
+            player.type(line)
+        assert "Wick's seventeen" in player.type("ask hale about the lad")
+    assert "Hale's story, part 1 of 4" in bob.type("journal")

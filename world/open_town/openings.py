@@ -1,0 +1,78 @@
+"""What a player's errands and the stories give them to say to somebody, and what a meeting brings up."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from middleham.speech import Act
+from world.open_town.errand_kinds import open_tasks
+from world.open_town.lore import Named
+from world.open_town.stay import Stay
+from world.open_town.stories import tellings
+
+
+class OpenChoice(NamedTuple):
+    """`subject` is the key of the errand or the story's topic that it settles."""
+
+    subject: str
+    named: Named
+    make: Callable[[], None]
+
+
+def open_choices(stay: Stay, npc: str) -> dict[str, OpenChoice]:
+    if stay.game.mood(npc) == "shut":
+        return {}
+    matters = [(task.key, task) for task in open_tasks(stay)] + [(t.story.subject, t) for t in tellings(stay)]
+    return {
+        f"{subject}.{key}": OpenChoice(subject, named, partial(matter.choose, npc, key))
+        for subject, matter in matters
+        for key, named in matter.choices(npc).items()
+    }
+
+
+def choosing(stay: Stay, npc: str, subject: str | None = None) -> list[Act]:
+    """The open choices as acts: all, or those of one subject."""
+    return [
+        Act("choose", key) for key, one in open_choices(stay, npc).items() if subject in (None, one.subject)
+    ]
+
+
+def leads_to(stay: Stay, npc: str) -> list[Act]:
+    """The questions that the player has been sent here with, and a story that is ready to go on."""
+    subjects = [task.key for task in open_tasks(stay) if npc in task.unheard()]
+    for telling in tellings(stay):
+        is_ready = telling.npc == npc and telling.progress.layers and telling.need() == "nothing"
+        if is_ready or (telling.lead and telling.lead.source == npc):
+            subjects.append(telling.story.subject)
+    return [Act("ask", subject) for subject in subjects]
+
+
+def pressing(stay: Stay, npc: str) -> list[Act]:
+    """The choices of one matter, and the questions that bring up the others."""
+    subjects = _undecided(stay, npc)
+    choices = choosing(stay, npc, subjects[0]) if subjects else []
+    return [*choices, *(Act("ask", subject) for subject in subjects[1:]), *leads_to(stay, npc)]
+
+
+def meet(stay: Stay, npc: str) -> None:
+    """The player has walked in."""
+    if stay.game.mood(npc) != "shut":
+        stay.bring_up_remark(npc)
+        raise_next_matter(stay, npc)
+
+
+def raise_next_matter(stay: Stay, npc: str) -> None:
+    first = next(iter(_undecided(stay, npc)), None)
+    for task in open_tasks(stay):
+        if task.key == first or not task.choices(npc):
+            task.meet(npc)
+    for telling in tellings(stay):
+        if telling.story.subject == first:
+            stay.show(telling.next_step())
+    stay.prompt(npc, *pressing(stay, npc))
+
+
+def _undecided(stay: Stay, npc: str) -> list[str]:
+    """The subjects with a choice open. Somebody who is after a secret asks for that first."""
+    subjects = dict.fromkeys(choice.subject for choice in open_choices(stay, npc).values())
+    return sorted(subjects, key=lambda subject: not subject.startswith("secret."))
