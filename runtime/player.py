@@ -48,6 +48,7 @@ class Player:
         self.agent_name: str | None = None
         self.is_owner = False
         self.visit: Visit | None = None
+        self.character_id = 0
         self.conversation = Conversation()
         self.table: Table[Player] | None = None
         self.episode: Episode | None = None

@@ -11,7 +11,7 @@ from django.db import transaction
 from runtime.database_failures import if_it_can_be_saved
 from runtime.player import Player, Server, notify
 from typeclasses.accounts import Account, Guest
-from typeclasses.objects import Character, characters_in
+from typeclasses.objects import Character, character_ids_in
 from typeclasses.players_town import PlayersTown
 from world.intrigue.prose import describe_scene
 from world.jazz.rule_set import corpus_of
@@ -51,8 +51,7 @@ def others(player: Player, room: str) -> Iterator[Player]:
 
 def present(server: Server, room: str) -> Iterator[Player]:
     """The players who can see and be seen in a room. Those in an episode are elsewhere."""
-    for body in characters_in(server.town.rooms[room]):
-        other = server.visitors.get(body.db_key)
+    for other in map(server.by_character.get, character_ids_in(server.town.rooms[room])):
         if other and (not other.episode or other.episode.on_stage):
             yield other
 
@@ -100,7 +99,8 @@ def begin_visit(player: Player, name: str) -> Visit:
         PlayersTown(server.town, name),
         lambda: server.sources.once(corpus_of).kind,
     )
-    server.visitors[name] = player
+    player.character_id = server.town.character(name).id
+    server.visitors[name] = server.by_character[player.character_id] = player
     return player.visit
 
 
@@ -141,7 +141,7 @@ def leave(player: Player) -> None:
             if isinstance(player.session.account, Guest) and name not in player.server.tokens.by_account:
                 player.server.town.clear(Place("player", name))
         player.visit = None
-        del player.server.visitors[name]
+        del player.server.visitors[name], player.server.by_character[player.character_id]
 
 
 def free_guest(server: Server) -> Any:

@@ -57,6 +57,8 @@ class ServerState(Generic[PlayerT]):
     admins: Admins
     era: int
     visitors: dict[str, PlayerT] = field(default_factory=dict)
+    # The same players, by their characters' ids.
+    by_character: dict[int, PlayerT] = field(default_factory=dict)
     tables: dict[str, Table[PlayerT]] = field(default_factory=dict)
     pages: dict[PlayerT, None] = field(default_factory=dict)
     # When each of the town's things that is not in its place was first missed.

@@ -1,10 +1,8 @@
 """The things that the open town is made of. Evennia's hooks and locks on them work as usual."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.db import connection
-from evennia.objects.models import ObjectDB
 from evennia.objects.objects import DefaultCharacter, DefaultExit, DefaultObject, DefaultRoom
 
 from typeclasses.command_sets import CommandGiver, any_commands_near
@@ -20,11 +18,9 @@ def shipped_tags(thing: Any) -> list[tuple[str, str]]:
     return [(key, category) for key, category in tags if (category or "").startswith(SHIPPED)]
 
 
-def characters_in(room: Any) -> Iterator[Any]:
-    """One at a time. `contents_get` lists a whole crowd, though most lines need only its first few."""
-    cache = room.contents_cache
-    for number in tuple(cache._typecache["character"]):
-        yield cache._idcache.get(number) or ObjectDB.objects.get(id=number)
+def character_ids_in(room: Any) -> tuple[int, ...]:
+    """`contents_get` fetches a whole crowd, though most lines need only its first few."""
+    return tuple(room.contents_cache._typecache["character"])
 
 
 class Lasting:

@@ -90,11 +90,11 @@ def a_walk_is_stored_by_one_plain_statement(session):
 
 @check
 def a_rooms_characters_are_those_that_evennia_lists(session):
-    from typeclasses.objects import characters_in
+    from typeclasses.objects import character_ids_in
 
     room = session.puppet.location
-    assert list(characters_in(room)) == room.contents_get(content_type="character")
-    assert session.puppet in characters_in(room)
+    assert character_ids_in(room) == tuple(one.id for one in room.contents_get(content_type="character"))
+    assert session.puppet.id in character_ids_in(room)
 
 
 @check
