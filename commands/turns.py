@@ -7,6 +7,7 @@ from runtime.database_failures import whole_or_not_at_all
 from runtime.player import Player
 from runtime.restocking import restock
 from world.intrigue.events import Addressed
+from world.open_town.events import ToldOfDays
 from world.open_town.name_suggestions import did_you_mean
 from world.open_town.onlookers import witnessed
 from world.open_town.visit import Blocked
@@ -36,6 +37,8 @@ def play_turns(player: Player, turns: Iterable[Turn], *, aloud: bool = False) ->
             player.tell(visit.narrate(events, presence.shown_company(player, here)))
             if guess := did_you_mean(visit.game, events[0]):
                 player.tell(guess)
+            if ToldOfDays() in events and not presence.lasting_account(player):
+                player.tell("A guest's progress is not kept. To keep yours, type create NAME PASSWORD.")
             happened += events
             news += (
                 (room, text, isinstance(event, Moved))

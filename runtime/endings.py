@@ -4,6 +4,7 @@ from middleham.records import Seat
 from runtime import presence, watchers
 from runtime.player import Episode, Player, Server
 from runtime.replies import pass_on, seat_view
+from world.open_town.club import club
 
 
 def finish(server: Server, episode: Episode) -> None:
@@ -31,6 +32,9 @@ def _send_record(player: Player, episode: Episode, record: str) -> None:
     if has_page and player.session.protocol_key == "websocket":
         player.add_state(replay=f"/replays/{episode.name}")
     player.add_state(record=record)
+    if episode.on_stage and episode.recording.over:
+        result = episode.game.results()[player.seat]
+        player.tell(club().verdict(result["success"], result["scores"]["jaccard"]))
     see_off(player, episode)
 
 

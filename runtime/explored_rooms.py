@@ -23,5 +23,5 @@ def explored(player: Player) -> RoomMap:
     if player.visit:
         town, name = player.server.town, player.visit.player
         scenes = {key: player.visit.town.scene(key) for key in town.rooms}
-        return RoomMap(scenes, _rooms_seen(town.character(name)), town.room_of(name))
+        return RoomMap(scenes, _rooms_seen(town.character(name)), town.room_of(name), winding=True)
     return RoomMap({}, set(), None)

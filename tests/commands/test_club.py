@@ -41,7 +41,7 @@ def test_a_chord_at_a_time_with_a_slip_while_others_listen(join, town):
     listener.type("say Go on!")
     assert "Go on!" in player.type("play A#4 B♭5 | rest")
     result = player.type("0 4 7")
-    for words in ("Tune:", "Overlap", "likeliest", "Objective "):
+    for words in ("Tune:", "Overlap", "likeliest", "Objective ", "Odile says"):
         assert words in result
     heard = listener.type("look")
     assert "takes it out" in heard

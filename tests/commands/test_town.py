@@ -4,7 +4,6 @@ import pytest
 
 from world.classic.loading import middleham
 from world.intrigue.loading import middleham_scenario
-from world.open_town.visit import GIFT_TURNS
 
 
 def name_of(client):
@@ -77,7 +76,7 @@ def test_a_guest_makes_an_account_in_place_and_keeps_the_days_plot(join):
     assert "You put down the old map" in [client.type(line) for line in ("e", "s", "drop map")][-1]
 
 
-def test_an_errand_can_be_run_and_its_item_finds_its_way_home(join):
+def test_an_errand_can_be_run_and_its_item_stays_with_its_owner(join):
     client = join("guest", "go tavern", "go tavern", "talk hale Is there anything I can do?")
     name = re.search(r"I have lost the ([a-z ]+)\.", client.last)[1]
     home = next(middleham().rooms[item.room].name for item in middleham().items.values() if item.name == name)
@@ -94,7 +93,6 @@ def test_an_errand_can_be_run_and_its_item_finds_its_way_home(join):
     walk("hale")
     assert "You kept your word" in client.type(f"give {name}")
     assert name not in walk(home)
-    assert name in [client.type("look") for _ in range(GIFT_TURNS)][-1]
 
 
 @pytest.mark.parametrize(

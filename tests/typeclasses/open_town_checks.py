@@ -11,7 +11,7 @@ from middleham.signals import INTRIGUE_ACTS, Meaning
 from middleham.speech import Act
 from tests.world import town_contract
 from world.intrigue.events import AskedFor, DayBroke, PromiseKept
-from world.open_town.visit import DAY_TURNS, GIFT_TURNS, Blocked, Visit
+from world.open_town.visit import DAY_TURNS, Blocked, Visit
 from world.town.events import Took
 from world.town.store import Place
 
@@ -26,15 +26,15 @@ def run_errand(visit, npc="keeper"):
     return item
 
 
-def check_a_gift_goes_home_after_its_givers_turns(town):
+def check_a_gift_goes_home_when_its_givers_day_ends(town):
     ann, bob = (Visit(town, name, "secret") for name in ("Ann", "Bob"))
     item = run_errand(ann)
     ann.play(Action("give", item, "hale"), None, {})
-    for _ in range(GIFT_TURNS - 1):
+    for _ in range(DAY_TURNS):
         ann.play(Action("look"), None, {})
-        bob.play(Action("look"), None, {})
+        bob.play(Action("wait"), None, {})
     assert town.items_at(Place("npc", "keeper")) == [item]
-    ann.play(Action("look"), None, {})
+    ann.play(Action("wait"), None, {})
     assert item in town.items_at(Place("room", town.content.items[item].room))
 
 

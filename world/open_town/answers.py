@@ -52,10 +52,15 @@ def hear_more(stay: Stay, npc: str, last: str | None) -> None:
     """`last` is the subject that was last spoken of."""
     matter, story = stay.lore.subjects.get(last or ""), stay.lore.stories.get(npc)
     task = next((task for task in todays_tasks(stay) if task.key == last), None)
+    thing = stay.lore.things.get(last or "")
+    lines = (matter.answers.get(npc) or matter.answers.get(ANYONE, [])) if matter else []
+    more = thing.more if thing else task.errand.more if task and npc == task.errand.giver else []
+    if stay.say_more(npc, last or "", more):
+        return
     if task and task.state == "open" and npc == task.errand.giver:
         stay.reply(npc, "no_more")
         stay.show(task.next_step())
-    elif task or (matter and stay.game.affairs.count(npc, f"told {last}") < len(matter.answers.get(npc, ()))):
+    elif task or stay.game.affairs.count(npc, f"told {last}") < len(lines):
         ask(stay, npc, last)
     elif story and last in (None, "who", "how", "mind", story.subject):
         ask(stay, npc, story.subject)
@@ -148,7 +153,7 @@ def _about_matter(stay: Stay, npc: str, key: str) -> None:
         if matter.daily and times:
             stay.say(npc, "That is all for today. Ask me tomorrow.")
         else:
-            stay.say(npc, lines[(stay.memory.day if matter.daily else times) % len(lines)])
+            stay.say(npc, lines[(stay.memory.day if matter.daily else times) % len(lines)], "answer")
     elif key not in ("who", "here", "me", "errand", "neighbours", "mind", "advice"):
         owner = next((telling.npc for telling in tellings(stay) if telling.story.subject == key), None)
         if owner:

@@ -9,6 +9,7 @@ from world.town.content import Prose, Table
 
 CLUB = "jazz_club"
 BANDLEADER = "bandleader"
+_NEAR_OVERLAP = 0.4
 
 
 class Tonight(Table):
@@ -17,6 +18,14 @@ class Tonight(Table):
     omnibook: Prose
     house: Prose
     own: Prose
+
+
+class Verdicts(Table):
+    """The bandleader's word on a finished chart."""
+
+    held_own: Prose
+    near: Prose
+    far: Prose
 
 
 class Club(Table):
@@ -28,10 +37,16 @@ class Club(Table):
     explanation: Prose
     commands: str
     tonight: Tonight
+    verdicts: Verdicts
     bandleader: Person
 
     def explanation_with(self, corpus_kind: str) -> str:
         return f"{self.explanation} {getattr(self.tonight, corpus_kind)}"
+
+    def verdict(self, held_own: bool, overlap: float) -> str:
+        words = self.verdicts
+        said = words.held_own if held_own else words.near if overlap >= _NEAR_OVERLAP else words.far
+        return f'{self.bandleader.called} says, "{said}"'
 
     def added_to(self, town: Scenario) -> Scenario:
         above = town.rooms[self.under]

@@ -114,7 +114,12 @@ class Inquiry(Task[lore.Inquiry]):
     """No one clue settles it, and the answer is given once."""
 
     def next_step(self) -> str:
-        steps = [self.stay.how_to_consult(source, self.errand.name) for source in self.unheard()]
+        # The thing to examine would give the answer away, so it is named only when nobody is left to ask.
+        stay, scenario, unheard = self.stay, self.stay.game.scenario, self.unheard()
+        people = [source for source in unheard if source in scenario.people]
+        steps = [stay.how_to_consult(source, self.errand.name) for source in people or unheard]
+        rooms = [at for source in unheard if (at := source.partition(".")[0]) in scenario.rooms]
+        steps += [f"look about {scenario.at(room)}" for room in rooms if people]
         report = f"your answer to {self.stay.who_and_where(self.errand.giver)}."
         return f"You could {'; or '.join(steps)}. Then take {report}" if steps else f"Take {report}"
 

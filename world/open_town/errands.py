@@ -41,8 +41,9 @@ def offer(stay: Stay, npc: str) -> None:
     else:
         again = work.state == "offered" and stay.memory.question == Question(npc, "errand")
         work.progress.state = "offered"
-        pitch = "" if again else f"{work.errand.asking} "
-        stay.say(npc, f"{pitch}You would have {turns_in_words(work.errand.turns)}. Have I your word?")
+        if not again:
+            stay.say(npc, work.errand.asking, "pitch")
+        stay.say(npc, f"You would have {turns_in_words(work.errand.turns)}. Have I your word?", "terms")
         game.shift_once(npc, "offer")
         stay.memory.question = Question(npc, "errand")
 

@@ -10,7 +10,15 @@ from world.town.events import Event
 
 @dataclass(frozen=True, slots=True)
 class Spoke(Said):
+    """`occasion` is the reply's name, or the part that it plays in a speech, such as "aside"."""
+
     text: str
+    occasion: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class ToldOfDays(Event):
+    """The player has learned, for the first time, that something must wait for another day."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from world.intrigue.wording import turns_in_words
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.errands import REFUSED_LOST_THING
 from world.open_town.stay import Stay
-from world.open_town.stories import tellings
+from world.open_town.stories import HOW_DAYS_PASS, tellings
 
 
 class _Errand(NamedTuple):
@@ -35,6 +35,7 @@ def journal(stay: Stay) -> str:
             *(lines or ["You have no errand. Offer one of the townsfolk your help."]),
             *(f"Yesterday: {line}" for line in stay.memory.yesterday),
             *stories,
+            *[HOW_DAYS_PASS] * any(telling.need() == "days" for telling in tellings(stay)),
             *(told or ["You have been told nothing worth noting yet."] * (not lines and not stories)),
         ]
     )

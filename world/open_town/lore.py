@@ -22,7 +22,7 @@ Lines = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
 Reply = Literal[
     "opening", "greet", "farewell", "introduce", "thank", "praise", "sympathise", "confide", "joke", "order",
     "remark", "agree", "decline", "accuse", "unknown", "no_more", "sore", "secret", "later", "rebuffed",
-    "no_wrong",
+    "no_wrong", "heard_well", "grateful", "found",
 ]  # fmt: skip
 
 
@@ -35,10 +35,14 @@ class Named(Table):
 
 
 class Matter(Named):
-    """A question or a topic, with each person's answer. A `daily` one has another answer each day."""
+    """A question or a topic, with each person's answer. A `daily` one has another answer each day.
+
+    One that `follows` an errand, or a story's part such as `keeper.2`, is no subject until that is heard.
+    """
 
     kind: Literal["question", "topic"] = "topic"
     daily: bool = False
+    follows: str | None = None
     answers: dict[str, Lines] = Field(default_factory=dict)
 
 
@@ -59,6 +63,8 @@ class Locale(Table):
 class Scenery(Table):
     """`talk` is its answer to speech, `said` what is said of it, and `way` the exit that it leads to."""
 
+    name: Text | None = None
+    more: list[Text] = Field(default_factory=list)
     words: list[Text] = Field(default_factory=list)
     text: Text
     use: Text | None = None
@@ -81,13 +87,18 @@ class Lead(Table):
 
 
 class Layer(Table):
-    """`days` must have passed since the layer before. `note` is its line in the journal."""
+    """`days` must have passed since the layer before. `note` is its line in the journal.
+
+    `reaction` greets the news of its lead, and `more` is said while the next layer has to wait.
+    """
 
     trust: Level = 0
     days: Annotated[int, Field(ge=0, le=30)] = 0
     text: Text
     note: Text
     lead: Lead | None = None
+    reaction: Text | None = None
+    more: list[Text] = Field(default_factory=list)
 
 
 class StoryChoice(Choice):
@@ -110,6 +121,7 @@ class Story(Table):
 class Errand(Named):
     giver: str
     asking: Text
+    more: list[Text] = Field(default_factory=list)
     turns: Annotated[int, Field(ge=15, le=200)] = 90
 
 

@@ -57,7 +57,11 @@ def _unknown(key: str, kind: str, names: Iterable[str], known: Collection[str]) 
 def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     speakers, taken = [*town.people, ANYONE], {*town.people, *town.items, *town.topics, *town.rooms}
     yield from ((f"subjects.{key}", MISSING) for key in RULED_QUESTIONS if key not in lore.subjects)
+    heard = [f"{npc}.{part + 1}" for npc, story in lore.stories.items() for part in range(len(story.layers))]
+    heard += [f"{kind}.{key}" for kind, errands in lore.errands.by_kind().items() for key in errands]
     for key, matter in lore.subjects.items():
+        follows = filter(None, [matter.follows])
+        yield from _unknown(f"subjects.{key}.follows", "errand or part of a story", follows, heard)
         yield from _unknown(f"subjects.{key}.answers", "person", matter.answers, speakers)
         if key in taken or "." in key:
             yield f"subjects.{key}", "it needs a key with no dot that no person, item, topic or room has"
@@ -91,6 +95,8 @@ def _in_stories(lore: Lore, town: Scenario) -> Iterator[Mistake]:
         for number, layer in enumerate(story.layers):
             leads = [layer.lead.source] if layer.lead else []
             yield from _unknown(f"{at}.layers.{number}.lead.source", "person or scenery", leads, sources)
+            if leads and not layer.reaction:
+                yield f"{at}.layers.{number}.reaction", MISSING
             if npc in leads or (leads and layer is story.layers[-1]):
                 yield f"{at}.layers.{number}.lead", "a lead goes to somebody else, and before the last layer"
         for key, choice in story.choices.items():

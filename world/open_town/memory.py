@@ -28,6 +28,7 @@ class StoryProgress:
     layers: int = 0
     day: int = 0
     followed_lead: bool = False
+    reported: bool = False
     choice: str = ""
     ended: bool = False
 
@@ -70,6 +71,7 @@ class Memory:
     stories: dict[str, StoryProgress] = field(default_factory=dict)
     remarks: list[Remark] = field(default_factory=list)
     question: Question | None = None
+    knows_of_days: bool = False
 
     def to_json(self) -> str:
         return _ADAPTER.dump_json(self).decode()

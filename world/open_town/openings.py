@@ -1,11 +1,11 @@
 """What a player's errands and the stories give them to say to somebody, and what a meeting brings up."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from middleham.speech import Act
-from world.open_town.errand_kinds import open_tasks
+from world.open_town.errand_kinds import Inquiry, open_tasks
 from world.open_town.lore import Named
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
@@ -42,16 +42,42 @@ def leads_to(stay: Stay, npc: str) -> list[Act]:
     subjects = [task.key for task in open_tasks(stay) if npc in task.unheard()]
     for telling in tellings(stay):
         is_ready = telling.npc == npc and telling.progress.layers and telling.need() == "nothing"
-        if is_ready or (telling.lead and telling.lead.source == npc):
+        if (
+            is_ready
+            or (telling.npc == npc and telling.has_news)
+            or (telling.lead and telling.lead.source == npc)
+        ):
             subjects.append(telling.story.subject)
     return [Act("ask", subject) for subject in subjects]
+
+
+def with_news(stay: Stay, npc: str, acts: Sequence[Act]) -> Sequence[Act]:
+    """Whoever comes back from a story's lead and speaks of it, or just states something, brings the news."""
+    telling = next((one for one in tellings(stay) if one.npc == npc and one.has_news), None)
+    if not telling:
+        return acts
+    subject, lead = telling.story.subject, telling.story.layers[telling.progress.layers - 1].lead
+    own = [key for key, matter in stay.lore.subjects.items() if (matter.follows or "").startswith(f"{npc}.")]
+    of_it = {subject, *own, *([lead.source] if lead else [])}
+
+    def is_news(act: Act) -> bool:
+        if act.about is None:
+            return act.kind in ("remark", "claim", "confide") and not stay.memory.question
+        # To ask after the neighbour who was the lead may be only that.
+        is_after_person = act.about in stay.game.scenario.people and act.kind in ("ask", "locate", "request")
+        return act.about in of_it and not is_after_person and act.kind not in ("insult", "bribe", "apologise")
+
+    return [Act("ask", subject) if is_news(act) else act for act in acts]
 
 
 def pressing(stay: Stay, npc: str) -> list[Act]:
     """The choices of one matter, and the questions that bring up the others."""
     subjects = _undecided(stay, npc)
-    choices = choosing(stay, npc, subjects[0]) if subjects else []
-    return [*choices, *(Act("ask", subject) for subject in subjects[1:]), *leads_to(stay, npc)]
+    # A list of suspects would do the player's thinking, so it waits until it is asked for.
+    unsolved = [task.key for task in open_tasks(stay) if isinstance(task, Inquiry) and task.unheard()]
+    choices = choosing(stay, npc, subjects[0]) if subjects and subjects[0] not in unsolved else []
+    others = subjects[1:] if choices else subjects
+    return [*choices, *(Act("ask", subject) for subject in others), *leads_to(stay, npc)]
 
 
 def meet(stay: Stay, npc: str) -> None:

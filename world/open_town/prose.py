@@ -10,6 +10,7 @@ from world.open_town.club import club
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.events import ExplainedGame, Noticed, Prompted, Spoke
 from world.open_town.openings import open_choices
+from world.open_town.phrasing import occasion_of
 from world.open_town.stay import Stay
 from world.town.events import Event, Moved, StandingChanged
 
@@ -25,7 +26,9 @@ def narrate(
     for speaker, run in groupby(told, lambda event: event.npc if isinstance(event, Said) else None):
         if speaker:
             said = [event for event in run if isinstance(event, Said)]
-            lines.append(f'{stay.called(speaker)} says, "{speech(stay, said, corpus_kind)}"')
+            for number, part in enumerate(_paragraphs(said)):
+                verb = "adds" if number else "says"
+                lines.append(f'{stay.called(speaker)} {verb}, "{speech(stay, part, corpus_kind)}"')
             lines += [club().commands] * any(isinstance(event, ExplainedGame) for event in said)
             continue
         for event in run:
@@ -34,13 +37,30 @@ def narrate(
             else:
                 lines.append(prose.narrate(game, [event, *(headings * isinstance(event, Moved))], players))
     if changes:
-        lines.append(prose.narrate(game, changes))
+        text = prose.narrate(game, changes)
+        for npc in game.company if any(isinstance(event, Moved) for event in events) else ():
+            # The room's text has just shown their manner.
+            manner = getattr(game.scenario.people[npc].moods, game.mood(npc))
+            text = text.replace(f" {stay.called(npc)} {manner}", "")
+        lines.append(text)
     prompts = [(event.npc, act) for event in events if isinstance(event, Prompted) for act in event.acts]
     if typed := list(dict.fromkeys(filter(None, (line_for(stay, npc, act) for npc, act in prompts)))):
         lines.append(
             "Type yes or no." if typed == ["yes", "no"] else "\n  ".join(["You could type:", *typed])
         )
     return "\n".join(filter(None, lines))
+
+
+def _paragraphs(said: Sequence[Said]) -> list[list[Said]]:
+    """An aside, an errand's offer, its question and a second answer each begin a line of their own."""
+    parts: list[list[Said]] = []
+    for event in said:
+        occasion, so_far = occasion_of(event), {occasion_of(one) for one in parts[-1]} if parts else set()
+        is_apart = occasion in ("aside", "pitch", "terms") or so_far & {"aside", "charge"}
+        if not parts or is_apart or (occasion == "answer" and occasion in so_far):
+            parts.append([])
+        parts[-1].append(event)
+    return parts
 
 
 def speech(stay: Stay, said: Sequence[Said], corpus_kind: Callable[[], str]) -> str:

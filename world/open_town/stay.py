@@ -1,5 +1,6 @@
 """One player's state in the open town: what every rule reads, and the few ways in which rules change it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from middleham.speech import Act
@@ -41,12 +42,21 @@ class Stay:
     def is_cold(self, npc: str) -> bool:
         return self.game.mood(npc) in ("wary", "shut")
 
-    def say(self, npc: str, text: str) -> None:
-        self.game.emit(Spoke(npc, text))
+    def say(self, npc: str, text: str, occasion: str = "") -> None:
+        self.game.emit(Spoke(npc, text, occasion))
 
-    def reply(self, npc: str, reply: Reply) -> None:
+    def reply(self, npc: str, reply: Reply, name: str = "") -> None:
+        """`name` stands for NAME in the line."""
         lines = self.lore.replies(npc, reply)
-        self.say(npc, lines[(self.memory.day + self.game.affairs.tally(npc, f"said {reply}")) % len(lines)])
+        line = lines[(self.memory.day + self.game.affairs.tally(npc, f"said {reply}")) % len(lines)]
+        self.say(npc, line.replace("NAME", name), reply)
+
+    def say_more(self, npc: str, subject: str, lines: Sequence[str]) -> bool:
+        """Says the next of these lines, and gives whether one was left today."""
+        if self.game.affairs.count(npc, f"more of {subject}") >= len(lines):
+            return False
+        self.say(npc, lines[self.game.affairs.tally(npc, f"more of {subject}")], "answer")
+        return True
 
     def show(self, text: str) -> None:
         self.game.emit(Noticed(text))
@@ -69,7 +79,7 @@ class Stay:
         remark = next((remark for remark in self.memory.remarks if remark.npc == npc), None)
         if remark and self.game.mood(npc) != "shut":
             self.memory.remarks.remove(remark)
-            self.say(npc, remark.text)
+            self.say(npc, remark.text, "charge" if remark.of_a_lie else "aside")
             if remark.of_a_lie:
                 self.game.commit(npc, "lie")
                 self.game.affairs.deeds[-1].aired.append(npc)

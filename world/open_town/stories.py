@@ -6,12 +6,16 @@ from typing import Literal
 
 from middleham.speech import Act
 from world.intrigue import confidences
-from world.open_town.events import LayerOpened
+from world.open_town.events import LayerOpened, ToldOfDays
 from world.open_town.lore import Lead, Story, StoryChoice
 from world.open_town.memory import StoryProgress
 from world.open_town.stay import Stay
 
 Need = Literal["nothing", "lead", "amends", "trust", "days", "choice", "over"]
+HOW_DAYS_PASS = (
+    "Days here are not real ones. A day is about a hundred of your turns, and ends on a walk or a wait "
+    "once no errand is open."
+)
 
 
 @dataclass
@@ -41,6 +45,11 @@ class Telling:
         return told[-1].lead if told and not self.progress.followed_lead else None
 
     @property
+    def has_news(self) -> bool:
+        """Whether the player has followed a lead, and has yet to say what they found."""
+        return self.progress.followed_lead and not self.progress.reported
+
+    @property
     def days_to_wait(self) -> int:
         layer = next(iter(self.story.layers[self.progress.layers :]), None)
         return self.progress.day + (layer.days if layer else self.story.ending_days) - self.stay.memory.day
@@ -62,6 +71,8 @@ class Telling:
 
     def next_step(self) -> str:
         called, days = self.stay.called(self.npc), self.days_to_wait
+        if self.has_news:
+            return f"Take what you have learned to {self.stay.who_and_where(self.npc)}."
         lead = self.stay.how_to_consult(self.lead.source, self.name) if self.lead else ""
         return {
             "nothing": f"{called} has more to tell of {self.name}.",
@@ -77,30 +88,50 @@ class Telling:
         """The next part, or why it has to wait."""
         stay, npc, need = self.stay, self.npc, self.need()
         told = self.story.layers[: self.progress.layers]
+        reaction = told[-1].reaction if self.has_news else None
+        if reaction:
+            self.progress.reported = True
+            stay.say(npc, reaction)
         if need == "nothing":
             self._go_on()
         elif need == "over" and self.chosen:
             stay.say(npc, self.chosen.ending)
         elif need == "choice":
             stay.say(npc, told[-1].text)
-        elif need in ("trust", "amends"):
-            stay.say(npc, stay.game.scenario.people[npc].voice.withheld)
-            if need == "trust" and not stay.game.affairs.tally(npc, "hinted"):
-                confidences.hint(stay.game, npc)
-        else:
-            stay.reply(npc, "later")
+        elif not reaction:
+            self._put_off(need)
         if self.need() != "choice":
-            stay.show(self.next_step())
+            self._show_step()
         if need == "amends":
             stay.prompt(npc, Act("apologise"))
         elif self.need() == "nothing":
             stay.prompt(npc, Act("ask", self.story.subject))
 
+    def _put_off(self, need: Need) -> None:
+        stay, npc, part = self.stay, self.npc, self.progress.layers
+        more = self.story.layers[part - 1].more if part and need != "amends" else []
+        if stay.say_more(npc, f"part {part}", more):
+            return
+        if need in ("trust", "amends"):
+            stay.say(npc, stay.game.scenario.people[npc].voice.withheld)
+            if need == "trust" and not stay.game.affairs.tally(npc, "hinted"):
+                confidences.hint(stay.game, npc)
+        else:
+            stay.reply(npc, "later")
+
+    def _show_step(self, before: str = "") -> None:
+        stay = self.stay
+        stay.show(before + self.next_step())
+        if not stay.memory.knows_of_days and self.need() == "days":
+            stay.memory.knows_of_days = True
+            stay.show(HOW_DAYS_PASS)
+            stay.game.emit(ToldOfDays())
+
     def follow_lead(self, source: str) -> bool:
         """Whether this person or scenery had something to add."""
         if not (lead := self.lead) or lead.source != source:
             return False
-        self.progress.followed_lead = True
+        self.progress.followed_lead, self.progress.reported = True, False
         if source in self.stay.game.scenario.people:
             self.stay.say(source, lead.text)
         else:
@@ -119,7 +150,7 @@ class Telling:
             stay.shift_trust(other, change)
         for other, remark in chosen.remarks.items():
             stay.remark_later(other, remark)
-        stay.show(f"The town will remember this. {self.next_step()}")
+        self._show_step("The town will remember this. ")
 
     def _go_on(self) -> None:
         stay = self.stay

@@ -9,7 +9,7 @@ from middleham.text import folded_words
 from world.open_town import errands
 from world.open_town.club import BANDLEADER
 from world.open_town.errand_kinds import todays_tasks
-from world.open_town.lore import Named, scenery_name
+from world.open_town.lore import ANYONE, Matter, Named, scenery_name
 from world.open_town.openings import choosing, leads_to, open_choices
 from world.open_town.scenery import scenery_here
 from world.open_town.stay import Stay
@@ -28,7 +28,9 @@ _DEEDS = {
 def lasting_subjects(stay: Stay) -> dict[str, Subject]:
     """Those that change only when an admin builds. A word belongs to the most particular one that has it."""
     scenario, lore = stay.game.scenario, stay.lore
-    subjects = {key: _subject(matter.kind, matter) for key, matter in lore.subjects.items()}
+    subjects = {
+        key: _subject(matter.kind, matter) for key, matter in lore.subjects.items() if not matter.follows
+    }
     for key, person in scenario.people.items():
         subjects[key] = Subject("person", person.name, (person.called, *person.aliases))
     for key, item in scenario.items.items():
@@ -46,13 +48,26 @@ def lasting_subjects(stay: Stay) -> dict[str, Subject]:
 def subjects_now(stay: Stay, npc: str, lasting: Mapping[str, Subject]) -> dict[str, Subject]:
     subjects = dict(lasting)
     subjects |= {task.key: _subject("topic", task.errand) for task in todays_tasks(stay) if task.state}
+    subjects |= {key: _subject(matter.kind, matter) for key, matter in _follow_ups(stay, npc).items()}
     taken = _phrases(subjects.values())
     for key, thing in scenery_here(stay).items():
         if words := tuple(word for word in (scenery_name(key), *thing.words) if _bare(word) not in taken):
-            subjects[key] = Subject("scenery", f"the {words[0]}", words)
+            subjects[key] = Subject("scenery", thing.name or f"the {words[0]}", words)
     kinds = {deed.kind for deed in stay.game.affairs.grudges(npc)}
     subjects |= {f"deed.{kind}": deed for kind, deed in _DEEDS.items() if kind in kinds}
     return subjects | {key: _subject("choice", one.named) for key, one in open_choices(stay, npc).items()}
+
+
+def _follow_ups(stay: Stay, npc: str) -> dict[str, Matter]:
+    """What an errand or a story has raised, and this person can answer."""
+    memory = stay.memory
+    heard = {f"{teller}.{part + 1}" for teller, one in memory.stories.items() for part in range(one.layers)}
+    heard.update(memory.errands)
+    return {
+        key: matter
+        for key, matter in stay.lore.subjects.items()
+        if matter.follows in heard and (npc in matter.answers or ANYONE in matter.answers)
+    }
 
 
 def mentioned_in(text: str, subjects: Mapping[str, Subject]) -> list[str]:
@@ -70,7 +85,7 @@ def learn(stay: Stay, text: str) -> None:
     """Notes each topic that the player has just heard or read the name of."""
     spaced, known = f" {' '.join(folded_words(text))} ", stay.memory.known
     for key, matter in stay.lore.subjects.items():
-        if matter.kind == "topic" and f" {_bare(matter.name)} " in spaced:
+        if matter.kind == "topic" and not matter.follows and f" {_bare(matter.name)} " in spaced:
             known[:] = [*(other for other in known if other != key), key]
 
 

@@ -1,7 +1,7 @@
 """The rules of the open town: intrigue with no end and no score, other players, and days that come round."""
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from middleham.actions import Action
@@ -9,11 +9,11 @@ from middleham.signals import Meaning, Signal
 from middleham.speech import Act, Context, Subject
 from world.intrigue import briefing, rules, time
 from world.intrigue.errands import EXTRA_TURNS
-from world.intrigue.events import Addressed, DayBroke, Said
+from world.intrigue.events import Addressed, DayBroke, PromiseKept, Said, Waited
 from world.intrigue.game import Game
 from world.intrigue.names import items_named, people_named
 from world.intrigue.plot import Plot, Role, draw_town
-from world.open_town import conversation, errands, harm, openings, prose, scenery, subjects
+from world.open_town import conversation, errands, harm, openings, phrasing, prose, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
 from world.open_town.club import BANDLEADER, club
 from world.open_town.errand_kinds import Task, open_tasks
@@ -26,10 +26,10 @@ from world.open_town.stay import Stay
 from world.town.events import Event, Gave, HandedOver, Refused
 from world.town.store import Place
 
-GIFT_TURNS = 20
 DAY_TURNS = 100
 # A day waits for an errand to be finished, but all that is remembered of a day grows while it lasts.
 LONGEST_DAY_TURNS = 300
+_LONGEST_TALK_TURNS = 400
 NIGHT_HOURS = 12
 _DEEDS_KEPT = 12
 
@@ -68,7 +68,7 @@ class Visit:
         self._secret = secret
         self._corpus_kind = corpus_kind
         self._memory = Memory.from_json(town.memory(player))
-        self._gifts: dict[str, tuple[str, int]] = {}
+        self._gifts: dict[str, str] = {}
         self._exchanges: dict[str, _Exchange] = {}
         self._content = town.content
         self._lasting_subjects: dict[str, Subject] = {}
@@ -130,10 +130,12 @@ class Visit:
     def speak(self, npc: str, acts: Sequence[Act], *, takes_turn: bool = True) -> list[Event]:
         """Plays a line's acts in order, as one turn."""
         stay, last = self.stay, self._exchanges.get(npc, _Exchange())
+        acts = openings.with_news(stay, npc, acts)
 
         def converse() -> None:
             stay.game.emit(Addressed(npc, ""))
             conversation.hear(stay, npc, acts, last.subject)
+            phrasing.arrange_reply(stay, npc)
 
         events = self._turn(lambda: self._in_place(converse, takes_turn))
         named = [act.about for act in acts if act.about not in (None, "more")]
@@ -190,9 +192,8 @@ class Visit:
             time.pass_turn(game, arrived=False)
 
     def _turn(self, perform: Callable[[], object]) -> list[Event]:
-        stay, affairs = self.stay, self._memory.affairs
+        stay = self.stay
         game, origin = stay.game, stay.game.room
-        self._return_gifts(item for item, (_, due) in self._gifts.items() if due <= affairs.turn + 1)
         self._recall_wanted_items()
         try:
             perform()
@@ -204,18 +205,21 @@ class Visit:
             self._memory.question, self._exchanges = None, {}
             for npc in game.company:
                 openings.meet(stay, npc)
+                phrasing.thin_gossip(stay, npc)
+        for kept in [event for event in game.events if isinstance(event, PromiseKept)]:
+            stay.reply(kept.npc, "found", game.scenario.items[kept.item].name)
         errands.pass_turn(stay)
         events = game.events
         self._recall_wanted_items()
         self._keep_memory_small()
-        self._gifts |= {e.item: (e.npc, affairs.turn + GIFT_TURNS) for e in events if isinstance(e, Gave)}
+        self._gifts |= {e.item: e.npc for e in events if isinstance(e, Gave)}
         self._take_in(events)
-        day_length = affairs.turn - self._memory.dawn
-        # A day doesn't turn between an errand's offer and the answer.
-        is_asked = (
-            self._memory.question and isinstance(events[0], Addressed) and day_length < LONGEST_DAY_TURNS
-        )
-        if day_length >= DAY_TURNS and not is_asked and not self._is_on_an_errand(day_length):
+        day_length = self._memory.affairs.turn - self._memory.dawn
+        is_between_talks = game.room != origin or any(isinstance(event, Waited) for event in events)
+        is_lull = is_between_talks and not any(isinstance(event, Said) for event in events)
+        if day_length >= (DAY_TURNS if is_lull else _LONGEST_TALK_TURNS) and not self._is_on_an_errand(
+            day_length
+        ):
             self._begin_day()
             events.append(DayBroke())
         self._store()
@@ -247,7 +251,7 @@ class Visit:
 
     def end(self) -> None:
         """The player's time stops here, so their gifts go home now."""
-        self._return_gifts(self._gifts)
+        self._return_gifts()
 
     def read_again(self) -> None:
         """Forgets whatever has happened since the last turn that was stored."""
@@ -282,6 +286,7 @@ class Visit:
         affairs.deeds = [*grudges.values(), *recent]
         affairs.promises, affairs.tallies, affairs.wanted = {}, {}, set()
         self.game.plot = self._todays_plot()
+        self._return_gifts()
         self._whole_town.clear(Place("player", self.player))
 
     def _keep_memory_small(self) -> None:
@@ -300,9 +305,9 @@ class Visit:
             ):
                 town.restock(item)
 
-    def _return_gifts(self, items: Iterable[str]) -> None:
-        for item in list(items):
-            npc, _ = self._gifts.pop(item)
+    def _return_gifts(self) -> None:
+        gifts, self._gifts = self._gifts, {}
+        for item, npc in gifts.items():
             if item in self.town.items_at(Place("npc", npc)):
                 self._whole_town.restock(item)
 

@@ -26,8 +26,16 @@ _ACROSS, _DOWN = 7, 2
 class RoomMap:
     """The whole town is laid out and then the unseen rooms are left off, so that no room ever moves."""
 
-    def __init__(self, scenes: Mapping[str, Scene], seen: Container[str | None], here: str | None) -> None:
-        self._scenes, self._here = scenes, here
+    def __init__(
+        self,
+        scenes: Mapping[str, Scene],
+        seen: Container[str | None],
+        here: str | None,
+        *,
+        winding: bool = False,
+    ) -> None:
+        """With `winding`, dots join the parts of the drawing that no straight street does."""
+        self._scenes, self._here, self._winding = scenes, here, winding
         cells = {room: cell for room, cell in _lay_out(scenes).items() if room in seen}
         left, top = (min((cell[axis] for cell in cells.values()), default=0) for axis in (0, 1))
         in_reading_order = sorted(cells, key=lambda room: cells[room][::-1])
@@ -73,9 +81,25 @@ class RoomMap:
             notes = ["you are here"] * (room == self._here) + others
             aside = f" ({', '.join(notes)})" if notes else ""
             legend.append(f"{numbers[room]:2} {self._scenes[room].name}{aside}")
+        if self._winding and self._join_parts(canvas):
+            legend.append("Dots are a winding way.")
         width, height = (max((cell[axis] for cell in canvas), default=0) + 1 for axis in (0, 1))
         rows = ("".join(canvas.get((x, y), " ") for x in range(width)).rstrip() for y in range(height))
         return "\n".join([*rows, "", *legend])
+
+    def _join_parts(self, canvas: dict[Cell, str]) -> bool:
+        """Gives whether it drew anything."""
+        cells, before = self._cells, len(canvas)
+        ways = [
+            (room, way, to) for room in cells for way, to in self._scenes[room].exits.items() if to in cells
+        ]
+        part = {room: room for room in cells}
+        for room, way, to in sorted(ways, key=lambda one: not self._street(*one)):
+            if part[room] != part[to]:
+                if not self._street(room, way, to):
+                    canvas |= dict.fromkeys(_way_round(cells[room], cells[to], canvas), ".")
+                part = {other: part[room] if own == part[to] else own for other, own in part.items()}
+        return len(canvas) > before
 
     def _street(self, room: str, way: str, to: str) -> dict[Cell, str]:
         (x, y), (across, down) = self._cells[room], _STEPS.get(way, (1, 1))
@@ -84,6 +108,27 @@ class RoomMap:
         if down:
             return {(x * _ACROSS + 2, y * _DOWN + down): "|"}
         return {(min(x, x + across) * _ACROSS + offset, y * _DOWN): "-" for offset in range(4, _ACROSS)}
+
+
+def _way_round(start: Cell, end: Cell, canvas: Mapping[Cell, str]) -> list[Cell]:
+    """The shortest run of blank places from one room's box to another's, or none."""
+    first, last = ([(x * _ACROSS + offset, y * _DOWN) for offset in range(4)] for x, y in (start, end))
+    right, bottom = (max(place[axis] for place in canvas) + 2 for axis in (0, 1))
+    paths: dict[Cell, list[Cell]] = {place: [] for place in first}
+    queue = list(first)
+    for x, y in queue:
+        for place in ((x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y)):
+            if place in last:
+                return paths[x, y]
+            if (
+                place not in paths
+                and place not in canvas
+                and 0 <= place[0] <= right
+                and 0 <= place[1] <= bottom
+            ):
+                paths[place] = [*paths[x, y], place]
+                queue.append(place)
+    return []
 
 
 def _lay_out(scenes: Mapping[str, Scene]) -> dict[str, Cell]:
