@@ -7,7 +7,7 @@ from world.intrigue.routes import steps_from
 from world.intrigue.wording import listed
 from world.open_town import errands
 from world.open_town.club import BANDLEADER
-from world.open_town.errand_kinds import open_tasks, todays_tasks
+from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import ExplainedGame
 from world.open_town.lore import ANYONE, scenery_name
 from world.open_town.openings import choosing, leads_to
@@ -67,6 +67,13 @@ def hear_more(stay: Stay, npc: str, last: str | None) -> None:
     elif last in stay.game.scenario.people and last != npc:
         _describe(stay, npc, last)
     else:
+        stay.reply(npc, "no_more")
+
+
+def hear_more_of_offer(stay: Stay, npc: str) -> None:
+    """While the player is still to say yes or no."""
+    work = errands.work_of(stay, npc)
+    if not (isinstance(work, Task) and stay.say_more(npc, work.key, work.errand.more)):
         stay.reply(npc, "no_more")
 
 
@@ -229,7 +236,7 @@ def _about_item(stay: Stay, npc: str, item: str) -> None:
     losers = [other for other, role in game.plot.roles.items() if role.lost == item]
     promise = game.affairs.open_promise(npc)
     if item == game.scenario.people[npc].keepsake:
-        game.emit(ev.MadePoint(npc, "mine"))
+        stay.say(npc, "That one is mine. You may examine it, so long as it stays here.")
     elif promise and npc in losers and promise.item == item and item not in game.carried:
         finder = stay.who_and_where(game.plot.roles[npc].finder)
         stay.say(npc, f"If I knew where it was, I would not need you. Ask {finder}.")

@@ -149,7 +149,7 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             stay.memory.question = None
             stay.reply(npc, "farewell")
         case "ask" | "locate" if act.about == "more" and stay.memory.question:
-            stay.reply(npc, "no_more")
+            answers.hear_more_of_offer(stay, npc)
         case "ask" | "locate" if act.about == "more":
             answers.hear_more(stay, npc, last_subject)
         case "ask":

@@ -12,6 +12,7 @@ from world.open_town.memory import StoryProgress
 from world.open_town.stay import Stay
 
 Need = Literal["nothing", "lead", "amends", "trust", "days", "choice", "over"]
+_TRUST_FOR_NEWS = 8
 HOW_DAYS_PASS = (
     "Days here are not real ones. A day is about a hundred of your turns, and ends on a walk or a wait "
     "once no errand is open."
@@ -86,12 +87,14 @@ class Telling:
 
     def tell(self) -> None:
         """The next part, or why it has to wait."""
-        stay, npc, need = self.stay, self.npc, self.need()
+        stay, npc = self.stay, self.npc
         told = self.story.layers[: self.progress.layers]
         reaction = told[-1].reaction if self.has_news else None
         if reaction:
             self.progress.reported = True
             stay.say(npc, reaction)
+            stay.shift_trust(npc, _TRUST_FOR_NEWS)
+        need = self.need()
         if need == "nothing":
             self._go_on()
         elif need == "over" and self.chosen:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Mapping
 from itertools import count, product
+from math import dist
 from typing import Any
 
 from world.town.store import Scene
@@ -94,7 +95,9 @@ class RoomMap:
             (room, way, to) for room in cells for way, to in self._scenes[room].exits.items() if to in cells
         ]
         part = {room: room for room in cells}
-        for room, way, to in sorted(ways, key=lambda one: not self._street(*one)):
+        for room, way, to in sorted(
+            ways, key=lambda one: (not self._street(*one), dist(cells[one[0]], cells[one[2]]))
+        ):
             if part[room] != part[to]:
                 if not self._street(room, way, to):
                     canvas |= dict.fromkeys(_way_round(cells[room], cells[to], canvas), ".")
