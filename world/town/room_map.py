@@ -118,6 +118,8 @@ def _way_round(start: Cell, end: Cell, canvas: Mapping[Cell, str]) -> list[Cell]
     first, last = ([(x * _ACROSS + offset, y * _DOWN) for offset in range(4)] for x, y in (start, end))
     right, bottom = (max(place[axis] for place in canvas) + 2 for axis in (0, 1))
     paths: dict[Cell, list[Cell]] = {place: [] for place in first}
+    # A dot beside a third room's box would read as a way into it.
+    shut = {(x + step, y) for x, y in canvas.keys() - {*first, *last} for step in (-1, 0, 1)}
     queue = list(first)
     for x, y in queue:
         for place in ((x, y - 1), (x, y + 1), (x - 1, y), (x + 1, y)):
@@ -125,7 +127,7 @@ def _way_round(start: Cell, end: Cell, canvas: Mapping[Cell, str]) -> list[Cell]
                 return paths[x, y]
             if (
                 place not in paths
-                and place not in canvas
+                and place not in shut
                 and 0 <= place[0] <= right
                 and 0 <= place[1] <= bottom
             ):
