@@ -36,6 +36,8 @@ def test_a_story_needs_its_lead_and_several_days_and_its_choice_is_remembered(np
         assert story.layers[2].text not in visitor.say(npc, ask)
         visitor.sleep()
     assert f"tell {visitor.visit.stay.called(npc).lower()} {choice.name}" in visitor.say(npc, ask)
+    # The news has raised their trust, which must leave room to rise again.
+    visitor.town.set_standing(npc, "Ann", Standing(90, 0))
     before = {other: visitor.standing(other).trust for other in choice.trust}
     assert choice.reply in visitor.say(npc, f"choose {story.subject}.{key}")
     assert all(
