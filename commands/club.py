@@ -53,6 +53,7 @@ class SitIn(Command):
             if deal.counts:
                 club_tasks.withdraw_take(player, game)
             raise
+        visit.has_sat_in = True
         presence.announce(player, f"{visit.player} takes the empty chair, and the band counts in.")
         player.tell(f"{club().bandleader.name} folds the title under and hands you a chart.")
         if not deal.counts:

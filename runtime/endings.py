@@ -32,7 +32,8 @@ def _send_record(player: Player, episode: Episode, record: str) -> None:
     if has_page and player.session.protocol_key == "websocket":
         player.add_state(replay=f"/replays/{episode.name}")
     player.add_state(record=record)
-    if episode.on_stage and episode.recording.over:
+    # A chart that was taken up again from its record ends as it always did.
+    if episode.on_stage and episode.recording.over and player.visit and player.visit.has_sat_in:
         result = episode.game.results()[player.seat]
         player.tell(club().verdict(result["success"], result["scores"]["jaccard"]))
     see_off(player, episode)

@@ -65,6 +65,7 @@ class Visit:
         self.town = players_town or town
         self._whole_town = town
         self.player = player
+        self.has_sat_in = False
         self._secret = secret
         self._corpus_kind = corpus_kind
         self._memory = Memory.from_json(town.memory(player))
