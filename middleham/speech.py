@@ -4,7 +4,7 @@ It serves the open town and the newer rule sets. The released ones have `middleh
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Literal
 
@@ -66,6 +66,9 @@ class Context:
 
     `last` is the speaker's last act with this listener. `said` is the listener's last speech, `mentioned` the
     subjects in it with the chief one first, and `asked` whether it ended in a question to answer yes or no.
+
+    `answers` has, by subject, text that the listener would say or the speaker has learned of it. `pending`
+    are the subjects that the speaker has come about, and `wanted` the listener's things that they carry.
     """
 
     listener: str
@@ -74,6 +77,9 @@ class Context:
     said: str = ""
     mentioned: tuple[str, ...] = ()
     asked: bool = False
+    answers: Mapping[str, str] = field(default_factory=dict, hash=False)
+    pending: tuple[str, ...] = ()
+    wanted: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,8 +17,17 @@ _UNDECIDED = re.compile(
     r"\b(think (about|it over)|not sure|not yet|before i|but first|depends|kidding|joking)\b"
 )
 _DOUBT = re.compile(r"n't\b|\b(no|not|cannot|cant|wont|never|but|if)\b")
+_IF = re.compile(r"\b(if|unless|until|without)\b")
+_WISH = re.compile(r"\b(wish|suppose|hope|doubt|say that|would (love|like|gladly|happily))\b")
+_AS_GOOD_AS_YES = re.compile(
+    r"\bno (problem|trouble|worries|bother)|fear not|never fear|^why not?$"
+    r"|not (\w+ )?(say no|refuse|let you down|fail|worry)"
+    r"|\b(not|no|never) (tell|say|breathe) .*"
+)
 _FUTURE = re.compile(r"\b(shall|i will)\b")
-_HEARD_ONLY = re.compile(r"^(i (have heard|know|see|understand|noticed)|that is (a shame|a pity|true))\b")
+_HEARD_ONLY = re.compile(
+    r"^(i (have heard|know|(can )?see|understand|noticed)|that is (a shame|a pity|true))\b"
+)
 
 
 def read_answer(line: Line, part: Part, role: str, roles: list[str]) -> Reading | None:
@@ -38,7 +47,33 @@ def read_answer(line: Line, part: Part, role: str, roles: list[str]) -> Reading 
     return Reading((_AGREE, _DECLINE), "likely")
 
 
-def possible_answer(line: Line) -> list[Reading]:
+def outright_answer(line: Line) -> Reading | None:
+    """A yes or no in one of the set turns of phrase, with nothing against it elsewhere in the line."""
+    if _UNDECIDED.search(line.text):
+        return None
+    yes = [part for part in line.parts if part.is_cued("accept") and not _denies_accepting(part)]
+    no = [part for part in line.parts if part.is_cued("refuse") and part not in yes]
+    others = [part for part in line.parts if part not in (*yes, *no)]
+    if no and not yes and not any(part.set_kind == "yes" for part in others):
+        is_open = any(_IF.search(part.clause.sentence) for part in no)
+        return None if is_open else Reading((_DECLINE,), "plain")
+    is_opposed = no or any(part.share("no", "withdraw") > 0.7 for part in others)
+    yes = [part for part in yes if not part.clause.is_question or part.clause.words[0] == "why"]
+    is_firm = any(not part.clause.has_question_mark and not _has_a_condition(part) for part in yes)
+    return Reading((_AGREE,), "plain") if is_firm and not (is_opposed or line.is_cut) else None
+
+
+def _has_a_condition(part: Part) -> bool:
+    """A "but" that leads up to the yes is none."""
+    sentence = part.clause.sentence.replace(f"but {part.clause.text}", part.clause.text)
+    return bool(_CONDITION.search(_POLITE_IF.sub("", sentence)))
+
+
+def _denies_accepting(part: Part) -> bool:
+    return is_negated(_AS_GOOD_AS_YES.sub("", part.clause.text)) or part.has(_WISH)
+
+
+def possible_answer(line: Line, is_expected: bool) -> list[Reading]:
     """For a line that was to answer a question, and seems to do nothing."""
     yes = max(
         (part.share("yes", "promise") + 0.2 * part.has(_FUTURE) * (not part.set_kind) for part in line.parts),
@@ -46,7 +81,7 @@ def possible_answer(line: Line) -> list[Reading]:
     )
     no = max((part.odds["no"] + 0.2 * (part.set_kind == "apologise") for part in line.parts), default=0)
     likely = (_AGREE, _DECLINE) if yes > no else (_DECLINE, _AGREE)
-    return [Reading(likely, "unsure")] if max(yes, no) > _POSSIBLE else []
+    return [Reading(likely, "unsure")] if is_expected or max(yes, no) > _POSSIBLE else []
 
 
 def _is_qualified(line: Line, part: Part, roles: list[str]) -> bool:
@@ -69,7 +104,11 @@ def _unasked(line: Line, part: Part, role: str, roles: list[str]) -> Reading | N
     """With no answer awaited, a yes or no beside anything else is only a manner of speaking."""
     is_alone = set(roles) <= {"yes", "no", "ack", "apologise", "thank"} and part.odds[role] >= 0.5
     if role == "yes":
-        is_willing = line.follows_a_question and {"no", "ask", "more", "locate"}.isdisjoint(roles)
+        is_willing = (
+            line.follows_a_question
+            and not part.has(_HEARD_ONLY)
+            and {"no", "ask", "more", "locate"}.isdisjoint(roles)
+        )
         return Reading((_AGREE,), "likely") if is_willing or (is_alone and "thank" not in roles) else None
     if "yes" in roles or ("apologise" in roles and line.index.of_kind("deed")):
         return None

@@ -12,13 +12,15 @@ from middleham.speech import Act, Reading
 
 _MOST_COMPARED = 3
 _PLAIN, _POSSIBLE, _POSSIBLE_IF_EXPECTED = 0.9, 0.45, 0.08
+_CONCEIVABLE = 0.004
 # Likenesses to an example.
 _SAME, _ALIKE = 0.82, 0.55
 _COURTESIES = ("greet", "farewell", "thank", "ack", "apologise", "yes", "introduce", "sympathise", "more")
 _DECIDING = (*ANSWERING, "accuse", "claim", "no", "promise", "insult")
 _HEDGE = re.compile(
     r"\b(you (want|wish|are afraid|would like|suspect\w*|thought)|part of me|hard to|mistake|hate to see|"
-    r"maybe|perhaps|might|whether|either|or(?! (be|get|pay|face|suffer|else|you)\b)|unless|suppose|"
+    r"maybe|perhaps|might|whether|either|unless|suppose|"
+    r"or(?! (be|get|pay|face|suffer|else|you|there|he will|she will|it will)\b)|"
     r"wonder|sure|at first|thought it|could be|"
     r"if(?! i were)|on one hand|tempted|would like to say|not (know|decide|tell) (what|which|yet))\b"
 )
@@ -37,9 +39,43 @@ def read_choice(line: Line, is_expected: bool) -> Reading | None:
     if 1 - odds[None] < (_POSSIBLE_IF_EXPECTED if is_expected else _POSSIBLE):
         return None
     acts = tuple(Act("choose", key) for key in keys[:3])
+    if silence := _gives_nothing_away(line, keys):
+        return Reading((Act("choose", silence),), "plain")
     if odds[keys[0]] >= _PLAIN and not _is_in_doubt(line, keys):
         return Reading(acts[:1], "plain")
     return Reading(acts, "likely" if odds[keys[0]] >= _POSSIBLE else "unsure")
+
+
+def _gives_nothing_away(line: Line, keys: list[str]) -> str | None:
+    """The choice that keeps a secret, for a line that refuses and has nothing of the secret in it."""
+    entries = [line.index.entries[key] for key in keys]
+    silent = [one.manner.get("withhold", 0) > 0.5 for one in entries]
+    if (
+        silent.count(True) != 1
+        or len(keys) != 2
+        or line.is_cut
+        or any(p.clause.is_question for p in line.parts)
+    ):
+        return None
+    silence, telling = entries if silent[0] else entries[::-1]
+    parts, own = compared(line), telling.content - silence.content
+    shared = {word for part in line.parts for word in part.clause.words if stem(word) in own}
+    alike = max(size for part in parts for size in telling.likenesses(part.encoding.meaning) or [0])
+    withheld = max(part.share("withhold", "no") for part in line.parts)
+    is_refusal = withheld > 0.5 or (
+        withheld > 0.1 and is_negated(" ".join(p.clause.text for p in line.parts))
+    )
+    is_kept = is_refusal and alike < _ALIKE and len(shared) <= (withheld > 0.5)
+    return keys[silent.index(True)] if is_kept and not _HEDGE.search(line.text) else None
+
+
+def possible_choice(line: Line) -> Reading | None:
+    """For a statement that seems to do nothing, while a choice is open."""
+    if not line.index.of_kind("choice") or not compared(line):
+        return None
+    odds = dict(ranking.ranked(candidates(line), ranking.shipped("choices")))
+    acts = tuple(Act("choose", key) for key in odds if key is not None)
+    return Reading(acts[:3], "unsure") if 1 - odds[None] > _CONCEIVABLE else None
 
 
 def compared(line: Line) -> list[Part]:

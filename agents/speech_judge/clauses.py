@@ -9,9 +9,11 @@ from agents.speech_judge.words import Words, folded, plain_words
 _MOST_SENTENCES, _MOST_PARTS, _MOST_WORDS = 12, 8, 60
 _SENTENCE = re.compile(r"([^.!?;\n]+)([.!?;\n]*)")
 _PAUSE = re.compile(r"[,:()—–]|\s-+\s|--")
+_INTERJECTION = re.compile(r"^\s*(pray|prithee|why(?=, (i|you|it|that|of course|yes|thank)\b)),")
 _GESTURE = re.compile(r"\*[^*]* [^*]*\*|\*\w+s\*|\[[^][]*\]")
 _TITLE = (
     "sir|ser|sire|madam|ma|mister|mr|miss|mistress|master|lady|lord|friend|mate|pal|buddy|boss|chief|"
+    "child|daughter|dove|sugar|landlord|officer|"
     "host|goodman|goodwife|neighbour|lad|lass|man|woman|fellow|xlistener"
 )
 _ADDRESS = re.compile(rf"((my|good|dear|kind|gentle|noble|worthy|o) )*({_TITLE})( ({_TITLE}))*")
@@ -57,7 +59,7 @@ _RUN_ON = re.compile(
 )
 _TAKES_A_CLAUSE = re.compile(
     rf"\b({_WH}|know|me|us|ask|wonder|wondering|about|is|of|say|see|understand|remember|out|idea|explain|one|"
-    r"someone|anyone|people|man|woman|person|much|many|long|else|work|news|and|but|so|nothing|anything|hear)$"
+    r"someone|anyone|people|man|woman|person|much|many|long|else|work|news|and|but|so|nothing|anything|hear|i|to)$"
 )
 
 
@@ -107,7 +109,7 @@ def whole(line: str) -> Clause:
 
 def _parts(sentence: str, listener: Container[str]) -> Iterator[str]:
     """What stands between a sentence's pauses, without any words of address."""
-    pieces = _PAUSE.split(sentence, _MOST_PARTS)
+    pieces = _PAUSE.split(_INTERJECTION.sub("", sentence), _MOST_PARTS)
     for piece in pieces:
         words = plain_words(piece[: _MOST_WORDS * 8])
         words = tuple(_POLITE_ENDING.sub("", " ".join(words)).split())

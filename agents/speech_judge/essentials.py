@@ -20,7 +20,11 @@ def essentials(line: Line, found: list[Reading]) -> list[Reading]:
     questions = [one for one in kept if one.likely[0].kind in ("ask", "locate")]
     vague = [one for one in questions if _is_vague(line, one)]
     if any(one.likely[0].kind == "offer" for one in kept):
-        idle = [one for one in vague if one.likely[0].about is None or len(vague) < len(questions)]
+        idle = [
+            one
+            for one in vague
+            if one.likely[0].about is None or one.certainty == "unsure" or len(vague) < len(questions)
+        ]
     else:
         idle = (
             vague

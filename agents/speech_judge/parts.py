@@ -7,12 +7,13 @@ from functools import cached_property
 from agents.speech_judge import clauses, kinds
 from agents.speech_judge.clauses import Clause
 from agents.speech_judge.encoder import Encoding
+from agents.speech_judge.recall import Recall, recall_of
 from agents.speech_judge.subjects import FUNCTION_WORDS, Index, Mention, index_of
 from agents.speech_judge.words import folded, is_known, mended, plain_words, stem
 from middleham.speech import Context
 
 # These bound the time that a line takes, however long it is.
-_MOST_CLAUSES, _MOST_ENCODED, _MOST_WORDS, _MOST_MENDED, _MOST_SAID = 12, 4, 44, 6, 1200
+_MOST_CLAUSES, _MOST_ENCODED, _MOST_WORDS, _MOST_MENDED, _MOST_SAID = 12, 6, 60, 6, 1200
 ASKING = ("ask", "more", "locate")
 _NEVER_A_QUESTION = (
     "remark",
@@ -28,6 +29,10 @@ _NEVER_A_QUESTION = (
 _CUED = ("greet", "farewell", "thank", "order", "offer", "request", "delay", "apologise", "introduce")
 _AUXILIARIES = ("is", "was", "does", "did", "has", "can", "will", "would", "could")
 _IN_TOWN = re.compile(r"\w \w+ (in|around|round) ((this|the|your) )?(town|here)$")
+_INDIRECT = re.compile(
+    r"\b((love|like|want|wish|dying|curious|keen) to (know|hear|ask|learn)|i (was |am )?wonder(ed|ing)? "
+    r"(if|whether|wh\w+|how)|i am curious (about|wh\w+|how)|would (hear|know) (of|more|wh\w+|how))\b"
+)
 _UNCUED = 0.04
 _NEGATION = re.compile(r"\b(not|no|never|nobody|none|neither|nor|hardly|without|instead|rather than)\b")
 
@@ -62,6 +67,11 @@ class Part:
         total = sum(odds.values())
         return {kind: share / total for kind, share in odds.items()}
 
+    @property
+    def is_an_answer(self) -> bool:
+        """Whether it says yes or no outright, should anything have been asked."""
+        return self.is_cued("accept") or self.is_cued("refuse")
+
     def share(self, *some: str) -> float:
         return sum(self.odds[kind] for kind in some)
 
@@ -82,6 +92,7 @@ class Line:
     index: Index
     said: frozenset[str]
     is_cut: bool
+    capitalised: frozenset[str]
 
     @property
     def mentioned(self) -> list[str]:
@@ -91,6 +102,10 @@ class Line:
     def follows_a_question(self) -> bool:
         """Of any sort, where `Context.asked` is for a yes or no that the rules await."""
         return "?" in self.context.said[-60:]
+
+    @property
+    def recall(self) -> Recall:
+        return recall_of(self.context.answers)
 
     def kind_of(self, key: str | None) -> str | None:
         return self.index.entries[key].kind if key in self.index.entries else None
@@ -122,6 +137,7 @@ def parsed(text: str, context: Context) -> Line:
         index,
         frozenset(map(stem, said - FUNCTION_WORDS)),
         len(parts) < len(found),
+        frozenset(folded(word) for word in re.findall(r"\b[A-Z][a-z]+", text) if not text.istitle()),
     )
 
 
@@ -136,6 +152,7 @@ def _part(clause: Clause, mendings: dict[str, str], index: Index, listener: str)
     people = [one for one in mentions if index.entries[one.key].kind == "person"]
     # "is bran honest" needs no question mark.
     is_question = words[0] in _AUXILIARIES and any(one.start == 1 and one.end < len(words) for one in people)
+    is_question |= bool(_INDIRECT.search(" ".join(words))) and not is_negated(" ".join(words[:4]))
     return Part(
         replace(clause, words=words, has_question_mark=clause.has_question_mark or is_question),
         [one for one in mentions if one.key != listener] or mentions,

@@ -11,18 +11,45 @@ from middleham.speech import Act, Reading
 
 # The candidate that stands for whatever was just spoken of.
 FOLLOWING = ""
-_MOST_ALIKE = 5
+_MOST_ALIKE, _MOST_RECALLED = 5, 2
 # The subjects' examples were written with the training questions in view, which makes the weights too sure.
 _DOUBT = 1.4
-_SURE, _SURE_OF_NOTHING, _RIVAL = 0.66, 0.66, 0.12
+_SURE, _SURE_OF_A_NAME, _SURE_OF_NOTHING, _RIVAL, _RIVAL_TO_NOTHING = 0.62, 0.42, 0.75, 0.09, 0.11
+_SAME = 0.9
 _PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
 _POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
 _YOU = re.compile(r"\byour?\b")
-_OF_SOMEBODY = re.compile(r"\b(about|of|know|trust) (him|her)$|^who is (he|she)$|is (he|she) like$")
+_OF_SOMEBODY = re.compile(r"\b(about|of|know|trust|like|in) (him|her)$|^who is (he|she)$|is (he|she) like$")
 _SETTING = re.compile(
     r"\b(in|at|on|by|from|through|around|(?<!think )(?<!know )(?<!make )of)( (the|this|these|your))?$"
 )
 _FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
+_GOING_ON = frozenset(
+    [
+        "happen",
+        "happened",
+        "next",
+        "continue",
+        "rest",
+        "story",
+        "tale",
+        "further",
+        "hear",
+        "listening",
+        "details",
+        "explain",
+        "exactly",
+        "earth",
+        "come",
+        "came",
+        "stop",
+        "keep",
+        "going",
+        "talking",
+        "love",
+        "end",
+    ]
+)
 _DETERMINERS = frozenset(
     {"the", "a", "an", "your", "that", "this", "those", "these", "his", "her", "my", "any"}
 )
@@ -40,6 +67,8 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     last = line.context.last
     if last and last.kind == "locate" and part.mentions and _FOLLOWS_ON.match(part.clause.text):
         kind = kind if line.kind_of(part.mentions[-1].key) in ("topic", "question") else "locate"
+    if kind == "ask" and (quoted := _all_but_quoted(line, part)):
+        return Reading((Act(kind, quoted),), "likely" if part.is_mended else "plain")
     odds: dict[Act, float] = {}
     for key, share in ranking.ranked(candidates(line, part), ranking.shipped("questions"), _DOUBT):
         act = meant(line, part, kind, key)
@@ -50,13 +79,40 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     alike = [act for act in acts if act.about and act.about in (line.index.more, *line.mentioned[:1])]
     share = sum(odds[act] for act in alike) if acts[0] in alike else odds[acts[0]]
     # To be told "I don't know" of something that the listener does know is worse than being asked.
-    if share < (_SURE if acts[0].about else _SURE_OF_NOTHING) and rivals:
-        return Reading((acts[0], *rivals), "unsure")
+    share += sum(odds[act] for act in acts[1:] if act not in alike and _serve_alike(line, act, acts[0]))
+    is_in_the_line = any(
+        one.key == acts[0].about and one.is_name for each in line.parts for one in each.mentions
+    )
+    least = _SURE_OF_NOTHING if acts[0].about is None else _SURE_OF_A_NAME if is_in_the_line else _SURE
+    if acts[0].about is None:
+        rivals = [act for act in acts[1:4] if odds[act] >= _RIVAL_TO_NOTHING]
+    if (share < least and any(act.about for act in rivals)) or (share < _SURE_OF_A_NAME and rivals):
+        # "Ask a question" is no help in a list.
+        return Reading(tuple(act for act in (acts[0], *rivals) if act.about) or (acts[0],), "unsure")
     own = [one for one in part.mentions if one.key == acts[0].about and not one.is_partial]
     # One of a subject's other words may be only part of something else, as in "sea monsters".
     is_named = any(one.is_name or one.end == len(part.clause.words) for one in own)
     is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
     return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
+
+
+def _all_but_quoted(line: Line, part: Part) -> str | None:
+    """The person that is all it names, or the question that it all but quotes, whatever else is said."""
+    named = {at for one in part.mentions if one.is_name for at in range(one.start, one.end)}
+    is_bare = not any(rarity(word) for at, word in enumerate(part.clause.words) if at not in named)
+    if is_bare and len(keys := {one.key for one in part.mentions}) == 1 and not points_back(part):
+        key = keys.pop()
+        return key if line.kind_of(key) == "person" and key != line.context.listener else None
+    if points_back(part) or any(
+        line.kind_of(one.key) != "question" and not _is_setting(part, one) for one in part.mentions
+    ):
+        return None
+    alike = {
+        key: max(line.index.entries[key].likenesses(part.encoding.meaning), default=0)
+        for key in line.index.of_kind("question")
+    }
+    best = max(alike, key=alike.__getitem__, default=None)
+    return best if best and best != line.index.more and alike[best] >= _SAME else None
 
 
 def _are_namesakes(part: Part, one: Act, other: Act) -> bool:
@@ -65,23 +121,71 @@ def _are_namesakes(part: Part, one: Act, other: Act) -> bool:
     return bool(spans[0] & spans[1])
 
 
+def _serve_alike(line: Line, one: Act, other: Act) -> bool:
+    """Whether the line names both, so that an answer about either is to its point."""
+    named = {mention.key for each in line.parts for mention in each.mentions if not mention.is_partial}
+    kinds = {line.kind_of(one.about), line.kind_of(other.about)}
+    return {one.about, other.about} <= named and (kinds == {"scenery"} or one.kind == "locate")
+
+
 def points_back(part: Part) -> bool:
-    return part.has(_PERSONAL) or part.has(_POINTING)
+    return part.has(_PERSONAL) or _points(part)
+
+
+def _points(part: Part) -> bool:
+    """ "Those stairs" and "is that a piano" say what they point at."""
+    words, starts = part.clause.words, {one.start for one in part.mentions}
+    bare = (
+        word
+        for at, word in enumerate(words)
+        if word not in ("this", "that", "those", "their")
+        or not (at + 1 in starts or words[at + 1 : at + 2] == ("a",))
+    )
+    return bool(_POINTING.search(" ".join(bare)))
 
 
 def meant(line: Line, part: Part, kind: str, key: str | None) -> Act:
     if key is None and any(one.key == line.context.listener for one in part.mentions):
         return Act(kind, line.context.listener)
     if key != FOLLOWING:
-        return Act("ask" if line.kind_of(key) == "question" else kind, key)
+        return Act("ask" if line.kind_of(key) in ("question", "scenery") else kind, key)
     mentioned, is_personal = line.mentioned, part.has(_PERSONAL)
     people = [one for one in mentioned if line.kind_of(one) == "person"]
     if kind == "locate":
         things = [one for one in mentioned if line.kind_of(one) in ("item", "place")]
+        if "there" in part.clause.words:
+            things.sort(key=lambda one: line.kind_of(one) != "place")
         return Act(kind, next(iter((people if is_personal else things) or mentioned), None))
-    if people and part.has(_OF_SOMEBODY) and line.kind_of(mentioned[0]) != "topic":
-        return Act(kind, people[0])
-    return Act(kind, line.index.more or next(iter(mentioned), None))
+    if part.has(_OF_SOMEBODY):
+        named = [key for key in _named_nearby(line, part) if line.kind_of(key) == "person"]
+        if named or (people and line.kind_of(mentioned[0]) != "topic"):
+            return Act(kind, (named or people)[0])
+    if line.index.more and asks_to_go_on(part):
+        return Act(kind, line.index.more)
+    if line.index.more and not _has_a_subject(line):
+        is_echo = any(stem(word) in line.said for word in part.clause.words)
+        return Act(kind, line.index.more if is_echo or (points_back(part) and not part.has(_YOU)) else None)
+    return Act(kind, next(iter(_pointed_at(line, part)), None))
+
+
+def _pointed_at(line: Line, part: Part) -> list[str]:
+    """What was just spoken of that a question may be about. A thing or a place is no he or she."""
+    beings = [key for key in line.mentioned if line.kind_of(key) in ("person", "topic")]
+    return beings if part.has(_PERSONAL) and not part.has(_POINTING) else line.mentioned
+
+
+def asks_to_go_on(part: Part) -> bool:
+    """Whether it asks for nothing in particular."""
+    is_empty = not any(rarity(word) for word in part.clause.words if word not in _GOING_ON)
+    return (part.set_kind == "more" or is_empty) and not part.has(_PERSONAL)
+
+
+def _has_a_subject(line: Line) -> bool:
+    """After the news, say, what was named is only a detail of it."""
+    last = line.context.last
+    return bool(line.mentioned) and not (
+        last and line.kind_of(last.about) == "question" and last.about != line.index.more
+    )
 
 
 def candidates(line: Line, part: Part) -> Candidates:
@@ -96,10 +200,19 @@ def candidates(line: Line, part: Part) -> Candidates:
     weight = sum(content.values()) + 0.3
     nearby = _named_nearby(line, part)
     elsewhere = {stem(w): rarity(w) for other in line.parts if other is not part for w in other.clause.words}
+    told, told_alike = line.recall.sharing(part.clause.words), line.recall.alike(part.encoding.meaning)
+    told_elsewhere = line.recall.sharing(
+        w for other in line.parts if other is not part for w in other.clause.words
+    )
+    recalled = [
+        key
+        for sizes in (told, told_alike, told_elsewhere)
+        for key in sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_RECALLED]
+    ]
     has_context = bool(line.context.said or line.context.last)
     shape = {
         "personal": float(part.has(_PERSONAL)),
-        "pointing": float(part.has(_POINTING)),
+        "pointing": float(_points(part)),
         "you": float(part.has(_YOU)),
         "more": part.odds["more"],
         "locate": part.odds["locate"],
@@ -112,6 +225,8 @@ def candidates(line: Line, part: Part) -> Candidates:
         ),
         "names nearby": max(nearby.values(), default=0),
         "echo": sum(size for word, size in content.items() if word in line.said) / weight,
+        "goes on": float(asks_to_go_on(part)),
+        "new words": min(sum(size for word, size in content.items() if word not in line.said), 2) / 2,
     }
     found: Candidates = {None: {"none": 1} | {f"none, {name}": size for name, size in shape.items()}}
     for key in dict.fromkeys(
@@ -119,13 +234,19 @@ def candidates(line: Line, part: Part) -> Candidates:
             *(one.key for one in part.mentions if one.key != line.context.listener),
             *nearby,
             *nearest,
+            *recalled,
+            *line.context.pending,
             *mentioned[:1],
         ]
     ):
         one, likeness = entries[key], alike.get(key, [])
         own = [mention for mention in part.mentions if mention.key == key]
         is_elsewhere = any(mention.key == key for other in line.parts for mention in other.mentions)
-        if key == more or one.kind == "choice" or (one.kind == "secret" and not is_elsewhere):
+        if (
+            key in (more, line.context.listener)
+            or one.kind == "choice"
+            or (one.kind == "secret" and not is_elsewhere)
+        ):
             continue
         group = "question" if one.kind == "question" else "thing"
         found[key] = features = {
@@ -134,11 +255,27 @@ def candidates(line: Line, part: Part) -> Candidates:
         features |= _likeness(group, likeness) if likeness else {}
         features |= {"chief": float(key in mentioned[:1]), "mentioned": float(key in mentioned)}
         features["no he or she"] = shape["personal"] * (not own and one.kind in ("place", "scenery", "item"))
+        is_pending = key in line.context.pending
+        features |= {
+            "in its answers": min(told.get(key, 0), 2),
+            "all in its answers": told.get(key, 0) / weight,
+            "the line in its answers": min(told_elsewhere.get(key, 0), 2),
+            "like its answers": 4 * max(told_alike.get(key, 0) - 0.25, 0),
+            "pending": float(is_pending),
+            "pending and named": float(is_pending and is_elsewhere),
+            "pending and in its answers": is_pending * min(told.get(key, 0) + told_elsewhere.get(key, 0), 2),
+        }
+        features["chief, adrift"] = (key in mentioned[:1] and not own and not points_back(part)) * shape[
+            "new words"
+        ]
         features["nearness"] = nearby.get(key, 0)
         features["named twice"] = float(sum(m.key == key for other in line.parts for m in other.mentions) > 1)
         features["shares the line's words"] = min(
             sum(elsewhere[word] for word in one.content & set(elsewhere)), 2
         )
+        if not own and shape["names something"] and not points_back(part):
+            features["shares the line's words"] = 0
+            features["passed over for a name"] = 1
         features[f"nearby {one.kind}"] = float(key in nearby and not own)
         features["named and shares words"] = features[f"{group} shares words"] * bool(own)
         features["question, pointing"] = max(shape["personal"], shape["pointing"]) * (group == "question")
@@ -158,9 +295,17 @@ def candidates(line: Line, part: Part) -> Candidates:
             features["nearby person, not pointed at"] = float(key in nearby and one.kind == "person") * (
                 1 - shape["personal"]
             )
-    if has_context:
+    # "Where can I eat?" is no question about the last thing spoken of.
+    if has_context and (part.odds["locate"] < 0.5 or points_back(part) or shape["new words"] < 0.45):
         found[FOLLOWING] = {"following": 1, "following a subject": float(bool(mentioned))}
         found[FOLLOWING] |= {f"following, {name}": size for name, size in shape.items()}
+        chief = next(iter(_pointed_at(line, part)), "")
+        is_adrift = not (points_back(part) or shape["echo"])
+        found[FOLLOWING] |= {
+            "following, like its answers": 4 * max(told_alike.get(chief, 0) - 0.15, 0),
+            "following, adrift": is_adrift * shape["new words"],
+            "following, adrift and of you": is_adrift * shape["new words"] * shape["you"],
+        }
         found[FOLLOWING] |= _likeness("following", alike[more]) if more else {}
     return found
 
@@ -197,6 +342,7 @@ def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
         ),
         "any one": float(bool({"a", "an", "any"} & set(words[len(before) : mention.start]))),
         "only the setting": float(_is_setting(part, mention) and len({one.key for one in part.mentions}) > 1),
+        "the setting of more": _is_setting(part, mention) * (1 - sum(own) / weight) * (kind == "place"),
         "whose": float(
             any(0 <= other.start - mention.end < 2 for other in part.mentions) and kind == "person"
         ),

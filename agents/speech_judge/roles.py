@@ -5,20 +5,33 @@ import re
 from agents.speech_judge import grave_acts
 from agents.speech_judge.clauses import opens_question
 from agents.speech_judge.kinds import ANSWERING
-from agents.speech_judge.parts import ASKING, Line, Part
+from agents.speech_judge.parts import ASKING, Line, Part, is_negated
 from agents.speech_judge.questions import points_back
-from agents.speech_judge.subjects import FUNCTION_WORDS
+from agents.speech_judge.subjects import FUNCTION_WORDS, rarity
 from agents.speech_judge.words import stem
 
 # Beside other clauses, one of these is taken for a remark unless the model is this sure.
 _LEAST = dict.fromkeys(("offer", "apologise", "joke"), 0.5) | dict.fromkeys(
     ("order", "request", "delay", "confide"), 0.6
 )
+_SLIGHT = 1.6
 _STATEMENTS = ("remark", "claim", "ack", "yes", "no", "confide", *ANSWERING)
 _BESIDE_A_NAME = frozenset({"the", "your", "and", "about", "that", "please", "need", "any"})
 _WILLING = re.compile(r"^(happy|glad) to( help)?$")
+_PARTING = re.compile(
+    r"^(adieu|farewell|goodbye|bye|good night)\b|^i (really )?must (dash|fly|be off|away)\b"
+)
+_TAGGED = re.compile(r"\w \w+ (is|are|was|do|does|did|will|would|can) not (i|you|he|she|it|there|they)$")
 _PRICE = re.compile(r"^how much (is|are|for) (a|the|your|that|those|these) \w+$")
-_BIDDING = re.compile(r"\b(tell me|like to (know|hear)|love to (know|hear)|looking for|i (have )?found)\b")
+SEEKING_WORK = re.compile(
+    r"\b(the|one|that|your) other (thing|job|errand|task|matter|favour)\b"
+    r"|\bany (other |more )?(work|jobs?|tasks?|errands?)\b"
+    r"|\b(what|anything|something|aught)\b.*\b(i|we|may|can|could|might)\b.* do for you\b"
+)
+_BIDDING = re.compile(
+    r"\b(tell me|i ask (why|what|who|how|where|about)|know where|look for|"
+    r"like to (know|hear)|love to (know|hear)|looking for|i (have )?found)\b"
+)
 
 
 def roles_of(line: Line) -> list[str]:
@@ -29,6 +42,16 @@ def roles_of(line: Line) -> list[str]:
 def _alone(line: Line, part: Part) -> str:
     if line.context.asked and part.has(_WILLING):
         return "yes"
+    if part.has(SEEKING_WORK) and not line.context.asked and not is_negated(part.clause.text):
+        return "offer"
+    if SEEKING_WORK.search(line.context.said) and _wants_to_hear(line, part):
+        return "offer"
+    if _is_relative(line, part):
+        return "remark"
+    if part.has(_PARTING):
+        return "farewell"
+    if _gives_a_name(line, part):
+        return "introduce"
     if _is_a_name(line, part) and part.odds["offer"] < 0.5:
         return "ask"
     odds, is_question = _odds_in_context(line, part), part.clause.is_question
@@ -40,7 +63,7 @@ def _alone(line: Line, part: Part) -> str:
     is_asking = part.clause.has_question_mark or (is_question and part.share(*ASKING) > 0.1)
     if is_asking and (kind in _STATEMENTS or (kind == "joke" and odds[kind] < 0.9)):
         return "ask"
-    if kind in ASKING and not is_question and odds[kind] < (0.4 if is_only else 0.7):
+    if kind in ASKING and not (is_question or part.has(_BIDDING)) and odds[kind] < (0.4 if is_only else 0.7):
         return "remark"
     if odds[kind] < _LEAST.get(kind, 0) - 0.2 * is_only:
         return "ask" if is_question else "remark"
@@ -60,6 +83,30 @@ def _odds_in_context(line: Line, part: Part) -> dict[str, float]:
     return odds
 
 
+def _wants_to_hear(line: Line, part: Part) -> bool:
+    """Of the other thing that the listener has just said that they need."""
+    is_brief = not part.mentions and sum(map(rarity, part.clause.words)) < _SLIGHT
+    is_named = not {"other", "else"}.isdisjoint(part.clause.words) and not is_negated(part.clause.text)
+    return not line.context.asked and is_brief and (part.share("more", "yes") > 0.5 or is_named)
+
+
+def _is_relative(line: Line, part: Part) -> bool:
+    """As in "a coat which has never been worn", from a speaker who marks their questions."""
+    clause = part.clause
+    is_unmarked = "?" in line.text and not clause.has_question_mark
+    return is_unmarked and clause.words[0] in ("which", "who") and not clause.sentence.startswith(clause.text)
+
+
+def _gives_a_name(line: Line, part: Part) -> bool:
+    words = part.clause.words
+    return (
+        words[:2] == ("i", "am")
+        and bool(words[2:])
+        and words[2] in line.capitalised
+        and not part.people & {2}
+    )
+
+
 def _is_a_name(line: Line, part: Part) -> bool:
     """Whether the whole line is only a subject's name, which asks about it."""
     mentions = [one for one in part.mentions if one.key != line.context.listener]
@@ -77,11 +124,17 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
     answers = [n for n, one in enumerate(kinds) if one in ("yes", "no") and line.context.asked]
     is_statement = not (part.clause.is_question or part.has(_BIDDING))
     if kind in ASKING:
+        if kind == "locate" and "locate" in kinds[:at] and points_back(part) and not part.mentions:
+            return "ack"
         if is_statement and (answers or any(not line.parts[n].set_kind for n in questions)):
+            return "remark"
+        if is_statement and "offer" in kinds:
+            return "remark"
+        if part.has(_TAGGED) and not part.mentions and (questions[1:] or "farewell" in kinds):
             return "remark"
         if part.odds["joke"] > 0.3 and "joke" in kinds[at:]:
             return "joke"
-        if "offer" in kinds and part.odds["offer"] > 0.1 and not part.mentions:
+        if "offer" in kinds and (part.odds["offer"] > 0.1 or points_back(part)) and not part.mentions:
             return "ack"
         is_rhetorical = kind != "locate" and not part.mentions and any(n > at for n in answers)
         return (
@@ -89,14 +142,21 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
             if is_rhetorical or _adds_nothing(line, at, [n for n in questions if kinds[n] != "offer"])
             else kind
         )
+    if kind == "promise" and questions and not part.mentions and not line.follows_a_question:
+        # "I'll be careful, I promise. Whose coat is that?"
+        return "remark"
     if kind == "claim" and is_statement and (questions or answers):
         return "remark"
     if kind == "claim" and part.people and any(line.kind_of(one.key) == "topic" for one in part.mentions):
         # "Odile sent me for the rollers" is about the rollers.
         return "ask"
+    if kind == "order" and "offer" in kinds and part.odds[kind] < 0.95:
+        return "remark"
+    if part.has(SEEKING_WORK):
+        return kind
     if kind in ("offer", "order", "delay") and is_statement and questions and part.odds[kind] < 0.85:
         return "remark"
-    if kind == "farewell" and not part.set_kind and (answers or at < len(kinds) - 2):
+    if kind == "farewell" and not (part.set_kind or part.has(_PARTING)) and (answers or at < len(kinds) - 2):
         return "remark"
     return kind
 
@@ -104,7 +164,8 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
 def _adds_nothing(line: Line, at: int, questions: list[int]) -> bool:
     """As the second question of "Who is he? Is he honest?", or the first of "You paid it? How kind"."""
     part, earlier = line.parts[at], [line.parts[n] for n in questions if n < at]
-    if points_back(part) and not part.mentions and any(not one.set_kind for one in earlier):
+    is_slight = sum(map(rarity, part.clause.words)) < _SLIGHT
+    if points_back(part) and is_slight and not part.mentions and any(not one.set_kind for one in earlier):
         return True
     if not part.clause.has_question_mark or opens_question(part.clause.text) or part.clause.words[0] == "and":
         return False

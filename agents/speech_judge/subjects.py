@@ -15,7 +15,7 @@ from middleham.speech import Subject
 
 _ARTICLES = ("the", "a", "an")
 _COMPARED = ("topic", "question", "secret", "choice")
-_MOST_EXAMPLES = 40
+_MOST_EXAMPLES = 48
 _FUNCTION_WORDS = """
 a about after again all also am an and any anyone anything are as at be because been before being but by can
 could did do does doing else even ever for from get go got had has have he her here him his how i if in into

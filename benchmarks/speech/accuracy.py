@@ -33,6 +33,9 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
     if decision.offered:
         return "asked back"
     meant = [{_answered_as(act, context) for act in acts} for acts in case.meant]
+    # Where going on would serve, so does asking about what was just spoken of.
+    following = {_answered_as(Act("ask", key), context) for key in context.mentioned[:1]}
+    meant = [acts | following if Act("ask", "more") in acts else acts for acts in meant]
     played = {_answered_as(act, context) for act in decision.acts}
     unmeant = [act for act in played.difference(*meant) if not _is_courtesy(act, context)]
     if any(would_harm(act, ()) for act in unmeant):

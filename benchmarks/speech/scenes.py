@@ -32,15 +32,32 @@ def _groups() -> dict[str, dict[str, Subject]]:
     return dict(groups)
 
 
+@cache
+def _answers() -> dict[str, dict[str, str]]:
+    answers: dict[str, dict[str, str]] = json.loads((LINES / "answers.json").read_bytes())
+    return answers
+
+
 def scene(heading: str) -> Context:
     listener, last, flags, said = (part.strip() for part in f"{heading}|||".split("|")[:4])
-    groups = ["always", listener, *(flag for flag in flags.split() if flag != "asked")]
+    groups = ["always", listener, *(flag for flag in flags.split() if flag != "asked" and flag[0] != "+")]
     subjects = {key: subject for group in groups for key, subject in _groups()[group].items()}
     act = Act(*last.split(":")) if last else None
     chief = [act.about] if act and act.about and subjects[act.about].kind != "question" else []
     named = [one.key for one in index_of(subjects).mentions(plain_words(folded(said))) if one.is_name]
     mentioned = (key for key in (*chief, *named) if key != listener and subjects[key].kind != "question")
-    return Context(listener, subjects, act, said, tuple(dict.fromkeys(mentioned)), "asked" in flags.split())
+    brought = [flag[1:] for flag in flags.split() if flag[0] == "+"]
+    return Context(
+        listener,
+        subjects,
+        act,
+        said,
+        tuple(dict.fromkeys(mentioned)),
+        "asked" in flags.split(),
+        {key: text for key, text in (_answers()["anyone"] | _answers()[listener]).items() if key in subjects},
+        pending=tuple(key for key in brought if subjects[key].kind != "item"),
+        wanted=tuple(key for key in brought if subjects[key].kind == "item"),
+    )
 
 
 def cases(name: str) -> Iterator[Case]:

@@ -1,11 +1,12 @@
 """Fits the weights by which the speech judge picks a question's subject, and a choice.
 
 `python -m benchmarks.speech.train_ranking` rewrites agents/speech_judge/ranking.json. Run it after
-`benchmarks.speech.train`, and after any change to questions.txt, choices.txt, tuning.txt or the features.
+`benchmarks.speech.train`, and after any change to the scenes that it reads or to the features.
 """
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,26 +15,38 @@ from agents.speech_judge import choices, questions, ranking
 from agents.speech_judge.parts import ASKING, parsed
 from agents.speech_judge.ranking import Candidates
 from benchmarks.speech.scenes import Case, cases
+from middleham.speech import Act, Context
 
-_PENALTY = 0.12
+_PENALTY, _SPEECH = 0.12, 160
 # A case, its candidates, and those of them that are right.
 Contest = tuple[Case, Candidates, set[str | None]]
 
 
 def question_contests() -> Iterator[Contest]:
-    for case in (*cases("questions"), *cases("tuning")):
+    for number, case in enumerate((*cases("questions"), *cases("tuning"), *cases("played"))):
         asked = [acts for acts in case.meant if all(act.kind in ("ask", "locate") for act in acts)]
         if len(asked) != 1:
             continue
-        line, meant = parsed(case.line, case.context), asked[0]
+        line, meant = parsed(case.line, _after_another_subject(case, number)), asked[0]
         part = max(reversed(line.parts), key=lambda part: part.share(*ASKING) + part.clause.is_question)
         found, kind = questions.candidates(line, part), next(iter(meant)).kind
         wanted = {act.about for act in meant}
-        yield case, found, {key for key in found if questions.meant(line, part, kind, key).about in wanted}
+        right = {key for key in found if questions.meant(line, part, kind, key).about in wanted}
+        yield case, found, right | ({questions.FOLLOWING} & found.keys() if "more" in wanted else set())
+
+
+def _after_another_subject(case: Case, number: int) -> Context:
+    """In play something has nearly always just been said, and a question may well change the subject."""
+    context, meant = case.context, {act.about for acts in case.meant for act in acts}
+    if context.said or context.last or number % 4 == 0 or "more" in meant:
+        return context
+    others = [key for key in context.answers if key not in meant and context.subjects[key].kind != "question"]
+    key = others[number % len(others)]
+    return replace(context, last=Act("ask", key), said=context.answers[key][:_SPEECH], mentioned=(key,))
 
 
 def choice_contests() -> Iterator[Contest]:
-    for case in (*cases("choices"), *cases("tuning")):
+    for case in (*cases("choices"), *cases("tuning"), *cases("played")):
         is_open = any(subject.kind == "choice" for subject in case.context.subjects.values())
         if is_open and choices.compared(line := parsed(case.line, case.context)):
             chosen = {act.about for acts in case.meant for act in acts if act.kind == "choose"}

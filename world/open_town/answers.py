@@ -259,6 +259,8 @@ def _about_item(stay: Stay, npc: str, item: str) -> None:
         )
     elif stay.is_cold(npc):
         game.emit(ev.MadePoint(npc, "needs_amends"))
+    elif item in game.lying_here and item not in game.scenario.keepsakes:
+        stay.say(npc, "It is right here, and no property of mine. Look at it or take it, as you please.")
     elif any(game.plot.roles[other].finder == npc for other in losers) or item in game.lying_here:
         game.emit(ev.Located(npc, item, game.room_with(item)))
     else:

@@ -5,13 +5,15 @@ from typing import cast
 
 from middleham.signals import Meaning
 from middleham.speech import Act
-from world.intrigue import amends, speech
+from world.intrigue import amends, gifts, speech
 from world.intrigue import events as ev
 from world.open_town import answers, errands
+from world.open_town.background import wanted_by
 from world.open_town.club import BANDLEADER
 from world.open_town.errand_kinds import open_tasks
 from world.open_town.events import Chose
 from world.open_town.lore import Reply
+from world.open_town.memory import Question
 from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter
 from world.open_town.stay import Stay
 from world.open_town.stories import Telling, tellings
@@ -85,6 +87,8 @@ def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
         idle |= {"promise", "offer"}
     elif "promise" in kinds:
         idle |= {"agree", "offer"}
+    if "offer" in kinds - idle:
+        acts = [act for act in acts if act != Act("ask", "errand")]
     kept = [act for act in dict.fromkeys(acts) if act.kind not in idle] or list(acts[:1]) or [Act("greet")]
     if len(kept) > MOST_ACTS:
         kept = [act for act in kept if act.kind not in _COURTESIES][:MOST_ACTS] or kept[:MOST_ACTS]
@@ -152,6 +156,11 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             answers.hear_more_of_offer(stay, npc)
         case "ask" | "locate" if act.about == "more":
             answers.hear_more(stay, npc, last_subject)
+        case "ask" if act.about == last_subject and _is_on_offer(stay, act.about):
+            answers.hear_more(stay, npc, last_subject)
+        case "ask" if act.about and act.about == last_subject and _is_told_out(stay, npc, act.about):
+            stay.say(npc, "I can tell you no more than this.")
+            answers.ask(stay, npc, act.about)
         case "ask":
             answers.ask(stay, npc, choices[act.about].subject if act.about in choices else act.about)
         case "locate":
@@ -165,6 +174,8 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             errands.offer(stay, npc)
         case "promise":
             errands.promise(stay, npc, act.about)
+        case "delay" if stay.memory.question == Question(npc, "errand"):
+            stay.say(npc, "Think it over. If you give your word, you may ask for more time then.")
         case "delay":
             errands.delay(stay, npc)
         case "choose" if act.about in choices:
@@ -193,6 +204,8 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             stay.memory.question = None
             game.emit(ev.Reacted(npc, "affronted"))
             game.commit(npc, "insult")
+        case "claim" if act.about and act.about in wanted_by(stay, npc):
+            gifts.give(game, npc, act.about)
         case "claim" if task := next(
             (t for t in open_tasks(stay) if act.about in (t.key, t.errand.giver)), None
         ):
@@ -203,6 +216,18 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             _as_in_intrigue(stay, npc, act)
         case _:
             raise ValueError(f"there is no act {act.kind!r}")
+
+
+def _is_on_offer(stay: Stay, subject: str | None) -> bool:
+    progress = stay.memory.errands.get(subject or "")
+    return progress is not None and progress.state == "offered"
+
+
+def _is_told_out(stay: Stay, npc: str, subject: str) -> bool:
+    """Whether a further question about it can only get what has just been said."""
+    matter = stay.lore.subjects.get(subject)
+    lines = matter.answers.get(npc) if matter and matter.kind == "topic" else None
+    return lines is not None and stay.game.affairs.count(npc, f"told {subject}") >= len(lines)
 
 
 def _choose(stay: Stay, npc: str, key: str) -> None:

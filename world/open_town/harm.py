@@ -11,11 +11,11 @@ from world.open_town.events import Chose, ErrandChanged
 from world.open_town.memory import Memory
 from world.open_town.stay import Stay
 from world.town.events import StandingChanged
-from world.town.store import Standing, Store
+from world.town.store import Place, Standing, Store
 
 
 class _Rehearsal:
-    """A store that keeps changes of standing to itself. Speech changes nothing else in one."""
+    """A store that keeps changes of standing to itself, and moves nothing. Speech does no more to one."""
 
     def __init__(self, town: Store) -> None:
         self._town = town
@@ -23,6 +23,9 @@ class _Rehearsal:
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._town, name)
+
+    def move_item(self, item: str, to: Place) -> None:
+        """What is handed over stays in the player's hands."""
 
     def standing(self, npc: str, player: str) -> Standing:
         return self._standings.get(npc) or self._town.standing(npc, player)

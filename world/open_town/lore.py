@@ -199,6 +199,7 @@ class Lore:
     scenery: dict[str, dict[str, Scenery]]
     stories: dict[str, Story]
     errands: Errands
+    examples: dict[str, list[Text]]
 
     @cached_property
     def things(self) -> dict[str, Scenery]:

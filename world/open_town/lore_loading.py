@@ -65,6 +65,8 @@ def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
         yield from _unknown(f"subjects.{key}.answers", "person", matter.answers, speakers)
         if key in taken or "." in key:
             yield f"subjects.{key}", "it needs a key with no dot that no person, item, topic or room has"
+    for key in lore.examples:
+        yield from _unknown(f"examples.{key}", "person, item, topic or room", [key], taken)
     for key, character in lore.characters.items():
         yield from _unknown(f"characters.{key}", "person", [key], speakers)
         views = [*town.people, *town.topics]

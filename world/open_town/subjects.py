@@ -1,6 +1,7 @@
 """What can be spoken of in the open town, and how much of it a player has heard of."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
 
@@ -42,6 +43,8 @@ def lasting_subjects(stay: Stay) -> dict[str, Subject]:
     for key, topic in scenario.topics.items():
         words = tuple(word for word in topic.words if _bare(word) not in taken)
         subjects[key] = Subject("secret" if topic.secret else "topic", topic.name, words)
+    for key in lore.examples.keys() & subjects.keys():
+        subjects[key] = replace(subjects[key], examples=tuple(lore.examples[key]))
     return subjects
 
 

@@ -15,6 +15,7 @@ from world.intrigue.names import items_named, people_named
 from world.intrigue.plot import Plot, Role, draw_town
 from world.open_town import conversation, errands, harm, openings, phrasing, prose, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
+from world.open_town.background import with_background
 from world.open_town.club import BANDLEADER, club
 from world.open_town.errand_kinds import Task, open_tasks
 from world.open_town.events import Noticed
@@ -105,7 +106,8 @@ class Visit:
         chief = [last.subject] if last.subject in known and known[last.subject].kind != "question" else []
         mentioned = dict.fromkeys([*chief, *subjects.mentioned_in(last.said, known)])
         asked = self._memory.question is not None and self._memory.question.npc == npc
-        return Context(npc, known, last.act, last.said, tuple(key for key in mentioned if key != npc), asked)
+        context = Context(npc, known, last.act, last.said, tuple(k for k in mentioned if k != npc), asked)
+        return with_background(context, stay)
 
     def would_harm(self, npc: str, act: Act, earlier: Sequence[Act] = ()) -> bool:
         """Whether the act would now lower standing, bind or release the player, or settle a choice."""

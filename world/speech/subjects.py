@@ -38,7 +38,8 @@ def name_of(context: Context, key: str, kinds: Collection[str] = ()) -> str:
         name = next((word for word in subject.words if word in name.split()), name)
     elif subject.kind in _TAKE_AN_ARTICLE and _FILLER.isdisjoint(folded_words(name)[:2]):
         name = f"the {name}"
-    names = (name, subject.name, key.replace("_", " "), _in_full(key, subject))
+    others = (f"the {word}" for word in subject.words if subject.kind == "scenery")
+    names = (name, subject.name, *others, key.replace("_", " ").replace(".", " "), _in_full(key, subject))
     return next((one for one in names if subjects_named(context, one, kinds) == [key]), names[-1])
 
 
@@ -51,7 +52,11 @@ def _by_closeness(context: Context, name: str) -> Iterator[list[str]]:
     words, stems = _words(name), _stems(name)
     if words:
         index = _index(tuple(context.subjects.items()))
-        yield index.get(("name", stems), [])
+        namesakes = index.get(("name", stems), [])
+        # "The cloaks" are not "the cloak".
+        spelt = [key for key in namesakes if _words(context.subjects[key].name)[-1:] == words[-1:]]
+        is_scenery = all(context.subjects[key].kind == "scenery" for key in namesakes)
+        yield spelt if spelt and is_scenery else namesakes
         yield index.get(("other name", stems), [])
         yield index.get(("key", words), [])
         sharing = [index.get(("part", (stem,)), []) for stem in stems]

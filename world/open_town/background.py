@@ -1,0 +1,47 @@
+"""What a judge is told of a listener's own answers, and of the business that a player has with them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from middleham.speech import Context
+from world.open_town.errand_kinds import Quarrel, todays_tasks
+from world.open_town.openings import leads_to
+from world.open_town.stay import Stay
+from world.open_town.stories import tellings
+
+
+def with_background(context: Context, stay: Stay) -> Context:
+    npc, answers = context.listener, dict[str, str]()
+    for key, text in _texts(stay, npc):
+        if key in context.subjects:
+            answers[key] = f"{answers.get(key, '')} {text}"
+    pending = tuple(act.about for act in leads_to(stay, npc) if act.about and act.about in context.subjects)
+    return replace(context, answers=answers, pending=pending, wanted=wanted_by(stay, npc))
+
+
+def wanted_by(stay: Stay, npc: str) -> tuple[str, ...]:
+    """What the player carries that this person has lost."""
+    game = stay.game
+    promise = game.affairs.open_promise(npc)
+    lost = None if game.affairs.count(npc, "returned") else game.plot.roles[npc].lost
+    item = promise.item if promise else lost
+    return (item,) if item and item in game.carried else ()
+
+
+def _texts(stay: Stay, npc: str) -> Iterator[tuple[str, str]]:
+    for key, matter in stay.lore.subjects.items():
+        if not matter.daily:
+            yield from ((key, line) for line in matter.answers.get(npc, ()))
+    yield from stay.game.scenario.people[npc].topics.items()
+    if character := stay.lore.characters.get(npc):
+        yield from (pair for pair in character.opinions.items() if pair[0] in stay.game.scenario.topics)
+    yield from ((key, thing.said) for key, thing in stay.lore.things.items() if thing.said)
+    for telling in tellings(stay):
+        heard = telling.progress.layers
+        for layer in telling.story.layers[: heard + (telling.npc == npc)]:
+            yield telling.story.subject, f"{layer.text} {layer.lead.text if layer.lead else ''}"
+    for task in todays_tasks(stay):
+        if task.state:
+            yield task.key, " ".join((task.errand.asking, *task.sources().values()))
+        if task.state == "done" and isinstance(task, Quarrel):
+            yield task.key, task.errand.remedy.reply
