@@ -220,7 +220,7 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
 
 def _is_on_offer(stay: Stay, subject: str | None) -> bool:
     progress = stay.memory.errands.get(subject or "")
-    return progress is not None and progress.state == "offered"
+    return progress is not None and progress.state == "offered" and stay.memory.question is not None
 
 
 def _is_told_out(stay: Stay, npc: str, subject: str) -> bool:

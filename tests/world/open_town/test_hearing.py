@@ -95,3 +95,12 @@ def test_no_scenery_is_shown_by_its_key(npc):
     scenery = [key for key, subject in context.subjects.items() if subject.kind == "scenery"]
     assert scenery
     assert [line for key in scenery if "." in (line := exact_line(Act("ask", key), context))] == []
+
+
+def test_asking_about_an_errand_whose_question_has_lapsed_puts_it_again():
+    visitor = Visitor()
+    visitor.say("merchant", "offer")
+    (errand,) = visitor.visit.stay.memory.errands
+    visitor.say("merchant", "farewell")
+    visitor.say("merchant", f"ask {errand}")
+    assert visitor.visit.context("merchant").asked
