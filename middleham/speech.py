@@ -56,8 +56,9 @@ class Subject:
 
     kind: Literal["person", "item", "place", "scenery", "topic", "secret", "question", "deed", "choice"]
     name: str
-    words: tuple[str, ...] = ()
-    examples: tuple[str, ...] = ()
+    # Hundreds of subjects are hashed for each line, and the name is enough for that.
+    words: tuple[str, ...] = field(default=(), hash=False)
+    examples: tuple[str, ...] = field(default=(), hash=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """One connection's place in the game, and the reply that is being put together for it."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from twisted.internet import reactor
@@ -38,45 +39,49 @@ def notify(players: Sequence["Player"], text: str) -> None:
         players[0].session.sessionhandler.send_news(printable(text), [one.session.sessid for one in players])
 
 
+# A repr would show a password.
+@dataclass(slots=True, eq=False, repr=False)
 class Player:
     """Text leaves through `tell` and `notify` alone. It is sent as it is: no markup is ever read in it."""
 
-    def __init__(self, session: Any, server: Server) -> None:
-        self.session = session
-        self.server = server
-        self.judge: Judge = server.judge
-        self.agent_name: str | None = None
-        self.is_owner = False
-        self.visit: Visit | None = None
-        self.character_id = 0
-        self.conversation = Conversation()
-        self.table: Table[Player] | None = None
-        self.episode: Episode | None = None
-        self.seat: Seat = SOLO
-        self.admin_stamp: str | None = None
-        # The name and the password of the line in hand, and the verb and name of a login that lacks one.
-        self.credentials: tuple[str, str] | None = None
-        self.asked_password: list[str] | None = None
-        # A new password that has yet to be typed again, and whether the last line was a login with none.
-        self.unconfirmed_password: str | None = None
-        self.gave_only_a_name = False
-        self.display: dict[str, Any] = {}
-        self.chosen_horn: Horn | None = None
-        self.watchable = False
-        # The record's name of the episode that they watch, and the last round that they were sent.
-        self.watching: str | None = None
-        self.watched_to = 0
-        # For a play page: its browser's tab, what its token leads to, and an outline of what it shows.
-        self.tab: str | None = None
-        self.kept_place: KeptPlace[Player] | None = None
-        self.shown: object = None
-        self.connected = True
-        self.has_line = False
-        self.quitting = False
-        self.last_state: dict[str, Any] = {}
-        self._lines: list[str] = []
-        self._extra_state: dict[str, Any] = {}
-        self._waiting: Deferred | None = None
+    session: Any
+    server: Server
+    judge: Judge = field(init=False)
+    agent_name: str | None = None
+    is_owner: bool = False
+    visit: Visit | None = None
+    character_id: int = 0
+    conversation: Conversation = field(default_factory=Conversation)
+    table: "Table[Player] | None" = None
+    episode: Episode | None = None
+    seat: Seat = SOLO
+    admin_stamp: str | None = None
+    # The name and the password of the line in hand, and the verb and name of a login that lacks one.
+    credentials: tuple[str, str] | None = None
+    asked_password: list[str] | None = None
+    # A new password that has yet to be typed again, and whether the last line was a login with none.
+    unconfirmed_password: str | None = None
+    gave_only_a_name: bool = False
+    display: dict[str, Any] = field(default_factory=dict)
+    chosen_horn: Horn | None = None
+    watchable: bool = False
+    # The record's name of the episode that they watch, and the last round that they were sent.
+    watching: str | None = None
+    watched_to: int = 0
+    # For a play page: its browser's tab, what its token leads to, and an outline of what it shows.
+    tab: str | None = None
+    kept_place: "KeptPlace[Player] | None" = None
+    shown: object = None
+    connected: bool = True
+    has_line: bool = False
+    quitting: bool = False
+    last_state: dict[str, Any] = field(default_factory=dict)
+    _lines: list[str] = field(default_factory=list)
+    _extra_state: dict[str, Any] = field(default_factory=dict)
+    _waiting: Deferred | None = None
+
+    def __post_init__(self) -> None:
+        self.judge = self.server.judge
 
     @property
     def horn(self) -> Horn:

@@ -1,5 +1,7 @@
 """The default judge of open speech: reads an English line as a sequence of acts, with no network."""
 
+from dataclasses import replace
+
 from middleham.speech import Context, Reading
 
 NAME = "speech-1"
@@ -15,5 +17,8 @@ def read(line: str, context: Context) -> list[Reading]:
 
 
 def warm(context: Context) -> None:
-    """Loads the models and encodes the subjects' examples, which the first line would otherwise wait for."""
-    read("And what would you say of that, I wonder?", context)
+    """Loads the models and encodes the examples and answers, which the first line would wait for."""
+    from agents.speech_judge.recall import encode_ahead
+
+    read("And what would you say of that, I wonder?", replace(context, answers={}))
+    encode_ahead(context.answers.values())

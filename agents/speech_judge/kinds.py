@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Container
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -92,7 +92,11 @@ def odds_of(clause: Clause, encoding: Encoding, people: Container[int] = ()) -> 
 
 def encoded(clause: Clause) -> Encoding:
     """Nearly anything may be asked "in this town", and the encoder would take that for the point."""
-    return Encoding(_SETTING.sub(r"\1", phrase(clause)))
+    return _encoding(_SETTING.sub(r"\1", phrase(clause)))
+
+
+# Players say the same few things. One takes up to 200 kB.
+_encoding = lru_cache(maxsize=128)(Encoding)
 
 
 def dense_features(encoding: Encoding) -> Vector:

@@ -52,6 +52,11 @@ def recall_of(answers: Mapping[str, str]) -> Recall:
 _recall = lru_cache(maxsize=16)(Recall)
 
 
+def encode_ahead(answers: Iterable[str]) -> None:
+    for text in answers:
+        _meanings(text)
+
+
 @lru_cache(maxsize=1024)
 def _stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in plain_words(folded(text)) if word not in FUNCTION_WORDS)

@@ -18,11 +18,14 @@ from agents.model_settings import ModelSettings
 from agents.models import Model
 from agents.speech_judge.released_signals import reading_of, subjects_of
 from middleham.signals import Signal, Subjects
-from middleham.speech import Context, Reading, Subject
+from middleham.speech import Context, Reading
 from runtime.server_state import Found, Judge, Verdict
 from server.game.judge_budget import JudgeBudget, Spending
 from world.intrigue.loading import middleham_scenario
+from world.open_town.background import lasting_answers
+from world.open_town.loading import open_town
 from world.open_town.lore_loading import town_lore
+from world.open_town.subjects import lasting_subjects
 
 
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
@@ -36,12 +39,11 @@ def warm_word_judge() -> None:
 
 
 def warm_speech_judge() -> None:
-    """It takes about a second to load and to encode the town's examples, so the server opens meanwhile."""
-    subjects = {
-        key: Subject(one.kind, one.name, tuple(one.words), tuple(one.examples))
-        for key, one in town_lore().subjects.items()
-    }
-    threading.Thread(target=speech_judge.warm, args=[Context("", subjects)], daemon=True).start()
+    """It takes seconds to load, and to encode the examples and answers, so the server opens meanwhile."""
+    subjects = lasting_subjects(open_town(), town_lore())
+    texts = (text for npc in open_town().people for _, text in lasting_answers(town_lore(), open_town(), npc))
+    context = Context("", subjects, answers={text: text for text in texts})
+    threading.Thread(target=speech_judge.warm, args=[context], daemon=True).start()
 
 
 async def _by_words(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from middleham.speech import Context
+from world.intrigue.scenario import Scenario
 from world.open_town.errand_kinds import Quarrel, todays_tasks
+from world.open_town.lore import Lore
 from world.open_town.openings import leads_to
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
@@ -28,14 +30,19 @@ def wanted_by(stay: Stay, npc: str) -> tuple[str, ...]:
     return (item,) if item and item in game.carried else ()
 
 
-def _texts(stay: Stay, npc: str) -> Iterator[tuple[str, str]]:
-    for key, matter in stay.lore.subjects.items():
+def lasting_answers(lore: Lore, scenario: Scenario, npc: str) -> Iterator[tuple[str, str]]:
+    """Those that are the same for every player, each with its subject."""
+    for key, matter in lore.subjects.items():
         if not matter.daily:
             yield from ((key, line) for line in matter.answers.get(npc, ()))
-    yield from stay.game.scenario.people[npc].topics.items()
-    if character := stay.lore.characters.get(npc):
-        yield from (pair for pair in character.opinions.items() if pair[0] in stay.game.scenario.topics)
-    yield from ((key, thing.said) for key, thing in stay.lore.things.items() if thing.said)
+    yield from scenario.people[npc].topics.items()
+    if character := lore.characters.get(npc):
+        yield from (pair for pair in character.opinions.items() if pair[0] in scenario.topics)
+    yield from ((key, thing.said) for key, thing in lore.things.items() if thing.said)
+
+
+def _texts(stay: Stay, npc: str) -> Iterator[tuple[str, str]]:
+    yield from lasting_answers(stay.lore, stay.game.scenario, npc)
     for telling in tellings(stay):
         heard = telling.progress.layers
         for layer in telling.story.layers[: heard + (telling.npc == npc)]:

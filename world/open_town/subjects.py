@@ -7,10 +7,11 @@ from typing import Literal
 
 from middleham.speech import Act, Subject
 from middleham.text import folded_words
+from world.intrigue.scenario import Scenario
 from world.open_town import errands
 from world.open_town.club import BANDLEADER
 from world.open_town.errand_kinds import todays_tasks
-from world.open_town.lore import ANYONE, Matter, Named, scenery_name
+from world.open_town.lore import ANYONE, Lore, Matter, Named, scenery_name
 from world.open_town.openings import choosing, leads_to, open_choices
 from world.open_town.scenery import scenery_here
 from world.open_town.stay import Stay
@@ -26,9 +27,8 @@ _DEEDS = {
 }
 
 
-def lasting_subjects(stay: Stay) -> dict[str, Subject]:
+def lasting_subjects(scenario: Scenario, lore: Lore) -> dict[str, Subject]:
     """Those that change only when an admin builds. A word belongs to the most particular one that has it."""
-    scenario, lore = stay.game.scenario, stay.lore
     subjects = {
         key: _subject(matter.kind, matter) for key, matter in lore.subjects.items() if not matter.follows
     }

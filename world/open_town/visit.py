@@ -101,7 +101,9 @@ class Visit:
     def context(self, npc: str) -> Context:
         """What a judge needs to read a line said to this person now."""
         stay, last = self.stay, self._exchanges.get(npc, _Exchange())
-        self._lasting_subjects = self._lasting_subjects or subjects.lasting_subjects(stay)
+        self._lasting_subjects = self._lasting_subjects or subjects.lasting_subjects(
+            stay.game.scenario, stay.lore
+        )
         known = subjects.subjects_now(stay, npc, self._lasting_subjects)
         chief = [last.subject] if last.subject in known and known[last.subject].kind != "question" else []
         mentioned = dict.fromkeys([*chief, *subjects.mentioned_in(last.said, known)])
