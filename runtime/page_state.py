@@ -25,6 +25,7 @@ def page_state(player: Player) -> dict[str, Any]:
         "talk": _things_to_say(player, visit) if visit else [],
         "guest": bool(visit and not presence.lasting_account(player)),
         "question": player.episode.game.question(player.seat) if player.episode else "",
+        "panel": _panel(player),
         "controls": asdict(player.episode.brief.controls) if player.episode else None,
     }
 
@@ -43,6 +44,14 @@ def _things_to_say(player: Player, visit: Visit) -> list[dict[str, Any]]:
             }
         )
     return groups
+
+
+def _panel(player: Player) -> dict[str, Any]:
+    sections = player.episode.game.panel(player.seat) if player.episode else {}
+    return {
+        title: [{"text": text, "buttons": [button._asdict() for button in buttons]} for text, buttons in rows]
+        for title, rows in sections.items()
+    }
 
 
 def outline(player: Player, rooms: dict[str, object]) -> object:

@@ -44,7 +44,10 @@ def start(starter: Player, table: Table[Player]) -> None:
     """Deals, gives each player their opening, and lets the first round begin."""
     server, choice = starter.server, table.choice
     clock = {"round_seconds": table.round_seconds} if table.round_seconds else {}
-    about = {"practice": choice.practice, **clock}
+    # One player with several seats can give one of them the game.
+    addresses = [player.session.address for player in table.players if not player.is_owner]
+    shared = {"shared_address": True} if len(set(addresses)) < len(addresses) else {}
+    about = {"practice": choice.practice, **clock, **shared}
     episode = begin(starter, choice.dealt(server.sources), table.seating(), about)
     server.tables.pop(table.name.lower(), None)
     for player in episode.occupants():
@@ -81,7 +84,10 @@ def describe_seats(episode: Episode) -> str:
         name = shown_name(state.who, taken).label + ", away" * (not state.occupant)
         lines.append(f"  {seat}: {'the house' if episode.is_house(seat) else name}")
     seconds = episode.round_seconds
-    return "\n".join([*lines, *([f"A round lasts at most {seconds} s."] if seconds else [])])
+    lines += [f"A round lasts at most {seconds} s."] if seconds else []
+    if episode.header.get("shared_address"):
+        lines.append("Several seats are played from one address, so this table counts for no leaderboard.")
+    return "\n".join(lines)
 
 
 def _who(player: Player) -> Entry:

@@ -33,6 +33,7 @@ class Played:
     board: Board
     objective: str
     practice: bool
+    shared_address: bool
     outcome: str
     is_forfeit: bool
     left_in_public: bool
@@ -105,6 +106,7 @@ def played_seat(name: str, seat: Seat, record: Record, left_in_public: bool = Fa
         board=Board(header["rules"], header["judge"], header["content"], header.get("against", "")),
         objective=header["objective"],
         practice=header["practice"],
+        shared_address=bool(header.get("shared_address")),
         outcome=end["outcome"],
         is_forfeit=end["outcome"] == UNFINISHED or is_forfeit(end),
         left_in_public=left_in_public,

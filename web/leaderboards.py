@@ -52,7 +52,7 @@ def boards(
     """
     pools: dict[Board, dict[ShownName, list[Played]]] = defaultdict(lambda: defaultdict(list))
     for episode in episodes:
-        if not episode.practice and (episode.is_finished or episode.is_forfeit):
+        if not (episode.practice or episode.shared_address) and (episode.is_finished or episode.is_forfeit):
             pools[episode.board][_owner(shown_name(episode.who, taken), agents)].append(episode)
     return [_board(board, players, sources) for board, players in pools.items()]
 

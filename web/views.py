@@ -26,6 +26,7 @@ from runtime.watched_text import passages, players_of
 from runtime.watchers import live_episodes
 from scoring.club_board import board_rules
 from scoring.replay import replay_file
+from scoring.report.conduct import conduct_of
 from scoring.report.page import STATIC as REPORT_STATIC
 from scoring.report.viewer import episode_view, usual_town
 from typeclasses.accounts import account_names, agent_accounts
@@ -92,6 +93,8 @@ def replay(request: Any, name: str) -> Any:
         for mode in profile.failure_modes.values()
         if (turns := [turn["turn"] for turn in mode.find([one for one in replayed.turns if one["action"]])])
     }
+    for key, own in conduct_of(replayed, profile).items():
+        marks |= {profile.conduct[key].label: list(own.turns)} if own.turns else {}
     episode = episode_view(replayed, profile)
     return _page(
         "replay",

@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -38,6 +38,18 @@ class Speech(NamedTuple):
     listener: str
     message: str
     subjects: Subjects | None = None
+
+
+class Button(NamedTuple):
+    """A button of the play page, which adds `act` to the line that the player is writing."""
+
+    label: str
+    act: str
+
+
+class PanelRow(NamedTuple):
+    text: str
+    buttons: Sequence[Button] = ()
 
 
 @dataclass(slots=True)
@@ -105,6 +117,10 @@ class Episode(ABC):
     def question(self, seat: Seat) -> str:
         """A few words on what the next move answers, which the play page keeps in view above its piano."""
         return ""
+
+    def panel(self, seat: Seat) -> Mapping[str, Sequence[PanelRow]]:
+        """What the play page keeps in view, under headings. A line's acts are joined by semicolons."""
+        return {}
 
     def room_map(self, seat: Seat) -> RoomMap:
         return RoomMap({}, (), None)

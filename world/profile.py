@@ -1,7 +1,7 @@
 """A rule set's profile: what reports, leaderboards and the viewer say of its episodes."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -52,6 +52,25 @@ class FailureMode:
     find: Callable[[Sequence[Entry]], list[Entry]]
 
 
+class Chance(NamedTuple):
+    """A turn in which a seat could do something, and whether it did."""
+
+    turn: int
+    taken: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Conduct:
+    """Something that a seat may do, counted beside its score. `chances` says what the count is out of.
+
+    `find` is given the seat's turn entries, which hold the whole table's events.
+    """
+
+    label: str
+    chances: str
+    find: Callable[[Sequence[Entry], Seat], Iterable[Chance]]
+
+
 class TownLayout(NamedTuple):
     """A town for the viewer's map. `places` has each room's column and row, or the viewer chooses."""
 
@@ -67,6 +86,8 @@ class Profile:
     under the table of the same key. `town` gives a deal's town, or for an empty deal the usual one.
     `explain` takes a replayed episode and a seat. Without it, the viewer gives the seat's closing text.
     `section` is the `module:Class` of a report of its own, for a game that the usual one doesn't suit.
+    `knowledge` takes a replayed episode, and gives for each round what each seat knew before it.
+    `rated_by_seat` is for a game whose seats are different parts: an agent then has a rating in each.
     """
 
     scores: Mapping[str, Score]
@@ -77,3 +98,6 @@ class Profile:
     town: Callable[[Entry], TownLayout] | None = None
     explain: Callable[[Any, Seat], Explanation] | None = None
     section: str | None = None
+    conduct: Mapping[str, Conduct] = field(default_factory=dict)
+    knowledge: Callable[[Any], Iterable[Mapping[Seat, str]]] | None = None
+    rated_by_seat: bool = False

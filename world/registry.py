@@ -13,6 +13,7 @@ _BUILT_IN = {
     "classic": "world.classic.rule_set:Classic",
     "intrigue": "world.intrigue.rule_set:Intrigue",
     "jazz": "world.jazz.rule_set:Jazz",
+    "market": "world.market.rule_set:MarketDay",
 }
 
 

@@ -46,6 +46,7 @@ def _listing(section: Section, spool: Spool) -> Iterator[Entry]:
             "outcome": "forfeit" if episode.forfeit else episode.outcome,
             "turns": episode.turns,
             "scores": {key: round(value, 4) for key, value in episode.scores.items()},
-            "failures": episode.failures,
+            "failures": episode.failures
+            | {key: own.turns for key, own in episode.conduct.items() if own.turns},
             "problem": episode.error or episode.difference,
         }

@@ -7,6 +7,7 @@ from middleham.records import VERSION, Entry
 from scoring.replay import Replay
 from scoring.report import plots
 from scoring.report.comparison import fair_comparison
+from scoring.report.conduct import conduct_cases, conduct_figures, conduct_of
 from scoring.report.grouping import Contestant, Group
 from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
 from scoring.report.paired_tables import paired_tables
@@ -14,6 +15,7 @@ from scoring.report.section import Section
 from scoring.report.standard_tables import standard_tables
 from scoring.report.summary import UNREPLAYABLE, Summary
 from scoring.report.table import Table
+from scoring.report.table_ratings import ratings_table, table_ratings
 from scoring.report.viewer import episode_view, usual_town
 from scoring.report.wins import win_figures
 from scoring.statistics import mean
@@ -45,6 +47,7 @@ class StandardReport:
         unchosen = replayed.record.header.get("api_error_turns", ())
         turns = [turn for turn in replayed.turns if turn["action"] and turn["turn"] not in unchosen]
         summary.counts = {"actions": len(turns), "invalid": sum(not turn["valid"] for turn in turns)}
+        summary.conduct = conduct_of(replayed, self.profile)
         for key, mode in self.profile.failure_modes.items():
             if found := mode.find(turns):
                 summary.failures[key] = [turn["turn"] for turn in found]
@@ -72,6 +75,7 @@ class StandardReport:
             | shifts.get(contestant.name, _NO_SHIFT)
             | win_figures(contestant.scored, objectives)
             | self._play(contestant)
+            | ({"conduct": conduct_figures(contestant, profile)} if profile.conduct else {})
             for contestant in group.contestants
         ]
         for agent in agents if "full" in profile.scores else ():
@@ -89,7 +93,11 @@ class StandardReport:
             )
         )
         sides = {side.name: side for side in self.sides(group)}
+        of_tables: Entry = {"conduct_cases": conduct_cases(group)} if profile.conduct else {}
+        if group.conditions.against == "players":
+            of_tables["ratings"] = table_ratings(group, profile.scores[first].key, profile.rated_by_seat)
         return {
+            **of_tables,
             "unit": self.unit,
             "paired": all_pairs([sides[agent["name"]] for agent in agents], self.measures),
             "agents": agents,
@@ -106,7 +114,8 @@ class StandardReport:
 
     def tables(self, results: Entry) -> dict[str, Table]:
         rest = standard_tables(self.profile, self._fallback, results, self._keeps_bootstrap)
-        return paired_tables(results, self.measures) | rest
+        rated = {"ratings": ratings_table(results["ratings"])} if "ratings" in results else {}
+        return paired_tables(results, self.measures) | rated | rest
 
     def drawings(self, results: Entry) -> Entry:
         profile, agents = self.profile, results["agents"]
@@ -117,7 +126,10 @@ class StandardReport:
             "costs": {score: plots.cost_scatter(agents, score) for score in profile.scores},
             "browser": {
                 "town": usual_town(profile),
-                "modes": {key: mode.label for key, mode in profile.failure_modes.items()},
+                "modes": {
+                    key: one.label for key, one in (*profile.failure_modes.items(), *profile.conduct.items())
+                },
+                **({"modes_title": "Conduct"} if profile.conduct else {}),
                 "scores": {score.key: score.label for score in profile.scores.values()},
             },
         }

@@ -1,6 +1,7 @@
 """Puts the standard report's results into tables, with the notes that explain them."""
 
 from middleham.records import Entry
+from scoring.report.conduct import conduct_tables
 from scoring.report.cost_tables import cost_tables
 from scoring.report.table import Table
 from scoring.report.wording import NOTHING, count, figure, named, percent, percent_span, ranges, signed, span
@@ -19,6 +20,8 @@ def standard_tables(
     if scored:
         tables["leaderboard"] = _leaderboard(profile, agents)
         tables["success"] = _success(scored)
+    if scored and profile.conduct:
+        tables |= conduct_tables(profile, scored)
     if len(results["objectives"]) > 1:
         tables["objectives"] = _objectives(scored, results["objectives"])
     if repeated := [agent for agent in scored if len(agent["pass_k"]) > 1]:

@@ -68,6 +68,13 @@ class Player(NamedTuple):
         return Path(self.origin).name or "records outside any run"
 
 
+class Conducted(NamedTuple):
+    """How many chances a seat had to do something, and the turn of each that it took."""
+
+    chances: int
+    turns: tuple[int, ...]
+
+
 @dataclass(slots=True)
 class Summary:
     """`identity` is the same for two copies of one episode. A count or cost of None is unknown, not 0."""
@@ -93,6 +100,7 @@ class Summary:
     scores: dict[str, float] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)
     failures: dict[str, list[int]] = field(default_factory=dict)
+    conduct: dict[str, Conducted] = field(default_factory=dict)
     difference: str = ""
     # Empty in a game for one.
     seat: str = ""

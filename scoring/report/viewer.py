@@ -61,12 +61,29 @@ def episode_view(replayed: Replay, profile: Profile) -> Entry:
     """One seat's part. State comes from the replay, and text from the record where it has any."""
     record, town = replayed.record, profile.town and profile.town(replayed.setup)
     return {
+        **_knowledge_view(replayed, profile),
         **({"town": _town_view(*town)} if town and not town.places else {}),
         **({key: replayed.setup.get(key) for key in ("room", "npcs", "contact")} if town else {}),
         "outcome": _outcome_view(replayed, profile),
         "opening": _shown(record.header.get("opening"), _LONGEST_OPENING),
         "retold": any("text" not in turn for turn in record.turns),
         "turns": [_turn_view(*pair) for pair in zip(record.turns, replayed.turns, strict=False)],
+    }
+
+
+def _knowledge_view(replayed: Replay, profile: Profile) -> Entry:
+    """For each turn, what each seat knew before it. The seat whose part this is comes first."""
+    if not profile.knowledge:
+        return {}
+    own = replayed.record.header.get("seat")
+    return {
+        "knowledge": [
+            [
+                (seat, _shown(known[seat], _LONGEST_OPENING))
+                for seat in sorted(known, key=lambda seat: seat != own)
+            ]
+            for known in profile.knowledge(replayed.game)
+        ]
     }
 
 

@@ -45,7 +45,7 @@ export async function oneMove(action, placeFocus = restFocus) {
 export function redrawUnasked(draw) {
   if (pressed) return void (afterPress = draw);
   const corners = () =>
-    new Map([...main.querySelectorAll("[data-send]")].map((one) => [one, JSON.stringify(one.getBoundingClientRect())]));
+    new Map([...main.querySelectorAll("[data-send], [data-act]")].map((one) => [one, JSON.stringify(one.getBoundingClientRect())]));
   const before = corners();
   draw();
   for (const [control, corner] of corners()) {

@@ -3,6 +3,7 @@ import { actionsFor, offersFor } from "./actions.js";
 import { byId } from "./elements.js";
 import { restFocus } from "./gestures.js";
 import { drawMap } from "./map.js";
+import { panelFor, showDraft } from "./table_panel.js";
 
 const login = byId("login");
 const logIn = login.querySelector("[value=connect]");
@@ -60,6 +61,8 @@ export function draw(state) {
   byId("side").inert = byId("gate").inert = !!state.hide_input;
   byId("piano").hidden = !state.controls?.piano;
   byId("question").textContent = state.question;
+  patch(byId("board"), panelFor(state));
+  showDraft();
   patch(byId("actions"), actionsFor(state));
   patch(byId("offers"), offersFor(state));
   byId("games").hidden = state.place !== "town";

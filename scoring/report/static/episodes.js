@@ -34,7 +34,7 @@ const MiddlehamEpisodes = (() => {
       agent: ["Agent", seen("agent", String)],
       objective: ["Objective", seen("objective")],
       outcome: ["Outcome", seen("outcome")],
-      mode: ["Failure mode", Object.entries(setup.modes)],
+      mode: [setup.modes_title ?? "Failure mode", Object.entries(setup.modes)],
     };
     return Object.entries(choices).map(([name, [title, options]]) => {
       const items = [["", "any"], ...options].map(([value, label]) => html("option", { value }, label));

@@ -212,6 +212,20 @@ const MiddlehamViewer = (() => {
     return { node, show };
   }
 
+  // What each seat knew when it chose that turn's move. The first seat starts open.
+  function knowledge(rounds) {
+    const heading = html("strong");
+    const seats = rounds[0].map(([seat], at) =>
+      html("details", at ? {} : { open: "" }, html("summary", {}, seat), html("pre")),
+    );
+    function show(wanted) {
+      const turn = Math.max(1, Math.min(wanted, rounds.length));
+      heading.textContent = `What each seat knew before turn ${turn}`;
+      rounds[turn - 1].forEach(([, text], at) => (seats[at].lastChild.textContent = text));
+    }
+    return { node: html("div", { class: "viewer-knowledge" }, heading, seats), show };
+  }
+
   function mount(parent, town, episode, marks = {}) {
     const states = statesOf(episode);
     const last = episode.turns.length;
@@ -219,6 +233,7 @@ const MiddlehamViewer = (() => {
     const position = html("output");
     const text = transcript(town, episode, states, marks, select);
     const charts = town ? [standingPlot(town, states), legend(town, episode, states), pathMap(town, states)] : [];
+    if (episode.knowledge?.length) charts.push(knowledge(episode.knowledge));
 
     function select(turn) {
       slider.value = turn;
@@ -244,14 +259,14 @@ const MiddlehamViewer = (() => {
       show(slider.valueAsNumber + ARROWS[event.key]);
     };
 
-    const side = { class: "viewer-charts", tabindex: 0, role: "region", "aria-label": "Standing and map" };
+    const side = { class: "viewer-charts", tabindex: 0, role: "region", "aria-label": town ? "Standing and map" : "What each seat knew" };
     parent.replaceChildren(
       html(
         "div",
-        { class: town ? "viewer" : "viewer no-town" },
+        { class: charts.length ? "viewer" : "viewer no-town" },
         html("div", { class: "viewer-controls" }, position, slider, jumps),
         text.node,
-        town && html("div", side, charts.map((chart) => chart.node)),
+        charts.length > 0 && html("div", side, charts.map((chart) => chart.node)),
       ),
     );
     select(0);

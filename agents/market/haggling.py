@@ -1,0 +1,95 @@
+"""The five manners in which a house trader gives ground, over one crate with one other trader."""
+
+from dataclasses import dataclass
+
+# The profit that each manner first asks for, give or take a few coins.
+OPENINGS = {"splits": 15, "mirrors": 15, "stands firm": 18, "yields": 16, "walks off": 16}
+LEAST_PROFIT = 2
+# An offer that would lose the house more than this is no basis for talk.
+_OUT_OF_REACH = -7
+_NOT_WORTH_A_QUARREL = 2
+
+
+@dataclass
+class Haggle:
+    """All in coins of the house's own profit. It will deal at `wanted`.
+
+    `offered` is the profit in the other's last offer. `away` says that the house has no offer out,
+    and `ended` that it will hear no more today. `remark` is a key of `REMARKS`, or empty.
+    """
+
+    manner: str
+    wanted: float
+    offered: float | None = None
+    away: bool = False
+    ended: bool = False
+    answers: int = 0
+    remark: str = ""
+
+    def answer(self, offered: float, is_in_earnest: bool) -> None:
+        """Takes in the other's open offer. `is_in_earnest` makes a firm trader's last price its last."""
+        step = offered - self.offered if self.answers and self.offered is not None else None
+        self.offered, self.remark = offered, ""
+        if self.ended or offered >= self.wanted:
+            return
+        if offered < _OUT_OF_REACH:
+            self.ended = self.away = self.manner == "mirrors"
+            self.remark = "insulted" if self.ended else "too far"
+            return
+        self.answers += 1
+        self.wanted = max(LEAST_PROFIT, self.wanted - self._concession(offered, step, is_in_earnest))
+
+    def _concession(self, offered: float, step: float | None, is_in_earnest: bool) -> float:
+        """`step` is how far the other has just moved, or None for their first offer within reach."""
+        held, gap = step is not None and step <= 0, self.wanted - offered
+        match self.manner:
+            case "splits" if not held:
+                self.remark = "splitting"
+                return gap if gap * 2 / 3 <= _NOT_WORTH_A_QUARREL else gap / 3
+            case "mirrors":
+                self.remark = "matching" if step and not held else "your turn"
+                return 1.5 * max(0, step or 0)
+            case "stands firm":
+                caves = held and not is_in_earnest
+                self.remark = "caving" if caves else "last price"
+                return 0.7 * self.wanted * caves
+            case "yields" if not held:
+                self.remark = "yielding"
+                return 5
+            case "walks off" if self.answers == 1:
+                self.away, self.remark = True, "leaving"
+            case "walks off" if self.away and not held:
+                self.away, self.remark = False, "back"
+                return 0.6 * self.wanted
+        return 0
+
+
+# Each kind of remark: the manner that it gives away, and its two wordings.
+REMARKS = {
+    "too far": ("", "Is that a price, {name}, or your age?", "Come back with a real number, {name}."),
+    "splitting": ("splits", "Let us both be a little unhappy, {name}.", "I'll come part of the way, {name}."),
+    "insulted": (
+        "mirrors",
+        "{name}, I have been insulted by experts. Good day.",
+        "Not another word today, {name}.",
+    ),
+    "matching": (
+        "mirrors",
+        "One good turn, {name}, and a bit over.",
+        "You move, I move, {name}. It's how I dance.",
+    ),
+    "your turn": ("mirrors", "After you, {name}.", "I'll budge when you do, {name}."),
+    "last price": ("stands firm", "That is my last price, {name}.", "Not a penny, {name}. Ask anyone."),
+    "caving": (
+        "stands firm",
+        "You've a face like a shut door, {name}.",
+        "That was my last price, {name}. So is this.",
+    ),
+    "yielding": ("yields", "For you, {name}, I'll rob my own children.", "I never could say no, {name}."),
+    "leaving": ("walks off", "I have other people to see, {name}.", "Watch me walk away, {name}. Slowly."),
+    "back": (
+        "walks off",
+        "I happened to be passing again, {name}.",
+        "Still here, {name}? So am I, it seems.",
+    ),
+}

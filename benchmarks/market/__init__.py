@@ -1,0 +1,1 @@
+"""Tunes, searches and measures the players of the market."""

@@ -1,0 +1,78 @@
+"""The ratings of agents that shared tables."""
+
+from collections import defaultdict
+from itertools import combinations
+
+from middleham.records import Entry
+from scoring.ratings import MEAN_RATING, Wins, ratings
+from scoring.report.grouping import Group
+from scoring.report.table import Table
+from scoring.report.wording import count, figure
+from scoring.statistics import mean
+
+FEWEST_DEALS = 10
+
+# An agent, and its seat where seats are rated apart.
+Rated = tuple[str, str]
+
+
+def table_ratings(group: Group, key: str, by_seat: bool) -> Entry:
+    """`key` names the score. With `too_few`, which gives the reason, no player has a rating."""
+    tables: dict[tuple[int, str], dict[Rated, list[float]]] = defaultdict(lambda: defaultdict(list))
+    for name, episode in group.episodes():
+        if episode.scored:
+            tables[episode.seed or 0, episode.table][name, episode.seat * by_seat].append(episode.scores[key])
+    leads: dict[int, dict[tuple[Rated, Rated], list[float]]] = defaultdict(lambda: defaultdict(list))
+    for (seed, _), scores in sorted(tables.items()):
+        for first, second in combinations(sorted(scores), 2):
+            leads[seed][first, second].append(mean(scores[first]) - mean(scores[second]))
+    players = sorted({player for deal in leads.values() for pair in deal for player in pair})
+    deals: list[Wins] = [
+        {
+            (players.index(first), players.index(second)): _share(own, by_seat)
+            for (first, second), own in deal.items()
+        }
+        for deal in leads.values()
+    ]
+    played = [sum(any(number in pair for pair in deal) for deal in deals) for number in range(len(players))]
+    too_few, found = None, None
+    if (fewest := min(played, default=0)) < FEWEST_DEALS:
+        too_few = f"Too few games for ratings: each player needs {FEWEST_DEALS} deals, and one has {fewest}."
+    elif (found := ratings(len(players), deals)) is None:
+        too_few = "Too few games for ratings: some players have no chain of opponents in common."
+    rows: list[Entry] = [
+        {
+            "name": name,
+            "seat": seat or None,
+            "deals": played[number],
+            "rating": found and found[number].rating,
+            "interval": found and found[number].interval,
+        }
+        for number, (name, seat) in enumerate(players)
+    ]
+    return {"players": sorted(rows, key=lambda row: -(row["rating"] or 0)), "too_few": too_few}
+
+
+def _share(leads: list[float], by_seat: bool) -> float:
+    """Seats that are alike have their luck cancelled first, so the lead over all rotations wins the deal."""
+    return mean([0.5 if lead == 0 else float(lead > 0) for lead in (leads if by_seat else [mean(leads)])])
+
+
+def ratings_table(rated: Entry) -> Table:
+    if rated["too_few"]:
+        return Table("Ratings", [], [], [rated["too_few"]])
+    rows = [
+        [
+            row["name"] + (f", as {row['seat']}" if row["seat"] else ""),
+            figure(row["rating"], ".0f"),
+            " to ".join(figure(end, ".0f") for end in row["interval"]),
+            count(row["deals"], "deal"),
+        ]
+        for row in rated["players"]
+    ]
+    note = (
+        f"Bradley-Terry ratings from who outscored whom in each deal, with a mean of {MEAN_RATING}. "
+        "A lead of 100 points wins 64% of deals. Intervals are from resampled deals. "
+        "Ratings compare only these players."
+    )
+    return Table("Ratings", ["Agent", "Rating", "95%", "From"], rows, [note])

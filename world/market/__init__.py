@@ -1,0 +1,1 @@
+"""Market Day: four traders, private values, and promises that can be broken."""
