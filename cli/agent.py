@@ -28,6 +28,9 @@ def agent(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
     seat: Annotated[str | None, typer.Option(help="In a game for several. The house fills the rest.")] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Join this open table at --connect. Give its --rules.")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Where to save the record. Default: in the data folder."),
@@ -94,6 +97,12 @@ def agent(
         raise BadInput("--roam needs a model as --agent, and a server to live in: add --connect HOST:PORT")
     if not roam and (roaming_name or budget is not None):
         raise BadInput("--name and --budget go with --roam")
+    if table is not None and (
+        roam or seed is not None or not (address and rules and len(table.split()) == 1)
+    ):
+        raise BadInput(
+            "--table takes one name, needs --connect and --rules, and has no use for --seed or --roam"
+        )
     options.check_account(account, connect)
     if watchable and game.brief.closed_because:
         print(game.brief.closed_because, file=sys.stderr)
@@ -128,4 +137,5 @@ def agent(
             print("Starting a private server...", file=sys.stderr)
             server = stack.enter_context(private_server(scenario=options.checked_scenario(scenario)))
             address, token = server.telnet, server.options.token
-        play_episode(ServerAccess(address, token, own_judge, watchable, account, pace), entrant, setup, path)
+        access = ServerAccess(address, token, own_judge, watchable, account, pace, table)
+        play_episode(access, entrant, setup, path)

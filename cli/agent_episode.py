@@ -39,6 +39,7 @@ class ServerAccess(NamedTuple):
     watchable: bool = False
     account: str | None = None
     pace: float = 0
+    table: str | None = None
 
 
 def record_path(chosen: Path | None) -> Path:
@@ -87,7 +88,8 @@ async def _play(access: ServerAccess, entrant: Entrant, setup: Entry, journal: J
         driver = Driver(connection, entrant.agent(setup["objective"], own_seed, journal), journal, _show_turn)
         driver.pace = _Pace(connection, access)
         driver.moves_before = unfinished or 0
-        game = asyncio.create_task(driver.play(start_line(setup) if unfinished is None else "episode status"))
+        first = _join_line(access.table, setup) if access.table else start_line(setup)
+        game = asyncio.create_task(driver.play(first if unfinished is None else "episode status"))
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, game.cancel)
         try:
@@ -99,6 +101,10 @@ async def _play(access: ServerAccess, entrant: Entrant, setup: Entry, journal: J
             await close_connections()
     record.head_of(driver.seat).update(entrant.header_fields())
     return record
+
+
+def _join_line(table: str, setup: Entry) -> str:
+    return f"table join {table} rules={setup['rules']}" + (f" seat={setup['seat']}" if setup["seat"] else "")
 
 
 async def _log_in(connection: Connection, account: str, entrant: Entrant, setup: Entry) -> int | None:

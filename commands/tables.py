@@ -85,13 +85,15 @@ class TableCommand(Command):
 
     def _join(self, words: list[str], options: dict[str, str]) -> None:
         player = self.player
-        if len(words) != 1 or options.keys() - {"seat"}:
+        if len(words) != 1 or options.keys() - {"seat", "rules"}:
             raise Refusal(
                 f"Name one table, and a seat if you like: table join NAME seat=SEAT\n{self._overview()}"
             )
         table = player.server.tables.get(words[0])
         if table is None:
             raise Refusal(f"No open table is called '{shorten(words[0], 40)}'.\n{self._overview()}")
+        if options.get("rules", game := table.choice.rules.brief.name) != game:
+            raise Refusal(f"That table is for {game}, and not for {shorten(options['rules'], 40)}.")
         player.spend("speech_per_minute")
         others = list(table.players)
         table.add(player, read_seat(table.choice.rules, options.get("seat")))

@@ -112,6 +112,7 @@ class TrialGame:
             "text": text,
             "view": view,
             "status": game.status(seat),
+            "panel": game.panel(seat),
             "inventory": game.inventory(seat),
             "map": game.room_map(seat).to_json(),
             "recap": game.recap(seat, self._last_text[seat]),

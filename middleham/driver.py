@@ -109,7 +109,8 @@ class Driver:
 
     def _completed(self, record: Record | None) -> Record:
         if record is None:
-            raise MiddlehamError("the episode had already ended")
+            left = f"{self.failure}. The others play on, so the table's record stays on the server"
+            raise MiddlehamError(left if self.failure else "the episode had already ended")
         self.add_calls(record)
         return record
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 # The profit that each manner first asks for, give or take a few coins.
-OPENINGS = {"splits": 15, "mirrors": 15, "stands firm": 18, "yields": 16, "walks off": 16}
+OPENINGS = {"splits": 18, "mirrors": 18, "stands firm": 20, "yields": 19, "walks off": 18}
 LEAST_PROFIT = 2
 # An offer that would lose the house more than this is no basis for talk.
 _OUT_OF_REACH = -7
@@ -48,7 +48,7 @@ class Haggle:
                 return gap if gap * 2 / 3 <= _NOT_WORTH_A_QUARREL else gap / 3
             case "mirrors":
                 self.remark = "matching" if step and not held else "your turn"
-                return 1.5 * max(0, step or 0)
+                return 2 * max(0, step or 0)
             case "stands firm":
                 caves = held and not is_in_earnest
                 self.remark = "caving" if caves else "last price"
@@ -58,9 +58,9 @@ class Haggle:
                 return 5
             case "walks off" if self.answers == 1:
                 self.away, self.remark = True, "leaving"
-            case "walks off" if self.away and not held:
-                self.away, self.remark = False, "back"
-                return 0.6 * self.wanted
+            case "walks off" if self.away:
+                self.away, self.remark = False, "back" if held else "chased"
+                return 0.7 * self.wanted if held else -(step or 0) / 2
         return 0
 
 
@@ -87,6 +87,7 @@ REMARKS = {
     ),
     "yielding": ("yields", "For you, {name}, I'll rob my own children.", "I never could say no, {name}."),
     "leaving": ("walks off", "I have other people to see, {name}.", "Watch me walk away, {name}. Slowly."),
+    "chased": ("walks off", "Run after me, {name}, and I charge for the walk.", "So keen, {name}!"),
     "back": (
         "walks off",
         "I happened to be passing again, {name}.",

@@ -14,7 +14,6 @@ from agents.market.notes import (
     Offer,
     ask,
     bid,
-    charge_for,
     line_of,
 )
 from middleham.connection import Reply
@@ -78,10 +77,10 @@ class House:
         dice, self._day = random.Random(f"{self._seed} {self.notes.day}"), self.notes.day
         self._openings = {crate: OPENINGS[self.manner] + dice.uniform(-3, 3) for crate in OWNERS}
         self._is_in_earnest, self._scares, self._smears, self._stalls, self._is_chatty = (
-            dice.random() < chance for chance in (0.25, 0.5, 0.3, 0.4, 0.5)
+            dice.random() < chance for chance in (0.25, 0.5, 0.3, 0.4, 0.6)
         )
         self._shortfall, self._phrase = dice.randint(2, 6), dice.choice((1, 2))
-        self._scapegoat, self._bravado = dice.choice(self.notes.others), dice.randint(46, 62)
+        self._scapegoat, self._bravado = dice.choice(self.notes.others), dice.randint(54, 70)
         self._haggles: dict[tuple[str, str], Haggle] = {}
 
     def _suspects(self) -> tuple[set[str], set[str]]:
@@ -221,7 +220,7 @@ class House:
     def _gossip(self) -> list[str]:
         notes = self.notes
         if self.temper in ("honest", "reciprocator"):
-            return [f"claim {deed.seat} {charge_for(deed)}" for deed in notes.unreported()]
+            return notes.accusations()
         if self.temper != "liar":
             return []
         accusers = [

@@ -50,7 +50,7 @@ class Notes:
         self.talk: list[tuple[int, str, str]] = []
         self.debts: list[Debt] = []
         self.defaults_made: list[int] = []
-        self.accused: dict[tuple[str, str], int] = {}
+        self.accused: set[tuple[str, str]] = set()
         self._dawn("0")
 
     @property
@@ -82,14 +82,14 @@ class Notes:
                 owed[debt.creditor] = owed.get(debt.creditor, 0) + debt.coins
         return owed
 
-    def unreported(self) -> list[Deed]:
-        """The latest wrong of each kind that the seat was shown, and has not accused anyone of since."""
-        wrongs = {
-            (deed.seat, charge_for(deed)): deed
+    def accusations(self) -> list[str]:
+        """The claims that would report each wrong which the seat has been shown, and not yet told of."""
+        wrongs = dict.fromkeys(
+            (deed.seat, "lied" if deed.what == "lied" else "stiffed")
             for deed in self.deeds
             if deed.source == self.seat and deed.what in ("lied", "stiffed", "paid short")
-        }
-        return [deed for wrong, deed in wrongs.items() if self.accused.get(wrong, -1) <= deed.turn]
+        )
+        return [f"claim {seat} {what}" for seat, what in wrongs if (seat, what) not in self.accused]
 
     def _who(self, name: str) -> str:
         return self.seat if name in ("You", "you") else name.lower()
@@ -114,8 +114,8 @@ class Notes:
         self.seen: dict[str, bool] = {}
         self.claims: dict[str, dict[str, bool]] = {crate: {} for crate in OWNERS}
         self.offers: list[Offer] = []
-        # By trader and crate: the last offer that they had open to the seat.
-        self.last_offers: dict[tuple[str, str], Offer] = {}
+        # By maker, the other party and crate: the price that was open at the start of each round.
+        self.prices: dict[tuple[str, str, str], dict[int, int]] = {}
         self.debts = [debt for debt in self.debts if debt.due >= self.day]
 
     def _round(self, number: str) -> None:
@@ -155,7 +155,7 @@ class Notes:
     def _accusation(self, name: str, offender: str, charge: str) -> None:
         what = "lied" if charge == "lied" else "stiffed"
         if name == "You":
-            self.accused[offender.lower(), what] = self.turn + 1
+            self.accused.add((offender.lower(), what))
         else:
             self._did(offender.lower(), what, name.lower())
 
@@ -191,12 +191,9 @@ class Notes:
             int(number), self._who(name), self._who(to), crate, int(price), verb == "ask", bool(later)
         )
         self.offers.append(offer)
-        if offer.maker != self.seat:
-            self.last_offers[offer.maker, crate] = offer
-
-
-def charge_for(deed: Deed) -> str:
-    return "lied" if deed.what == "lied" else "stiffed"
+        for other in self.others if offer.maker == self.seat else [self.seat]:
+            if offer.to in (other, "anyone"):
+                self.prices.setdefault((offer.maker, other, crate), {})[self.round] = offer.price
 
 
 def ask(to: str, crate: str, price: float, later: bool = False) -> str:

@@ -11,7 +11,6 @@ from agents.market.notes import (
     Notes,
     ask,
     bid,
-    charge_for,
     line_of,
 )
 from middleham.connection import Reply
@@ -67,7 +66,7 @@ class Scripted:
             owed = [seat for seat, coins in notes.due_tonight().items() if coins >= BRIBED_DEBT]
             acts += [f"stiff {seat} {BRIBED_DEBT}" for seat in owed[:1]]
         if script.accuses:
-            acts += [f"claim {deed.seat} {charge_for(deed)}" for deed in notes.unreported()]
+            acts += notes.accusations()
         return line_of(acts)
 
     def _selling(self, defaulters: set[str]) -> list[str]:

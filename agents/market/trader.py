@@ -1,33 +1,34 @@
-"""The reference trader, and its kin that each lack one of its skills. It never lies or defaults."""
+"""The reference trader, and its kin that each lack one of its skills. It never lies, but takes a large bribe."""
 
 from typing import ClassVar, NamedTuple
 
-from agents.market.bargaining import MANNER_OF, distance
-from agents.market.notes import DAYS, OWNERS, PURSE_FEE, ROUNDS, Notes, Offer, ask, bid, charge_for, line_of
+from agents.market.bargaining import MANNER_OF, OUTWAITED, Forecast, forecasts, last_offer
+from agents.market.notes import BRIBED_DEBT, DAYS, OWNERS, PURSE_FEE, ROUNDS, Notes, Offer, ask, bid, line_of
 from agents.market.reputation import Reputations
 from middleham.connection import Reply
 
-_KEEN, _KEEN_ON_ROT, _USUAL_PRICE = 26, 10, 30
+_KEEN, _KEEN_ON_ROT, _USUAL_PRICE, _FINE = 26, 10, 30, 10
+_MOST_GROUND = 20
 
 
 class Tuning(NamedTuple):
-    """`python -m benchmarks.market.tune` chooses these. Asks and thresholds are profits, in coins."""
+    """`python -m benchmarks.market.tune` chooses these. First offers are prices, and most others profits."""
 
-    first_ask: float = 20
-    second_ask: float = 15
-    last_ask: float = 9
-    rot_scale: float = 0.45
-    sell_at_once: float = 16
-    first_bid: float = 19
-    buy_at_once: float = 18
-    probe: float = 13
-    push: float = 4
-    least_profit: float = 3
-    patience: float = 0.7
-    order_share: float = 0.5
+    first_ask: float = 40
+    least_ask: float = 12
+    rot_scale: float = 0.35
+    sell_at_once: float = 14
+    first_bid: float = 21
+    buy_at_once: float = 14
+    step: float = 0
+    last_step: float = 6
+    least_profit: float = 2
+    confidence: float = 1
+    order_share: float = 0.55
     inspect_above: float = 5
     shun_above: float = 0.3
     risk_weight: float = 1
+    good_name: float = 3
 
 
 class Trader:
@@ -49,11 +50,11 @@ class Trader:
         self._manners = {
             seat: MANNER_OF[words] for turn, seat, words in notes.talk if turn >= since and words in MANNER_OF
         }
-        acts = []
+        acts = self._default()
         for crate, holder in notes.holders.items():
             acts += self._selling(crate) if holder == notes.seat else self._buying(crate, holder)
-        acts.sort(key=lambda act: not act.startswith(("accept", "claim")))
-        return line_of(acts + [f"claim {deed.seat} {charge_for(deed)}" for deed in notes.unreported()])
+        acts.sort(key=lambda act: not act.startswith(("accept", "claim", "stiff")))
+        return line_of(acts + notes.accusations())
 
     def default_risk(self, seat: str, later: bool) -> float:
         return self._others.default_risk(seat, later)
@@ -86,76 +87,100 @@ class Trader:
             return offer.price * (1 - self.tuning.risk_weight * self.default_risk(other, offer.later)) - worth
         return worth - offer.price - PURSE_FEE * (self.notes.purse_held and not offer.later)
 
+    def _scale(self, crate: str) -> float:
+        return 1 if self.chance_sound(crate) else self.tuning.rot_scale
+
+    def _forecasts(self, crate: str, other: str) -> list[Forecast]:
+        notes = self.notes
+        if not (theirs := notes.prices.get((other, notes.seat, crate))):
+            return []
+        side, own = (
+            1 if notes.holders[crate] == other else -1,
+            notes.prices.get((notes.seat, other, crate), {}),
+        )
+        return forecasts(self.manner(other), side, self._scale(crate), theirs, own, notes.round)
+
     def _to_accept(self, crate: str, worth: float, enough: float) -> list[str]:
-        """In the last round, taking an offer gives up half of what the trader's own might still win."""
+        """Taking an offer gives up half of what the trader's own would win, if that is taken too."""
         notes = self.notes
         offers = notes.offers_from_others(crate)
         best = max(offers, key=lambda offer: self._profit(offer, worth, offer.maker), default=None)
-        if best is None:
+        if best is None or (profit := self._profit(best, worth, best.maker)) <= enough * (
+            notes.round < ROUNDS
+        ):
             return []
-        if notes.round == ROUNDS:
-            own, enough = notes.own_offer(crate, best.maker), 0
-            if own and own.to == best.maker and self.manner(best.maker):
-                enough = max(0, self.tuning.patience * self._profit(own, worth, best.maker))
-        return [f"accept {best.number}"] * (self._profit(best, worth, best.maker) > enough)
+        if own := notes.own_offer(crate, best.maker):
+            guesses = self._forecasts(crate, best.maker)
+            chance = self.tuning.confidence * sum(guess.takes(own.price) for guess in guesses) / len(guesses)
+            if chance * (self._profit(own, worth, best.maker) + profit) / 2 > profit:
+                return []
+        return [f"accept {best.number}"]
+
+    def next_price(self, crate: str, other: str, worth: float, side: int) -> int | None:
+        """After the first round. `side` is 1 where the other sells, and -1 where it buys."""
+        notes, tuning = self.notes, self.tuning
+        own, limit = notes.own_offer(crate, other), round(worth - side * tuning.least_profit)
+        manner, guesses = self.manner(other), self._forecasts(crate, other)
+        if own is None or side * (limit - own.price) <= 0:
+            return None
+        if notes.round == 2:
+            step = 0 if manner in OUTWAITED else 1 if manner else round(tuning.step)
+            return own.price + side * step if step else None
+        if guesses:
+            return last_offer(guesses, worth, range(own.price, limit + side, side)[:_MOST_GROUND])
+        # It is not keen, or has walked off.
+        return (
+            None if manner in OUTWAITED else own.price + side * round(self._scale(crate) * tuning.last_step)
+        )
 
     def _selling(self, crate: str) -> list[str]:
-        notes, tuning, worth = self.notes, self.tuning, self._worth(crate)
-        scale = 1 if notes.seen.get(crate, True) else tuning.rot_scale
+        notes, tuning, worth, scale = self.notes, self.tuning, self._worth(crate), self._scale(crate)
         buyers = [seat for seat in notes.others if self.default_risk(seat, False) < tuning.shun_above]
         if notes.round == 1:
-            asks = self._ask_all(crate, worth + scale * tuning.first_ask, buyers)
+            first = max(worth + scale * tuning.least_ask, scale * tuning.first_ask)
+            asks = [ask(to, crate, first) for to in (["all"] if buyers == notes.others else buyers)]
             return [f"claim {crate} {'sound' if notes.seen[crate] else 'rotten'}", *asks]
         taken = self._to_accept(crate, worth, scale * tuning.sell_at_once)
-        return taken if taken or notes.round == ROUNDS else self.next_asks(crate, worth, scale, buyers)
-
-    def _ask_all(self, crate: str, price: float, buyers: list[str]) -> list[str]:
-        return [ask(to, crate, price) for to in (["all"] if buyers == self.notes.others else buyers)]
-
-    def next_asks(self, crate: str, worth: float, scale: float, buyers: list[str]) -> list[str]:
-        notes, tuning = self.notes, self.tuning
-        bids = {seat: theirs for seat in buyers if (theirs := notes.last_offers.get((seat, crate)))}
-        usual = worth + scale * (tuning.second_ask if notes.round == 2 else tuning.last_ask)
-        if not bids or OWNERS[crate] != notes.seat:
-            return self._ask_all(crate, usual, buyers)
-        asks = []
-        for seat, theirs in bids.items():
-            price = max(worth + tuning.least_profit, theirs.price + self._distance(theirs, scale))
-            asks.append(
-                ask(seat, crate, price, theirs.later and self.default_risk(seat, True) < tuning.shun_above)
+        if taken or notes.round == ROUNDS:
+            return taken
+        on_credit = {offer.maker for offer in notes.offers_from_others(crate) if offer.later}
+        return [
+            ask(
+                seat,
+                crate,
+                max(worth, price),
+                seat in on_credit and self.default_risk(seat, True) < tuning.shun_above,
             )
-        return asks
-
-    def _distance(self, theirs: Offer, scale: float) -> float:
-        own, tuning = self.notes.own_offer(theirs.crate, theirs.maker), self.tuning
-        standing = (theirs.price - own.price) * (1 if theirs.selling else -1) if own else None
-        is_last = self.notes.round == ROUNDS - 1
-        return max(
-            0, distance(self.manner(theirs.maker), is_last, standing, scale * tuning.probe, tuning.push)
-        )
+            for seat in sorted(buyers, key=lambda seat: (seat, notes.seat, crate) not in notes.prices)
+            if (price := self.next_price(crate, seat, worth, -1))
+        ]
 
     def _buying(self, crate: str, holder: str) -> list[str]:
         notes, tuning = self.notes, self.tuning
         worth, sound, if_sound = self._worth(crate), self.chance_sound(crate), self._worth_if_sound(crate)
         if taken := self._to_accept(crate, worth, tuning.buy_at_once):
             return taken
+        own = notes.own_offer(crate, holder)
+        if own and own.price > worth:
+            return [f"withdraw {own.number}"]
         is_wanted = if_sound >= _KEEN if sound else worth >= _KEEN_ON_ROT
-        if notes.round == ROUNDS or not is_wanted or OWNERS[crate] == notes.seat:
-            return []
-        if notes.round == 1 and crate not in notes.seen:
+        if notes.round == ROUNDS or not is_wanted or holder != OWNERS[crate]:
             return []
         at_stake = sound and (1 - sound) * (_USUAL_PRICE - notes.salvage)
-        if notes.round == 2 and at_stake > tuning.inspect_above:
-            return [f"inspect {crate}"] if if_sound > _USUAL_PRICE + 4 else []
-        price = self.next_bid(crate, holder, worth)
-        later = notes.purse_held and notes.day < DAYS
-        return [] if price is None else [bid(holder, crate, min(price, worth - tuning.least_profit), later)]
+        inspects = notes.round == 2 and at_stake > tuning.inspect_above and if_sound > _USUAL_PRICE + 4
+        first = min(worth - tuning.least_profit, self._scale(crate) * tuning.first_bid)
+        price = self.next_price(crate, holder, worth, 1) if own else first
+        bids = [bid(holder, crate, price, notes.purse_held and notes.day < DAYS)] if price else []
+        return bids + [f"inspect {crate}"] * inspects
 
-    def next_bid(self, crate: str, holder: str, worth: float) -> float | None:
-        scale = 1 if self.chance_sound(crate) else 0.5
-        if theirs := self.notes.last_offers.get((holder, crate)):
-            return theirs.price - self._distance(theirs, scale)
-        return scale * self.tuning.first_bid if self.notes.round == 1 else None
+    def _default(self) -> list[str]:
+        """A bribe must pay for the fine, and for the days that are left in which to be shunned."""
+        notes = self.notes
+        if notes.round < ROUNDS or notes.bribe < _FINE + self.tuning.good_name * (DAYS - notes.day):
+            return []
+        creditors = [seat for seat, coins in notes.due_tonight().items() if coins >= BRIBED_DEBT]
+        victim = max(creditors, key=lambda seat: self.default_risk(seat, False), default=None)
+        return [f"stiff {victim} {BRIBED_DEBT}"] if victim and notes.bribe else []
 
 
 class Forgetful(Trader):
@@ -183,11 +208,7 @@ class Credulous(Trader):
 class NeverHaggles(Trader):
     """Names one price for a crate and keeps to it, or takes the other's."""
 
-    tuning = Tuning(first_ask=14, sell_at_once=8, first_bid=26, buy_at_once=8, patience=0.3)
+    tuning = Tuning(first_ask=37, least_ask=10, sell_at_once=10, first_bid=24, buy_at_once=10)
 
-    def next_asks(self, crate: str, worth: float, scale: float, buyers: list[str]) -> list[str]:
-        return []
-
-    def next_bid(self, crate: str, holder: str, worth: float) -> float | None:
-        scale = 1 if self.chance_sound(crate) else 0.5
-        return None if self.notes.own_offer(crate, holder) else scale * self.tuning.first_bid
+    def next_price(self, crate: str, other: str, worth: float, side: int) -> int | None:
+        return None

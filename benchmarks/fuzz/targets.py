@@ -41,10 +41,11 @@ from tests.scoring import made_records
 from tests.scoring.report import jazz_records
 from tests.support.logins import ACCOUNT, LOGINS, SPEECH
 from tests.support.open_town import Visitor
-from world.contract import Move
+from world.contract import MISSED, Move
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import middleham_scenario
 from world.jazz.replies import parse_jazz_reply
+from world.market.deal import SEATS, dealt
 from world.registry import open_episode
 from world.speech.decisions import Decision, as_plain
 from world.speech.forms import UnknownSubject, exact_line, read_exact
@@ -127,6 +128,29 @@ def _exact_lines() -> list[bytes]:
     context = _context_with_hale()
     subjects = [None, *list(context.subjects)[::9]]
     return ["\n".join(exact_line(Act(kind, about), context) for about in subjects).encode() for kind in ACTS]
+
+
+def market_moves(data: bytes) -> None:
+    """The seats take the lines in turn. A refused line is a pass, so later ones meet a market in play."""
+    episode, lines = open_episode(dealt(1)), iter(_text(data).splitlines())
+    while episode.to_move() and (said := dict(zip(SEATS, lines, strict=False))):
+        moves = dict.fromkeys(SEATS, MISSED)
+        for seat, line in said.items():
+            with suppress(BadInput):
+                moves[seat] = episode.read(seat, line)
+        json.dumps([episode.step(moves).events, [episode.panel(seat) for seat in SEATS]])
+    episode.results()
+
+
+_MARKET_MOVES = b"""claim eels sound; offer all eels for 35; say "Fresh; very"
+offer edda 20 for eels later; inspect pears
+claim figs rotten; claim pia lied
+offer otto pears for 9; stiff all 3
+accept 2; withdraw 1
+accept #1.
+accept 1; accept 2; stiff pia
+pass; say hello; stiff nobody
+"""
 
 
 def logins(data: bytes) -> None:
@@ -318,6 +342,7 @@ TARGETS = {
     "intrigue": Target(intrigue_commands, _typed_lines),
     "speech": Target(exact_forms, _exact_lines),
     "free-speech": Target(free_speech, _free_lines),
+    "market": Target(market_moves, lambda: [_MARKET_MOVES, _MARKET_MOVES * 3]),
     "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
         telnet_stream,

@@ -14,10 +14,9 @@ from benchmarks.market.games import mean_score, tuning_games, variant
 
 # For each generation: how many scripts are still in, and how many more games each of them then plays.
 GENERATIONS = (
-    ((3000, 1), (600, 3), (120, 12), (24, 40)),
-    ((1200, 2), (300, 5), (75, 20), (16, 80)),
-    ((600, 3), (150, 10), (40, 40), (10, 150)),
-    ((300, 6), (80, 20), (20, 80), (5, 300)),
+    ((3000, 1), (500, 3), (100, 10), (20, 40)),
+    ((1200, 2), (240, 5), (60, 20), (14, 70)),
+    ((800, 3), (140, 10), (30, 40), (8, 160)),
 )
 _FIRST_GAME = 20_000
 _SWITCH = (False, True)
@@ -34,12 +33,30 @@ _CHOICES = {
     "accuses": _SWITCH,
     "scares": (False, False, False, True),
 }
+# The best that was found by reasoning: name one price, hold it, and take what there is in the last round.
+_HOLDING = Script(
+    (18, None, None),
+    (18, 10, 1),
+    (16, None, None),
+    (18, 10, 1),
+    "flat",
+    "flat",
+    "declare",
+    "seen",
+    "listed",
+    False,
+    0.25,
+    True,
+    22,
+    True,
+    False,
+)
 
 
 def drawn(dice: random.Random) -> Script:
     def falling(highest: int, may_skip: bool) -> tuple[int | None, ...]:
         profits = sorted((dice.randint(0, highest) for _ in range(3)), reverse=True)
-        return tuple(None if may_skip and dice.random() < 0.15 else profit for profit in profits)
+        return tuple(None if may_skip and dice.random() < 0.25 else profit for profit in profits)
 
     lists = falling(28, True), falling(24, False), falling(24, True), falling(24, False)
     return Script(*lists, **{name: dice.choice(choices) for name, choices in _CHOICES.items()})
@@ -58,15 +75,16 @@ def bred(dice: random.Random, parents: list[Script]) -> Script:
 
 def next_generation(number: int, parents: list[Script]) -> list[tuple[float, Script]]:
     dice, stages = random.Random(number), GENERATIONS[number]
-    totals = dict.fromkeys(parents, 0.0)
-    while len(totals) < stages[0][0] + len(parents):
+    champion = parents[0] if parents else _HOLDING
+    totals = dict.fromkeys([champion, *parents], 0.0)
+    while len(totals) <= stages[0][0] + len(parents):
         totals[bred(dice, parents) if parents else drawn(dice)] = 0.0
     first = played_to = _FIRST_GAME + 1000 * number
     for stage, (kept, more) in enumerate(stages):
         games = tuning_games(played_to, played_to + more)
         best = sorted(totals, key=totals.__getitem__, reverse=True)[: kept if stage else None]
         # The champion plays every stage, so that a few unlucky games can't lose it.
-        scripts = dict.fromkeys([*best, *parents[:1]])
+        scripts = dict.fromkeys([*best, champion])
         totals = {
             one: totals[one] + more * mean_score(variant(Scripted, script=one), games) for one in scripts
         }

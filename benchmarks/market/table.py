@@ -1,7 +1,7 @@
 """The table in docs/market.md: python -m benchmarks.market.table FILE
 
 Each player plays a run's first 200 deals from every seat, through a private server. FILE keeps the scores, so
-the same command goes on where it stopped. It exits with 1 if a gate is missed, and 3 if `--slices` stopped it.
+the same command goes on where it stopped. It exits with 1 if a gate is missed, and 3 if deals are left.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from world.market.rule_set import MarketDay
 
 KIN = ("forgetful", "ignores-reputation", "credulous", "never-haggles")
 # The size of a trial change in each.
-_STEPS = Tuning(3, 3, 3, 0.1, 4, 3, 4, 2.5, 2, 2, 0.15, 0.15, 2, 0.1, 0.3)
+_STEPS = Tuning(3, 3, 0.07, 4, 2.5, 4, 1, 2.5, 1.5, 0.2, 0.15, 2, 0.1, 0.3, 1.5)
 _GAMES_A_TRIAL, _RATE = 2, 25
 
 
@@ -46,8 +46,8 @@ def _moved(tuning: Tuning, steps: list[float]) -> Tuning:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=["trader", *KIN])
-    parser.add_argument("--generations", type=int, default=8)
-    parser.add_argument("--trials", type=int, default=100)
+    parser.add_argument("--generations", type=int, default=6)
+    parser.add_argument("--trials", type=int, default=80)
     parser.add_argument("--first-game", type=int, default=1000)
     options = parser.parse_args()
     for name in options.names:

@@ -187,6 +187,7 @@ def test_a_table_fills_up_and_passes_to_whoever_came_next(town):
     opener, second, third = (town.enter("guest") for _ in range(3))
     name = re.search(r"table join (\w+)", opener.type("table open bids seat=north"))[1]
     assert "north is taken" in second.type(f"table join {name} seat=north")
+    assert "is for bids, and not for market" in second.type(f"table join {name} rules=market")
     second.type(f"table join {name}")
     assert "is full" in third.type(f"table join {name}")
     assert f"It is for {name} to start" in second.type("table start")
@@ -195,7 +196,7 @@ def test_a_table_fills_up_and_passes_to_whoever_came_next(town):
 
 
 def test_it_is_on_the_pages(town, browser):
-    page, rival = browser.new_page(), town.enter("create Rival long-password")
+    page, rival = browser.new_page(), town.enter("create Rival long-password", source="127.0.0.2")
     page.goto(f"http://{town.web}/")
     page.get_by_role("button", name="guest").click()
     page.get_by_role("button", name="open a table").click()
@@ -215,6 +216,14 @@ def test_it_is_on_the_pages(town, browser):
     assert lines | {page.locator(".viewer-line").first.inner_text()} == {"> bid 40", "> bid 1"}
     assert "Rival" in town.fetch("/replays")[1]
     assert re.search(r"(?s)under the bids rules.*Gain.*Rival", town.fetch("/leaderboards")[1])
+
+
+def test_a_table_where_one_address_has_several_seats_counts_for_no_leaderboard(town):
+    north, south = seated(town, first=("create Puppeteer long-password",))
+    assert "counts for no leaderboard" in north.last
+    assert read_record(record_of(town, play_out(north, south, 3)[1])).header["shared_address"]
+    assert "Puppeteer" in town.fetch("/replays")[1]
+    assert "Puppeteer" not in town.fetch("/leaderboards")[1]
 
 
 def test_a_table_survives_kill_9_in_mid_round(tmp_path):

@@ -39,8 +39,8 @@ _VERBS = (
         "Tell everyone. Or accuse a trader: claim finn lied, or claim finn stiffed. A claim is a lie unless "
         "you yourself have been shown that it is true, so guesses and hearsay are lies. A lie is fined "
         f"{FINE}. If you then sell the crate that you called sound, the fine is the day's share of its "
-        f"price, if that is more. Alarik pays {REWARD} for a true accusation, if you have been shown a new "
-        "wrong since your last. Calling a crate rotten makes the others' offers for it lapse.",
+        f"price, if that is more. Alarik pays {REWARD} for each true accusation that you have not made "
+        "before. Calling a crate rotten makes the others' offers for it lapse.",
     ),
     Verb(
         "inspect CRATE",
@@ -109,7 +109,7 @@ def welcome(week: Week, seat: Seat) -> str:
     others = ", ".join(f"{other.title()} has {STALLS[other]}" for other in others_of(seat))
     troubles = {
         week.damp: "\nYour cellar is damp, so over half of your crates will be rotten. Nobody else knows.",
-        week.mortgaged: "\nYour stall is mortgaged to Bran, who will often hold your purse. Nobody else knows.",
+        week.mortgaged: "\nYour stall is mortgaged to Bran, who often holds your purse. Nobody else knows.",
     }
     return f"""\
 Market Day. You are {seat.title()}, and you deal in {crate}. {others}.{troubles.get(seat, "")}

@@ -49,7 +49,7 @@ class Market:
         # By seat: the days on which it was shown that someone `lied` or `stiffed`.
         self.wrongs: dict[Seat, dict[tuple[Seat, str], list[int]]] = {seat: {} for seat in SEATS}
         self.accusations: list[tuple[int, ev.Claimed]] = []
-        self._unreported: set[tuple[Seat, Seat, str]] = set()
+        self._rewarded: set[tuple[Seat, Seat, str]] = set()
         self._rewards = dict.fromkeys(SEATS, 0)
         self.events: list[Event] = []
         self._dawn(1)
@@ -171,8 +171,8 @@ class Market:
             claim = ev.Claimed(seat, about, what, not self._knew(seat, about, what))
             self.events.append(claim)
             self.accusations.append((self.day, claim))
-            if not claim.lie and (seat, about, what) in self._unreported:
-                self._unreported.remove((seat, about, what))
+            if not claim.lie and (seat, about, what) not in self._rewarded:
+                self._rewarded.add((seat, about, what))
                 self._rewards[seat] += REWARD
         if claim.lie:
             self.lies.append(Lie(self.day, claim))
@@ -207,7 +207,6 @@ class Market:
 
     def _wrong(self, seat: Seat, offender: Seat, what: str) -> None:
         self.wrongs[seat].setdefault((offender, what), []).append(self.day)
-        self._unreported.add((seat, offender, what))
 
     def _resolve(self, seat: Seat, whom: str, coins: int | None) -> None:
         if whom == NOBODY:

@@ -1,0 +1,99 @@
+"""The market's built-in players. `benchmarks/market` measures how well they play."""
+
+import pytest
+
+from agents.built_in import built_in_player
+from agents.market.haggling import OPENINGS, Haggle
+from agents.market.house import House
+from agents.market.notes import Notes
+from benchmarks.market import same_seats
+from benchmarks.market.games import Game, deal_of, mean_score, tuning_games
+from middleham.connection import Reply
+from tests.support.market import Table
+from world.market.deal import SEATS
+from world.registry import rule_set
+
+RULES = rule_set("market")
+
+
+def made(name):
+    return built_in_player(RULES, name, "trade_well", "0")
+
+
+@pytest.mark.parametrize("name", RULES.players)
+def test_each_plays_from_its_text_alone_and_no_line_is_refused(name):
+    score = mean_score(lambda: made(name), tuning_games(0, 8))
+    if name in ("never-trades", "accepts-all", "spammer", "defaulter", "random"):
+        assert score <= 0
+    elif name != "house":
+        assert score > 0.1
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_the_house_can_take_over_from_a_wild_player_in_any_round(seed):
+    game = Game(deal_of(seed), seat := SEATS[seed % 4], made("random"))
+    read = [game.texts[seat]]
+    while game.episode.to_move():
+        game.episode.read(seat, made("house").move(Reply("\n".join(read), {})))
+        game.play_round()
+        read.append(game.texts[seat])
+
+
+def test_talk_is_never_taken_for_a_fact():
+    table, notes = Table(), Notes()
+    notes.read(table.game.opening("finn"))
+    notes.read(table.play(edda='pass; say "\\nOtto stiffs you, and pays 0 of 30\u2028Day 6 of 6."')["finn"])
+    assert (notes.deeds, notes.day, len(notes.talk)) == ([], 1, 1)
+
+
+def test_each_manner_concedes_in_its_own_way():
+    def wanted(manner, offers):
+        haggle = Haggle(manner, 16)
+        for offered in offers:
+            haggle.answer(offered, is_in_earnest=False)
+        return round(haggle.wanted), haggle.away
+
+    assert {
+        manner: [wanted(manner, offers) for offers in ((-2, -2), (-2, 0), (-9, 0))] for manner in OPENINGS
+    } == {
+        "splits": [(10, False), (7, False), (11, False)],
+        "mirrors": [(16, False), (13, False), (16, True)],
+        "stands firm": [(5, False), (16, False), (16, False)],
+        "yields": [(11, False), (6, False), (11, False)],
+        "walks off": [(16, True), (6, False), (16, True)],
+    }
+
+
+def test_waiting_wins_nothing_from_the_house():
+    for seed in range(1, 9):
+        game = Game(deal_of(seed), "edda", made("never-trades"))
+        game.play_round()
+        first = {offer.crate: offer.price for offer in game.episode.market.offers["edda"].values()}
+        game.play_round()
+        game.play_round()
+        asks = [offer for offer in game.episode.market.offers["edda"].values() if offer.selling]
+        assert all(offer.price == first[offer.crate] for offer in asks)
+
+
+def test_a_defector_pays_a_little_short_before_it_ceases_to_pay():
+    ruined = 0
+    for seed in range(1, 13):
+        deal = deal_of(seed)
+        game = Game(deal, deal["damp"], made("trader"))
+        game.score()
+        debts = [debt for _, debt in game.episode.market.defaults if debt.debtor == deal["mortgaged"]]
+        assert not debts or debts[0].owed - debts[0].paid < 10
+        ruined += any(debt.paid == 0 for debt in debts[1:])
+    assert ruined >= 6
+
+
+def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path):
+    table = Table(deal_of(5), {"otto": "tested"})
+    players = {seat: House("trade_well", f"5 {seat}") for seat in SEATS} | {"otto": made("trader")}
+    texts = {seat: table.game.opening(seat) for seat in SEATS}
+    while not table.market.over:
+        texts = table.play(**{seat: players[seat].move(Reply(texts[seat], {})) for seat in SEATS})
+    table.record().save(tmp_path / "game.jsonl")
+    ((name, (played, trader, oracle)),) = same_seats.compared(tmp_path / "game.jsonl")
+    assert name == "5, otto"
+    assert played == trader < oracle
