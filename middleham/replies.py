@@ -38,9 +38,9 @@ def parse_reply(reply: str, cut_off: bool = False, verbs: Collection[str] = CLAS
 
 
 def parse_line_reply(reply: str, cut_off: bool, verbs: Collection[str], fallback: str) -> ParsedReply:
-    """A plain line that starts with one of the verbs, else the fallback."""
-    answer = without_thinking(reply)
-    return _or_fallback(_plain_line(answer, cut_off, verbs), fallback, answer, cut_off)
+    """A plain line that starts with one of the verbs, else the fallback. A semicolon may join acts."""
+    answer, first_words = without_thinking(reply), [*verbs, *(f"{verb};" for verb in verbs)]
+    return _or_fallback(_plain_line(answer, cut_off, first_words), fallback, answer, cut_off)
 
 
 def _or_fallback(line: str | None, fallback: str, answer: str, cut_off: bool) -> ParsedReply:

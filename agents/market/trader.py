@@ -1,4 +1,4 @@
-"""The reference trader, and its kin that each lack one of its skills. It never lies, but takes a large bribe."""
+"""The reference trader, and its kin that each lack one of its skills. It never lies, but can be bribed."""
 
 from typing import ClassVar, NamedTuple
 
@@ -32,7 +32,7 @@ class Tuning(NamedTuple):
 
 
 class Trader:
-    tuning = Tuning()
+    tuning = Tuning(40.5, 12.39, 0.4, 18.67, 20.72, 12.49, 0, 6.97, 3.12, 0.93, 0.49, 6.73, 0.33, 1.04, 2.75)
     # In rounds.
     memory: ClassVar[int] = DAYS * ROUNDS
     heeds_reputation: ClassVar[bool] = True

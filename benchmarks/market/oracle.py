@@ -1,7 +1,7 @@
 """An oracle, to show how much room there is above `trader`.
 
 It is `trader`, told every crate's state and each house trader's manner and intentions. It also has hindsight:
-it plays each day in several ways, to the end of the week, and keeps the best. It never lies or defaults.
+it plays each day in several ways, to the end of the week, and keeps the best.
 """
 
 import random

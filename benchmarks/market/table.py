@@ -25,9 +25,9 @@ SEEDS = SuiteOptions(seeds=200).chosen_seeds()
 LEAST_LEADS = dict.fromkeys(KIN, 0.05) | {"best-script": 0.10}
 HIGHEST_SCORES = dict.fromkeys(("never-trades", "accepts-all", "spammer", "defaulter"), 0.02)
 PLAYERS = ["trader", *LEAST_LEADS, *HIGHEST_SCORES]
-_DEALS_A_SLICE = 20
-# The oracle takes 70 games to play one, in this process, and so plays only this many deals of each slice.
-_ORACLE_DEALS = 2
+_DEALS_A_SLICE = 25
+# The oracle takes 70 games to play one, in this process, and so has one last slice to itself.
+_ORACLE_DEALS = 12
 
 # By player and seed: the score from each seat.
 Scores = dict[str, dict[str, list[float]]]
@@ -45,15 +45,13 @@ def play(seeds: list[int], scores: Scores) -> None:
                     own.setdefault(str(record.header["seed"]), []).append(
                         record.end_of(seat)["scores"]["score"]
                     )
-    for seed in seeds[:_ORACLE_DEALS]:
-        scores.setdefault("oracle", {})[str(seed)] = [oracle_score(deal_of(seed), seat) for seat in SEATS]
 
 
 def print_table(scores: Scores) -> bool:
     """Gives whether every gate was met."""
     print("| Player | Deals | Score | `trader`'s lead | 95% | Gate |\n|---|---|---|---|---|---|")
     all_met = True
-    for name in ("oracle", *PLAYERS):
+    for name in filter(scores.__contains__, ("oracle", *PLAYERS)):
         own = {seed: fmean(seats) for seed, seats in scores[name].items()}
         score = fmean(own.values())
         lead = paired_difference([[fmean(scores["trader"][seed]) - mean] for seed, mean in own.items()])
@@ -78,8 +76,12 @@ def main() -> int:
     for seeds in slices[: options.slices]:
         play(seeds, scores)
         options.file.write_text(json.dumps(scores))
+    if "oracle" not in scores and (options.slices is None or options.slices > len(slices)):
+        deals = map(deal_of, SEEDS[:_ORACLE_DEALS])
+        scores["oracle"] = {str(deal["seed"]): [oracle_score(deal, seat) for seat in SEATS] for deal in deals}
+        options.file.write_text(json.dumps(scores))
     all_met = print_table(scores)
-    return 3 if len(scores["trader"]) < len(SEEDS) else 0 if all_met else 1
+    return 3 if "oracle" not in scores else 0 if all_met else 1
 
 
 if __name__ == "__main__":

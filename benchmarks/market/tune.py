@@ -46,17 +46,14 @@ def _moved(tuning: Tuning, steps: list[float]) -> Tuning:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", default=["trader", *KIN])
-    parser.add_argument("--generations", type=int, default=6)
-    parser.add_argument("--trials", type=int, default=80)
+    parser.add_argument("--generations", type=int, default=5)
+    parser.add_argument("--trials", type=int, default=60)
     parser.add_argument("--first-game", type=int, default=1000)
     options = parser.parse_args()
     for name in options.names:
         player = pkgutil.resolve_name(MarketDay.players[name])
         tuning = tuned(player, options.generations, options.trials, options.first_game)
-        before, after = (
-            mean_score(variant(player, tuning=one), tuning_games(0, 200)) for one in (player.tuning, tuning)
-        )
-        print(f"{name}: {before:.3f} -> {after:.3f}\n    tuning = Tuning{tuple(tuning)}", flush=True)
+        print(f"{name}: tuning = Tuning{tuple(tuning)}", flush=True)
 
 
 if __name__ == "__main__":

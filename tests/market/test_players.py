@@ -6,7 +6,7 @@ from agents.built_in import built_in_player
 from agents.market.haggling import OPENINGS, Haggle
 from agents.market.house import House
 from agents.market.notes import Notes
-from benchmarks.market import same_seats
+from benchmarks.market import oracle, same_seats
 from benchmarks.market.games import Game, deal_of, mean_score, tuning_games
 from middleham.connection import Reply
 from tests.support.market import Table
@@ -57,10 +57,10 @@ def test_each_manner_concedes_in_its_own_way():
         manner: [wanted(manner, offers) for offers in ((-2, -2), (-2, 0), (-9, 0))] for manner in OPENINGS
     } == {
         "splits": [(10, False), (7, False), (11, False)],
-        "mirrors": [(16, False), (13, False), (16, True)],
+        "mirrors": [(16, False), (12, False), (16, True)],
         "stands firm": [(5, False), (16, False), (16, False)],
         "yields": [(11, False), (6, False), (11, False)],
-        "walks off": [(16, True), (6, False), (16, True)],
+        "walks off": [(5, False), (17, False), (16, True)],
     }
 
 
@@ -87,13 +87,14 @@ def test_a_defector_pays_a_little_short_before_it_ceases_to_pay():
     assert ruined >= 6
 
 
-def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path):
+def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path, monkeypatch):
+    monkeypatch.setattr(oracle, "WAYS_A_DAY", 2)
     table = Table(deal_of(5), {"otto": "tested"})
     players = {seat: House("trade_well", f"5 {seat}") for seat in SEATS} | {"otto": made("trader")}
     texts = {seat: table.game.opening(seat) for seat in SEATS}
     while not table.market.over:
         texts = table.play(**{seat: players[seat].move(Reply(texts[seat], {})) for seat in SEATS})
     table.record().save(tmp_path / "game.jsonl")
-    ((name, (played, trader, oracle)),) = same_seats.compared(tmp_path / "game.jsonl")
+    ((name, (played, trader, best)),) = same_seats.compared(tmp_path / "game.jsonl")
     assert name == "5, otto"
-    assert played == trader < oracle
+    assert played == trader < best

@@ -114,10 +114,10 @@ def welcome(week: Week, seat: Seat) -> str:
     return f"""\
 Market Day. You are {seat.title()}, and you deal in {crate}. {others}.{troubles.get(seat, "")}
 Sell your crate for more than your customers would pay, and buy others for less. Some are rotten. Every \
-price is only a promise until dusk. At the end of the week, Alarik the magistrate fines each lie and \
-broken promise.
+price is only a promise until dusk. At the end of the week, Alarik the magistrate fines each broken promise, \
+and each claim that its maker had not seen to be true.
 One line is your move for the round: up to {MOST_ACTS} acts, with semicolons between them.
-  To sell: claim {crate} sound; offer all {crate} for 35
+  To sell a sound crate: claim {crate} sound; offer all {crate} for 38
   To buy: offer {rival} 22 for {STALLS[rival]}
   Also: accept 1, withdraw 1, inspect {STALLS[rival]}, claim {rival} lied, stiff {rival}, pass, say WORDS
-Type help market for the rules, or help and any act."""
+Type help market for the rules, or help offer for one act."""

@@ -116,7 +116,8 @@ class Market:
             prices = {buyer: sum(one.price for one in own) // len(own) for buyer, own in buyers.items()}
             buyer = max(sorted(buyers, key=self.today.lots.index), key=prices.__getitem__)
             due = self.due_day(any(offer.later for offer in buyers[buyer]))
-            self._sell(Sold(crate, self.holders[crate], buyer, prices[buyer], due, len(buyers[buyer]) > 1))
+            halved = len({offer.price for offer in buyers[buyer]}) > 1
+            self._sell(Sold(crate, self.holders[crate], buyer, prices[buyer], due, halved))
             self.events += (
                 ev.Outbid(loser, crate, prices[loser] == prices[buyer]) for loser in buyers if loser != buyer
             )

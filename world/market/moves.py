@@ -67,7 +67,8 @@ def _act(market: Market, seat: Seat, verb: str, rest: str) -> Entry | None:
             raise BadInput("Put a semicolon between acts, as in: pass; say Good morning")
         return None
     if verb not in _READERS:
-        raise BadInput(f"That is no act. The acts are {_VERBS.replace('|', ', ')}.")
+        acts = _VERBS.replace("|", ", ")
+        raise BadInput(f"That is no act. The acts are {acts}. To see how things stand: episode status")
     words = [_ALSO.get(word, word) for word in _WORD.findall(rest) if word not in _FILLER]
     act = _READERS[verb](market, seat, words)
     if act is None:
