@@ -35,7 +35,13 @@ Scores = dict[str, dict[str, list[float]]]
 
 def play(seeds: list[int], scores: Scores) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        flags = {"suite": "market", "agents": PLAYERS, "seeds": seeds, "out": Path(folder), "concurrency": 8}
+        flags = {
+            "suite": "market",
+            "agents": PLAYERS,
+            "seed_list": seeds,
+            "out": Path(folder),
+            "concurrency": 8,
+        }
         if errors := Bench(make_plan(None, flags, {})).run():
             sys.exit(f"{errors} episodes failed")
         for record in map(read_record, sorted(Path(folder, "episodes").iterdir())):

@@ -75,6 +75,14 @@ class WebSocket(WebSocketServerProtocol):
         if self._session:
             self._session.read(payload)
 
+    def sendMessage(self, payload: bytes) -> None:
+        # Autobahn holds what is sent to the limit on what is received, and a whole record can pass that.
+        self.maxMessagePayloadSize = 0
+        try:
+            super().sendMessage(payload)
+        finally:
+            self.maxMessagePayloadSize = _LONGEST_MESSAGE
+
     def onPing(self, payload: bytes) -> None:
         # The answer is written whether or not the client reads.
         super().onPing(payload)
