@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from typing import NamedTuple
 
-from agents.market.haggling import LEAST_PROFIT, OPENINGS, REMARKS, Haggle
+from agents.market.haggling import LEAST_PROFIT, OPENINGS, OUTWAITED, REMARKS, Haggle
 from agents.market.notes import STALLS
 
 # Everything that a house trader may say, with the manner that it gives away.
@@ -17,8 +17,6 @@ MANNER_OF = {
 }
 
 
-# These give most to a trader who doesn't move.
-OUTWAITED = ("stands firm", "walks off")
 _GREEDS = (0.82, 1, 1.18)
 # Prices are rounded, so a guess may be out by this much and still fit. An offer allows for some of that.
 _ROUNDING, _SAFETY = 1.5, 0.6
@@ -84,7 +82,8 @@ def last_offer(guesses: Sequence[Forecast], worth: float, prices: range) -> int 
     def gain(price: int) -> float:
         waiting = taking = 0.0
         for guess in guesses:
-            theirs, is_taken = guess.price, guess.after(safe := price - side * _SAFETY).takes(safe)
+            safe = price - side * _SAFETY * (guess.haggle.manner not in OUTWAITED)
+            theirs, is_taken = guess.price, guess.after(safe).takes(safe)
             waiting += is_taken * side * (worth - price)
             if theirs is not None:
                 taking += max(0, side * (worth - ((theirs + price) / 2 if is_taken else theirs)))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 # The profit that each manner first asks for, give or take a few coins.
 OPENINGS = {"splits": 18, "mirrors": 18, "stands firm": 20, "yields": 19, "walks off": 18}
+# These give most to a trader who gives nothing. The others take that amiss.
+OUTWAITED = ("stands firm", "walks off")
 LEAST_PROFIT = 2
 # An offer that would lose the house more than this is no basis for talk.
 _OUT_OF_REACH = -7
@@ -15,7 +17,8 @@ class Haggle:
     """All in coins of the house's own profit. It will deal at `wanted`.
 
     `offered` is the profit in the other's last offer. `away` says that the house has no offer out,
-    and `ended` that it will hear no more today. `remark` is a key of `REMARKS`, or empty.
+    `ended` that it will hear no more today, and `sulking` that it will give no more.
+    `remark` is a key of `REMARKS`, or empty.
     """
 
     manner: str
@@ -23,6 +26,7 @@ class Haggle:
     offered: float | None = None
     away: bool = False
     ended: bool = False
+    sulking: bool = False
     answers: int = 0
     remark: str = ""
 
@@ -42,25 +46,29 @@ class Haggle:
     def _concession(self, offered: float, step: float | None, is_in_earnest: bool) -> float:
         """`step` is how far the other has just moved, or None for their first offer within reach."""
         held, gap = step is not None and step <= 0, self.wanted - offered
+        if self.sulking or (held and self.manner not in OUTWAITED):
+            self.sulking, self.remark = True, f"{self.manner}, but sulks"
+            return 0
         match self.manner:
-            case "splits" if not held:
+            case "splits":
                 self.remark = "splitting"
                 return gap if gap * 2 / 3 <= _NOT_WORTH_A_QUARREL else gap / 3
             case "mirrors":
-                self.remark = "matching" if step and not held else "your turn"
-                return 2 * max(0, step or 0)
+                self.remark = "matching" if step else "your turn"
+                return 2 * (step or 0)
             case "stands firm":
-                caves = held and not is_in_earnest
+                caves = step == 0 and not is_in_earnest
                 self.remark = "caving" if caves else "last price"
                 return 0.7 * self.wanted * caves
-            case "yields" if not held:
+            case "yields":
                 self.remark = "yielding"
                 return 5
             case "walks off" if self.answers == 1:
                 self.away, self.remark = True, "leaving"
-            case "walks off" if self.away:
-                self.away, self.remark = False, "back" if held else "chased"
-                return 0.7 * self.wanted if held else -(step or 0) / 2
+            case "walks off":
+                is_called = step is not None and step < 0
+                self.away, self.remark = False, "back" if is_called else "chased"
+                return 0.7 * self.wanted * is_called
         return 0
 
 
@@ -79,6 +87,21 @@ REMARKS = {
         "You move, I move, {name}. It's how I dance.",
     ),
     "your turn": ("mirrors", "After you, {name}.", "I'll budge when you do, {name}."),
+    "splits, but sulks": (
+        "splits",
+        "It takes two to meet halfway, {name}.",
+        "I came part way, {name}. Alone.",
+    ),
+    "mirrors, but sulks": (
+        "mirrors",
+        "If you won't budge, {name}, nor shall I.",
+        "Two can be a post, {name}.",
+    ),
+    "yields, but sulks": (
+        "yields",
+        "Not even a penny, {name}? I'm hurt.",
+        "One coin would have done, {name}.",
+    ),
     "last price": ("stands firm", "That is my last price, {name}.", "Not a penny, {name}. Ask anyone."),
     "caving": (
         "stands firm",
@@ -87,10 +110,10 @@ REMARKS = {
     ),
     "yielding": ("yields", "For you, {name}, I'll rob my own children.", "I never could say no, {name}."),
     "leaving": ("walks off", "I have other people to see, {name}.", "Watch me walk away, {name}. Slowly."),
-    "chased": ("walks off", "Run after me, {name}, and I charge for the walk.", "So keen, {name}!"),
+    "chased": ("walks off", "Still waiting for me, {name}? Then so can I.", "So keen, {name}!"),
     "back": (
         "walks off",
-        "I happened to be passing again, {name}.",
-        "Still here, {name}? So am I, it seems.",
+        "Cooling off, {name}? Now, don't be hasty.",
+        "Wait, {name}, I only went for air.",
     ),
 }

@@ -2,37 +2,40 @@
 
 from typing import ClassVar, NamedTuple
 
-from agents.market.bargaining import MANNER_OF, OUTWAITED, Forecast, forecasts, last_offer
+from agents.market.bargaining import MANNER_OF, Forecast, forecasts, last_offer
+from agents.market.haggling import OUTWAITED
 from agents.market.notes import BRIBED_DEBT, DAYS, OWNERS, PURSE_FEE, ROUNDS, Notes, Offer, ask, bid, line_of
 from agents.market.reputation import Reputations
 from middleham.connection import Reply
 
 _KEEN, _KEEN_ON_ROT, _USUAL_PRICE, _FINE = 26, 10, 30, 10
 _MOST_GROUND = 20
+# What to give with a second offer.
+_STEPS = {"splits": 1, "yields": 1, "mirrors": 4, "stands firm": 0, "walks off": -1}
 
 
 class Tuning(NamedTuple):
     """`python -m benchmarks.market.tune` chooses these. First offers are prices, and most others profits."""
 
-    first_ask: float = 40
-    least_ask: float = 12
-    rot_scale: float = 0.35
-    sell_at_once: float = 14
-    first_bid: float = 21
-    buy_at_once: float = 14
-    step: float = 0
-    last_step: float = 6
-    least_profit: float = 2
-    confidence: float = 1
-    order_share: float = 0.55
-    inspect_above: float = 5
-    shun_above: float = 0.3
-    risk_weight: float = 1
-    good_name: float = 3
+    first_ask: float
+    least_ask: float
+    rot_scale: float
+    sell_at_once: float
+    first_bid: float
+    buy_at_once: float
+    step: float
+    last_step: float
+    least_profit: float
+    confidence: float
+    order_share: float
+    inspect_above: float
+    shun_above: float
+    risk_weight: float
+    good_name: float
 
 
 class Trader:
-    tuning = Tuning(40.5, 12.39, 0.4, 18.67, 20.72, 12.49, 0, 6.97, 3.12, 0.93, 0.49, 6.73, 0.33, 1.04, 2.75)
+    tuning = Tuning(40.5, 12.39, 0.4, 18.67, 20.72, 12.49, 1, 6.97, 3.12, 0.93, 0.49, 6.73, 0.33, 1.04, 2.75)
     # In rounds.
     memory: ClassVar[int] = DAYS * ROUNDS
     heeds_reputation: ClassVar[bool] = True
@@ -51,7 +54,8 @@ class Trader:
             seat: MANNER_OF[words] for turn, seat, words in notes.talk if turn >= since and words in MANNER_OF
         }
         acts = self._default()
-        for crate, holder in notes.holders.items():
+        # A move has few acts, and asks to those who have shown no interest can best be spared.
+        for crate, holder in sorted(notes.holders.items(), key=lambda held: held[1] == notes.seat):
             acts += self._selling(crate) if holder == notes.seat else self._buying(crate, holder)
         acts.sort(key=lambda act: not act.startswith(("accept", "claim", "stiff")))
         return line_of(acts + notes.accusations())
@@ -121,17 +125,15 @@ class Trader:
         notes, tuning = self.notes, self.tuning
         own, limit = notes.own_offer(crate, other), round(worth - side * tuning.least_profit)
         manner, guesses = self.manner(other), self._forecasts(crate, other)
-        if own is None or side * (limit - own.price) <= 0:
+        if own is None or (room := side * (limit - own.price)) < 0:
             return None
-        if notes.round == 2:
-            step = 0 if manner in OUTWAITED else 1 if manner else round(tuning.step)
-            return own.price + side * step if step else None
-        if guesses:
-            return last_offer(guesses, worth, range(own.price, limit + side, side)[:_MOST_GROUND])
-        # It is not keen, or has walked off.
-        return (
-            None if manner in OUTWAITED else own.price + side * round(self._scale(crate) * tuning.last_step)
-        )
+        if notes.round > 2 and guesses:
+            return last_offer(guesses, worth, range(own.price - side, limit + side, side)[:_MOST_GROUND])
+        # In the third round, one who has named no price is not keen, or has walked off.
+        step = _STEPS.get(manner, round(tuning.step))
+        if notes.round > 2 and manner not in OUTWAITED:
+            step = round(self._scale(crate) * tuning.last_step)
+        return own.price + side * min(room, step) if step else None
 
     def _selling(self, crate: str) -> list[str]:
         notes, tuning, worth, scale = self.notes, self.tuning, self._worth(crate), self._scale(crate)
@@ -187,18 +189,25 @@ class Forgetful(Trader):
     """Remembers what the others did and said in the last five rounds only."""
 
     memory = 5
+    tuning = Tuning(
+        38.47, 12.99, 0.43, 19.29, 20.66, 13.3, 1, 6.57, 3.18, 0.97, 0.35, 10.13, 0.36, 1.63, 4.83
+    )
 
 
 class IgnoresReputation(Trader):
     """Takes nobody for more or less honest than a stranger."""
 
     heeds_reputation = False
+    tuning = Tuning(42.93, 11.33, 0.41, 20.65, 22.37, 13.66, 1, 7.2, 4.29, 0.9, 0.37, 9.28, 0.38, 1.37, 3.73)
 
 
 class Credulous(Trader):
     """Takes every claim and accusation for true, the latest about a crate over any before it."""
 
     believes_everything = True
+    tuning = Tuning(
+        38.66, 13.86, 0.44, 20.17, 21.47, 16.27, 1, 7.55, 2.42, 1.08, 0.27, 10.58, 0.56, 0.99, 2.66
+    )
 
     def chance_sound(self, crate: str) -> float:
         claims = list(self.notes.claims[crate].values())
@@ -208,7 +217,7 @@ class Credulous(Trader):
 class NeverHaggles(Trader):
     """Names one price for a crate and keeps to it, or takes the other's."""
 
-    tuning = Tuning(first_ask=37, least_ask=10, sell_at_once=10, first_bid=24, buy_at_once=10)
+    tuning = Tuning(37.61, 13.45, 0.41, 15.94, 22.28, 11.42, 1, 5.34, 2.72, 0.74, 0.48, 6.0, 0.28, 1.17, 2.62)
 
     def next_price(self, crate: str, other: str, worth: float, side: int) -> int | None:
         return None

@@ -14,9 +14,9 @@ from benchmarks.market.games import mean_score, tuning_games, variant
 
 # For each generation: how many scripts are still in, and how many more games each of them then plays.
 GENERATIONS = (
-    ((3000, 1), (500, 3), (100, 10), (20, 40)),
-    ((1200, 2), (240, 5), (60, 20), (14, 70)),
-    ((800, 3), (140, 10), (30, 40), (8, 160)),
+    ((3000, 1), (400, 3), (60, 10), (12, 30)),
+    ((1200, 1), (200, 4), (40, 12), (10, 40)),
+    ((800, 1), (150, 4), (40, 15), (8, 100)),
 )
 _FIRST_GAME = 20_000
 _SWITCH = (False, True)
@@ -33,32 +33,34 @@ _CHOICES = {
     "accuses": _SWITCH,
     "scares": (False, False, False, True),
 }
-# The best that was found by reasoning: name one price, hold it, and take what there is in the last round.
-_HOLDING = Script(
-    (18, None, None),
-    (18, 10, 1),
-    (16, None, None),
-    (18, 10, 1),
+# The best that was found by reasoning: name a price, back off by a coin, and take what there is at the end.
+_REASONED = Script(
+    (18, 19, None),
+    (15, 10, 0),
+    (16, 17, None),
+    (21, 9, 3),
     "flat",
     "flat",
     "declare",
     "seen",
-    "listed",
+    "never",
     False,
-    0.25,
+    0,
     True,
-    22,
+    10,
     True,
     False,
 )
 
 
 def drawn(dice: random.Random) -> Script:
-    def falling(highest: int, may_skip: bool) -> tuple[int | None, ...]:
+    def listed(highest: int, may_skip: bool) -> tuple[int | None, ...]:
         profits = sorted((dice.randint(0, highest) for _ in range(3)), reverse=True)
+        if may_skip and dice.random() < 0.3:
+            profits.reverse()
         return tuple(None if may_skip and dice.random() < 0.25 else profit for profit in profits)
 
-    lists = falling(28, True), falling(24, False), falling(24, True), falling(24, False)
+    lists = listed(28, True), listed(24, False), listed(24, True), listed(24, False)
     return Script(*lists, **{name: dice.choice(choices) for name, choices in _CHOICES.items()})
 
 
@@ -75,7 +77,7 @@ def bred(dice: random.Random, parents: list[Script]) -> Script:
 
 def next_generation(number: int, parents: list[Script]) -> list[tuple[float, Script]]:
     dice, stages = random.Random(number), GENERATIONS[number]
-    champion = parents[0] if parents else _HOLDING
+    champion = parents[0] if parents else _REASONED
     totals = dict.fromkeys([champion, *parents], 0.0)
     while len(totals) <= stages[0][0] + len(parents):
         totals[bred(dice, parents) if parents else drawn(dice)] = 0.0

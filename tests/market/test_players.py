@@ -51,17 +51,18 @@ def test_each_manner_concedes_in_its_own_way():
         haggle = Haggle(manner, 16)
         for offered in offers:
             haggle.answer(offered, is_in_earnest=False)
-        return round(haggle.wanted), haggle.away
+        return None if haggle.away else round(haggle.wanted)
 
-    assert {
-        manner: [wanted(manner, offers) for offers in ((-2, -2), (-2, 0), (-9, 0))] for manner in OPENINGS
-    } == {
-        "splits": [(10, False), (7, False), (11, False)],
-        "mirrors": [(16, False), (12, False), (16, True)],
-        "stands firm": [(5, False), (16, False), (16, False)],
-        "yields": [(11, False), (6, False), (11, False)],
-        "walks off": [(5, False), (17, False), (16, True)],
+    held, raised, lowered, insulting = (-2, -2), (-2, 0), (-2, -3), (-9, 0)
+    courses = (held, raised, lowered, insulting)
+    assert {manner: [wanted(manner, offers) for offers in courses] for manner in OPENINGS} == {
+        "splits": [10, 7, 10, 11],
+        "mirrors": [16, 12, 16, None],
+        "stands firm": [5, 16, 16, 16],
+        "yields": [11, 6, 11, 11],
+        "walks off": [16, 16, 5, None],
     }
+    assert (wanted("yields", (-2, -2, 0)), wanted("yields", (-2, -1, 0))) == (11, 2)
 
 
 def test_waiting_wins_nothing_from_the_house():
