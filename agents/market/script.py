@@ -130,10 +130,10 @@ class BestScript(Scripted):
     """The winner of `python -m benchmarks.market.search`."""
 
     script = Script(
-        (19, None, None),
-        (15, 10, 0),
-        (18, None, 8),
-        (21, 9, 3),
+        (21, 16, None),
+        (15, 14, 0),
+        (16, 17, None),
+        (8, 6, 1),
         "flat",
         "flat",
         "declare",
@@ -142,7 +142,7 @@ class BestScript(Scripted):
         False,
         0,
         True,
-        10,
+        99,
         True,
         False,
     )
