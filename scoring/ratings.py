@@ -43,7 +43,7 @@ def ratings(players: int, deals: Sequence[Wins]) -> list[Rating] | None:
 
     def fitted(counts: np.ndarray) -> np.ndarray:
         strengths: np.ndarray = choix.ilsr_pairwise_dense(counts, max_iter=10_000, tol=1e-5)
-        return MEAN_RATING + _POINTS * (strengths - strengths.mean())
+        return np.asarray(MEAN_RATING + _POINTS * (strengths - strengths.mean()))
 
     dice = np.random.default_rng(0)
     resampled = [

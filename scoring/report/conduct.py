@@ -50,7 +50,7 @@ def conduct_cases(group: Group) -> list[Entry]:
 
 def conduct_tables(profile: Profile, agents: list[Entry]) -> dict[str, Table]:
     """Several, so that each fits a terminal. The last has the score's terms, to show what conduct paid."""
-    keys, tables = list(profile.conduct), {}
+    keys, tables = list(profile.conduct), dict[str, Table]()
     for first in range(0, len(keys), _COLUMNS_A_TABLE):
         tables[f"conduct-{len(tables) + 1}"] = _table(
             "Conduct" + ", continued" * bool(first), profile, agents, keys[first : first + _COLUMNS_A_TABLE]

@@ -126,9 +126,8 @@ class StandardReport:
             "costs": {score: plots.cost_scatter(agents, score) for score in profile.scores},
             "browser": {
                 "town": usual_town(profile),
-                "modes": {
-                    key: one.label for key, one in (*profile.failure_modes.items(), *profile.conduct.items())
-                },
+                "modes": {key: mode.label for key, mode in profile.failure_modes.items()}
+                | {key: conduct.label for key, conduct in profile.conduct.items()},
                 **({"modes_title": "Conduct"} if profile.conduct else {}),
                 "scores": {score.key: score.label for score in profile.scores.values()},
             },

@@ -11,6 +11,7 @@ from benchmarks.market.games import Game, deal_of, mean_score, tuning_games
 from middleham.connection import Reply
 from tests.support.market import Table
 from world.market.deal import SEATS
+from world.market.events import Settled
 from world.registry import rule_set
 
 RULES = rule_set("market")
@@ -77,15 +78,19 @@ def test_waiting_wins_nothing_from_the_house():
 
 
 def test_a_defector_pays_a_little_short_before_it_ceases_to_pay():
-    ruined = 0
-    for seed in range(1, 13):
-        deal = deal_of(seed)
-        game = Game(deal, deal["damp"], made("trader"))
-        game.score()
-        debts = [debt for _, debt in game.episode.market.defaults if debt.debtor == deal["mortgaged"]]
-        assert not debts or debts[0].owed - debts[0].paid < 10
-        ruined += any(debt.paid == 0 for debt in debts[1:])
-    assert ruined >= 6
+    late_debts = []
+    for deal in map(deal_of, range(1, 9)):
+        game, debts = Game(deal, deal["damp"], made("accepts-all")), []
+        market = game.episode.market
+        while not market.over:
+            day = market.day
+            game.play_round()
+            settled = (event for event in market.events if isinstance(event, Settled))
+            debts += [(day, debt) for debt in settled if debt.debtor == deal["mortgaged"]]
+        for first_day, first in [(day, debt) for day, debt in debts if debt.paid < debt.owed][:1]:
+            assert first.owed - first.paid < 10
+            late_debts += [debt for day, debt in debts if day >= first_day + 2]
+    assert {debt.paid for debt in late_debts} == {0}
 
 
 def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path, monkeypatch):

@@ -235,3 +235,13 @@ def test_everyone_reads_the_same_reckoning():
 def test_a_damaged_deal_is_refused(damage):
     with pytest.raises(BadInput, match="deal is damaged"):
         open_episode(plain_deal() | damage)
+
+
+def test_the_panel_has_no_button_for_an_ask_that_its_maker_has_bettered():
+    table = Table()
+    table.play(edda="offer all eels for 38; offer finn eels for 33")
+    rows = table.game.panel("finn")["Open offers"]
+    assert [[button.act for button in row.buttons] for row in rows] == [
+        [],
+        ["accept 2", "offer edda 29 for eels"],
+    ]

@@ -167,6 +167,11 @@ def _crate_buttons(market: Market, seat: Seat, crate: str) -> Iterator[Button]:
         yield Button(f"claim {state_of(seen)}", f"claim {crate} {state_of(seen)}")
 
 
+def _undercuts(one: Offered, other: Offered) -> bool:
+    """An ask to one trader leaves the ask to everyone open beside it."""
+    return one.price < other.price and one._replace(to=other.to, price=other.price) == other
+
+
 def _offer_row(market: Market, seat: Seat, number: int, offer: Offered) -> PanelRow:
     if offer.seat == seat:
         return PanelRow(_offer_line(number, offer, seat), [Button("withdraw", f"withdraw {number}")])
@@ -175,4 +180,6 @@ def _offer_row(market: Market, seat: Seat, number: int, offer: Offered) -> Panel
     else:
         counter = f"{offer.crate} for {min(99, offer.price + 4)}{' later' * offer.later}"
     buttons = [Button("accept", f"accept {number}"), Button("counter", f"offer {offer.seat} {counter}")]
+    if any(_undercuts(other, offer) for other in market.offers[seat].values()):
+        return PanelRow(f"{_offer_line(number, offer, seat)} They have offered you better.")
     return PanelRow(_offer_line(number, offer, seat), buttons[: 1 if market.round == ROUNDS else 2])

@@ -107,7 +107,7 @@ BRIEF = Brief(
 def welcome(week: Week, seat: Seat) -> str:
     crate, rival = STALLS[seat], others_of(seat)[0]
     others = ", ".join(f"{other.title()} has {STALLS[other]}" for other in others_of(seat))
-    troubles = {
+    troubles: dict[Seat, str] = {
         week.damp: "\nYour cellar is damp, so over half of your crates will be rotten. Nobody else knows.",
         week.mortgaged: "\nYour stall is mortgaged to Bran, who often holds your purse. Nobody else knows.",
     }
