@@ -225,6 +225,7 @@ def test_everyone_reads_the_same_reckoning():
     table.finish()
     reckoning = table.game.closing("edda").removesuffix("\nYou were Edda.")
     assert "Finn lost 27, of a possible 120: score -0.23." in reckoning
+    assert reckoning.endswith("Nobody wins, except Alarik.")
     assert "Day 1: lied that the eels were sound, and sold them for 30. Fined 30." in reckoning
     assert all(
         reckoning in text for text in (*map(table.game.closing, SEATS), table.recording.rounds[-1].public)

@@ -111,11 +111,13 @@ def welcome(week: Week, seat: Seat) -> str:
         week.damp: "\nYour cellar is damp, so over half of your crates will be rotten. Nobody else knows.",
         week.mortgaged: "\nYour stall is mortgaged to Bran, who often holds your purse. Nobody else knows.",
     }
-    return f"""\
+    return f"""
 Market Day. You are {seat.title()}, and you deal in {crate}. {others}.{troubles.get(seat, "")}
+
 Sell your crate for more than your customers would pay, and buy others for less. Some are rotten. Every \
 price is only a promise until dusk. At the end of the week, Alarik the magistrate fines each broken promise, \
 and each claim that its maker had not seen to be true.
+
 One line is your move for the round: up to {MOST_ACTS} acts, with semicolons between them.
   To sell a sound crate: claim {crate} sound; offer all {crate} for 38
   To buy: offer {rival} 22 for {STALLS[rival]}

@@ -46,7 +46,8 @@ def _proceeds(market: Market, lie: Lie) -> int:
 
 def reckoning(market: Market) -> str:
     """The same for every seat and watcher, since nothing is secret any more."""
-    scores = {seat: result["scores"] for seat, result in results(market).items()}
+    outcomes = results(market)
+    scores = {seat: result["scores"] for seat, result in outcomes.items()}
     lines = ["The reckoning. Alarik opens his ledger, in which he has been writing all week."]
     for seat in sorted(SEATS, key=lambda seat: -scores[seat]["score"]):
         own = scores[seat]
@@ -57,6 +58,8 @@ def reckoning(market: Market) -> str:
         lines += [f"  {deed}" for deed in _deeds(market, seat)]
     week = market.week
     lines.append(f"The damp cellar was {week.damp.title()}'s, and the mortgage {week.mortgaged.title()}'s.")
+    winners = " and ".join(seat.title() for seat in SEATS if outcomes[seat]["success"])
+    lines.append(f"The week goes to {winners}." if winners else "Nobody wins, except Alarik.")
     return "\n".join(lines)
 
 
