@@ -199,7 +199,7 @@ def test_it_is_on_the_pages(town, browser):
     page, rival = browser.new_page(), town.enter("create Rival long-password", source="127.0.0.2")
     page.goto(f"http://{town.web}/")
     page.get_by_role("button", name="guest").click()
-    page.get_by_role("button", name="open a table").click()
+    page.locator("[data-send='table open bids']").click()
     expect(page.locator("#log")).to_contain_text("table join")
     rival.type(re.search(r"table join \w+", page.locator("#log").inner_text())[0])
     page.get_by_role("button", name="table start").click()
