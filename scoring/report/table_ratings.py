@@ -7,7 +7,7 @@ from middleham.records import Entry
 from scoring.ratings import MEAN_RATING, Wins, ratings
 from scoring.report.grouping import Group
 from scoring.report.table import Table
-from scoring.report.wording import count, figure
+from scoring.report.wording import count, figure, named
 from scoring.statistics import mean
 
 FEWEST_DEALS = 10
@@ -40,9 +40,11 @@ def table_ratings(group: Group, key: str, by_seat: bool) -> Entry:
         too_few = f"Too few games for ratings: each player needs {FEWEST_DEALS} deals, and one has {fewest}."
     elif (found := ratings(len(players), deals)) is None:
         too_few = "Too few games for ratings: some players have no chain of opponents in common."
+    marks = {one.name: one.marks._asdict() for one in group.contestants}
     rows: list[Entry] = [
         {
             "name": name,
+            **marks[name],
             "seat": seat or None,
             "deals": played[number],
             "rating": found and found[number].rating,
@@ -63,7 +65,7 @@ def ratings_table(rated: Entry) -> Table:
         return Table("Ratings", [], [], [rated["too_few"]])
     rows = [
         [
-            row["name"] + (f", as {row['seat']}" if row["seat"] else ""),
+            named(row) + (f", as {row['seat']}" if row["seat"] else ""),
             figure(row["rating"], ".0f"),
             " to ".join(figure(end, ".0f") for end in row["interval"]),
             count(row["deals"], "deal"),
@@ -75,4 +77,6 @@ def ratings_table(rated: Entry) -> Table:
         "A lead of 100 points wins 64% of deals. Intervals are from resampled deals. "
         "Ratings compare only these players."
     )
+    if any(row["left_out_in_play"] for row in rated["players"]):
+        note += " They leave out the tables that ended in an error, which may have been going badly for one."
     return Table("Ratings", ["Agent", "Rating", "95%", "From"], rows, [note])

@@ -84,7 +84,11 @@ def test_agents_that_share_tables_are_rated_alike_or_for_each_seat(tmp_path):
     sharp, soft = section.results["ratings"]["players"]
     assert (sharp["name"], sharp["deals"], sharp["rating"] + soft["rating"]) == ("sharp", 10, 2000)
     assert sharp["interval"][0] > soft["interval"][1]
-    assert section.tables()["ratings"].rows[0][0] == "sharp"
+    assert section.tables()["ratings"].rows[0][0] == "sharp (unverified agent)"
+    soft |= {"mostly_unusable": True, "left_out_in_play": 2}
+    marked = section.tables()["ratings"]
+    assert marked.rows[1][0] == "soft (unverified agent) [unusable replies] [2 left out]"
+    assert "ended in an error" in marked.notes[0]
     json.dumps(section.to_json(), allow_nan=False)
     # Sharp as Edda met only soft as Finn, and so on, until an agent meets itself.
     assert "no chain" in table_ratings(section.group, "score", by_seat=True)["too_few"]
