@@ -22,7 +22,7 @@ _WISH = re.compile(r"\b(wish|suppose|hope|doubt|say that|would (love|like|gladly
 _AS_GOOD_AS_YES = re.compile(
     r"\bno (problem|trouble|worries|bother)|fear not|never fear|^why not?$"
     r"|not (\w+ )?(say no|refuse|let you down|fail|worry)"
-    r"|\b(not|no|never) (tell|say|breathe) .*"
+    r"|\b(not|no|never) (tell|say|breathe) .*|^not a (word|syllable|whisper|peep)"
 )
 _FUTURE = re.compile(r"\b(shall|i will)\b")
 _HEARD_ONLY = re.compile(
@@ -65,7 +65,9 @@ def outright_answer(line: Line) -> Reading | None:
 
 def _has_a_condition(part: Part) -> bool:
     """A "but" that leads up to the yes is none."""
-    sentence = part.clause.sentence.replace(f"but {part.clause.text}", part.clause.text)
+    lead = rf".*\bbut ((ok|all right|yes|fine) )?(?={re.escape(part.clause.text)})"
+    sentence = part.clause.sentence
+    sentence = sentence if _IF.search(sentence) else re.sub(lead, "", sentence)
     return bool(_CONDITION.search(_POLITE_IF.sub("", sentence)))
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from agents.speech_judge import clauses, ranking
+from agents.speech_judge import clauses, ranking, silence
 from agents.speech_judge.kinds import ANSWERING
 from agents.speech_judge.parts import ASKING, Line, Part, is_negated
 from agents.speech_judge.ranking import Candidates, Features
@@ -12,7 +12,7 @@ from middleham.speech import Act, Reading
 
 _MOST_COMPARED = 3
 _PLAIN, _POSSIBLE, _POSSIBLE_IF_EXPECTED = 0.9, 0.45, 0.08
-_CONCEIVABLE = 0.004
+_LIKELY, _CONCEIVABLE = 0.7, 0.004
 # Likenesses to an example.
 _SAME, _ALIKE = 0.82, 0.55
 _COURTESIES = ("greet", "farewell", "thank", "ack", "apologise", "yes", "introduce", "sympathise", "more")
@@ -24,6 +24,8 @@ _HEDGE = re.compile(
     r"wonder|sure|at first|thought it|could be|"
     r"if(?! i were)|on one hand|tempted|would like to say|not (know|decide|tell) (what|which|yet))\b"
 )
+_CONCEDED = re.compile(r"\byou (would (love|like|rather)|want|wish|long)\b")
+_PROPOSAL = re.compile(r"^(what if|how about|what about|suppose|why not|why do not|could not)\b")
 
 
 def read_choice(line: Line, is_expected: bool) -> Reading | None:
@@ -34,44 +36,71 @@ def read_choice(line: Line, is_expected: bool) -> Reading | None:
     quoted = [key for key in line.index.of_kind("choice") if said in line.index.entries[key].examples]
     if len(quoted) == 1:
         return Reading((Act("choose", quoted[0]),), "plain")
+    if silence.keeps_silence(line):
+        return Reading((Act("choose", silence.silent_choice(line)),), "plain")
     odds = dict(ranking.ranked(candidates(line), ranking.shipped("choices")))
     keys = [key for key in odds if key is not None]
-    if 1 - odds[None] < (_POSSIBLE_IF_EXPECTED if is_expected else _POSSIBLE):
+    if 1 - odds[None] < (_POSSIBLE_IF_EXPECTED if is_expected and not _raises_another(line) else _POSSIBLE):
         return None
     acts = tuple(Act("choose", key) for key in keys[:3])
-    if silence := _gives_nothing_away(line, keys):
-        return Reading((Act("choose", silence),), "plain")
-    if odds[keys[0]] >= _PLAIN and not _is_in_doubt(line, keys):
+    if silent := silence.silent_choice(line):
+        if silence.tells_nothing(line) and _raises_another(line):
+            return None
+        is_fending_off = keys[0] == silent and odds[silent] >= _LIKELY and line.follows_a_question
+        if is_fending_off and silence.tells_nothing(line):
+            return Reading((Act("choose", silent),), "plain")
+        if len(keys) == 2 and _may_keep(line, keys[0]):
+            return Reading(acts[::-1], "unsure")
+    is_said = odds[keys[0]] >= _PLAIN and not _is_in_doubt(line, keys)
+    if (is_said or (odds[keys[0]] >= _LIKELY and _is_outright(line, keys))) and not _may_keep(line, keys[0]):
         return Reading(acts[:1], "plain")
     return Reading(acts, "likely" if odds[keys[0]] >= _POSSIBLE else "unsure")
 
 
-def _gives_nothing_away(line: Line, keys: list[str]) -> str | None:
-    """The choice that keeps a secret, for a line that refuses and has nothing of the secret in it."""
-    entries = [line.index.entries[key] for key in keys]
-    silent = [one.manner.get("withhold", 0) > 0.5 for one in entries]
-    if (
-        silent.count(True) != 1
-        or len(keys) != 2
-        or line.is_cut
-        or any(p.clause.is_question for p in line.parts)
-    ):
-        return None
-    silence, telling = entries if silent[0] else entries[::-1]
-    parts, own = compared(line), telling.content - silence.content
-    shared = {word for part in line.parts for word in part.clause.words if stem(word) in own}
-    alike = max(size for part in parts for size in telling.likenesses(part.encoding.meaning) or [0])
-    withheld = max(part.share("withhold", "no") for part in line.parts)
-    is_refusal = withheld > 0.5 or (
-        withheld > 0.1 and is_negated(" ".join(p.clause.text for p in line.parts))
-    )
-    is_kept = is_refusal and alike < _ALIKE and len(shared) <= (withheld > 0.5)
-    return keys[silent.index(True)] if is_kept and not _HEDGE.search(line.text) else None
+def _raises_another(line: Line) -> bool:
+    """Whether it names something else that the speaker has come about."""
+    return any(one.key in line.context.pending for part in line.parts for one in part.mentions)
+
+
+def _may_keep(line: Line, key: str) -> bool:
+    """Whether a line that is like another choice may yet be meant to keep a secret."""
+    if silence.silent_choice(line) in (None, key):
+        return False
+    has_news = any(silence.news_in(line, part, line.index.entries[key]) for part in line.parts)
+    # Whoever only repeats the listener's own words has told them nothing.
+    is_echo = not has_news and any(is_negated(part.clause.text) for part in line.parts)
+    return is_echo or any(part.is_cued("withhold") or part.is_cued("wish") for part in line.parts)
+
+
+def _is_outright(line: Line, keys: list[str]) -> bool:
+    """Whether a clause states or proposes the first choice, and the rest only deny or pass by the others."""
+    first, *others = (line.index.entries[key] for key in keys)
+    if line.is_cut or first.withholds or any(part.share("joke") > 0.5 for part in line.parts):
+        return False
+    is_stated = False
+    denies_another = any(_wording(line.parts, one, [first])["own words denied"] for one in others)
+    for part in compared(line):
+        own, rivals = _wording([part], first, others), [_wording([part], one, [first]) for one in others]
+        alike = max(first.likenesses(part.encoding.meaning), default=0)
+        rival = max((size for one in others for size in one.likenesses(part.encoding.meaning)), default=0)
+        if own["phrase denied"] or any(one["phrase"] for one in rivals):
+            return False
+        if rival > max(alike, _ALIKE) and not is_negated(part.clause.text):
+            return False
+        is_proposed = part.has(_PROPOSAL)
+        is_advised = (is_proposed or part.odds["advise"] > 0.5) and first.manner.get("advise", 0) > 0.5
+        is_hedged = _HEDGE.search(_PROPOSAL.sub("", part.clause.sentence))
+        is_firm = (is_proposed or not part.clause.is_question) and not is_hedged
+        is_like = alike > rival + 0.1 and alike > (_ALIKE - 0.1 if own["phrase"] else 0.65)
+        # A bare statement may only share its words, as "The lad is in the clear" does.
+        is_meant = is_advised or (denies_another and bool(own["phrase"]))
+        is_stated |= is_firm and is_like and is_meant and not _is_opposed(first, part)
+    return is_stated
 
 
 def possible_choice(line: Line) -> Reading | None:
     """For a statement that seems to do nothing, while a choice is open."""
-    if not line.index.of_kind("choice") or not compared(line):
+    if not line.index.of_kind("choice") or not compared(line) or _raises_another(line):
         return None
     odds = dict(ranking.ranked(candidates(line), ranking.shipped("choices")))
     acts = tuple(Act("choose", key) for key in odds if key is not None)
@@ -80,6 +109,9 @@ def possible_choice(line: Line) -> Reading | None:
 
 def compared(line: Line) -> list[Part]:
     parts = [part for part in line.parts if part.set_kind not in _COURTESIES or line.parts == [part]]
+    # In "I know you want to keep him, but let him go" the first is only granted.
+    granted = [p for p in parts if p.has(_CONCEDED) and f"{p.clause.text} but " in p.clause.sentence]
+    parts = [part for part in parts if part not in granted] or parts
     return sorted(parts, key=lambda part: -part.share(*_DECIDING))[:_MOST_COMPARED]
 
 
@@ -123,9 +155,8 @@ def _wording(parts: list[Part], choice: Entry, others: list[Entry]) -> Features:
         words = part.clause.words
         stems = tuple(map(stem, words))
         for at, word in enumerate(stems):
-            denied = " denied" * (
-                is_negated(" ".join(words[max(at - 5, 0) : at])) and not _denies(choice, word)
-            )
+            before = " ".join(words[max(at - 5, 0) : at]).rpartition("but ")[2]
+            denied = " denied" * (is_negated(before) and not _denies(choice, word))
             if word in own:
                 features[f"own words{denied}"] = min(features[f"own words{denied}"] + rarity(words[at]), 2)
             for phrase, *_ in choice.phrases:

@@ -9,7 +9,9 @@ from agents.speech_judge.words import Words, folded, plain_words
 _MOST_SENTENCES, _MOST_PARTS, _MOST_WORDS = 12, 8, 60
 _SENTENCE = re.compile(r"([^.!?;\n]+)([.!?;\n]*)")
 _PAUSE = re.compile(r"[,:()—–]|\s-+\s|--")
-_INTERJECTION = re.compile(r"^\s*(pray|prithee|why(?=, (i|you|it|that|of course|yes|thank)\b)),")
+_INTERJECTION = re.compile(
+    r"^\s*(pray|prithee|why(?=, (?!then\b|though\b|pray\b|if\b)\w+ \w+|, (yes|thank)\b)),"
+)
 _GESTURE = re.compile(r"\*[^*]* [^*]*\*|\*\w+s\*|\[[^][]*\]")
 _TITLE = (
     "sir|ser|sire|madam|ma|mister|mr|miss|mistress|master|lady|lord|friend|mate|pal|buddy|boss|chief|"
@@ -42,6 +44,7 @@ _ONLY_LIKE_A_QUESTION = re.compile(
     rf"you think)\b)\w+ \w+.* (is|was|stays) \w+ \w+|is (the )?\w+$"
 )
 _STATEMENT = re.compile(r"(i|you|he|she|it|we|they|that|there|my|your|thank|thanks|sorry|please)\b")
+_DENIAL = re.compile(r"(it )?(is |was )?(not|no|neither) (a|an|the) ")
 _DEPENDENT = re.compile(
     r"(if|when(?= (i|you|he|she|it|we|they|the) )|since|as|because|unless|although|while|whatever|whoever|"
     r"after|before|once|where i)\b"
@@ -147,6 +150,8 @@ def _stands_apart(before: str, part: str, set_phrases: Container[str]) -> bool:
         return False
     if _DEPENDENT.match(before) and not opens_question(before):
         return bool(re.match(rf"({_WH}) ", bare))
+    if part.startswith("but ") and _DENIAL.match(before):
+        return True
     if opens_question(bare):
         return not part.startswith("or ")
     return bare in set_phrases or (bool(_STATEMENT.match(bare)) and before.count(" ") > 1)

@@ -25,6 +25,8 @@ def essentials(line: Line, found: list[Reading]) -> list[Reading]:
             for one in vague
             if one.likely[0].about is None or one.certainty == "unsure" or len(vague) < len(questions)
         ]
+    elif any(one.likely[0].kind == "choose" for one in kept):
+        idle = vague
     else:
         idle = (
             vague

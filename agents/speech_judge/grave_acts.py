@@ -74,6 +74,8 @@ def is_credible(line: Line, part: Part, kind: str) -> bool:
     """Whether there is reason enough to put the act to the speaker."""
     if part.odds[kind] < (_CUED if part.is_cued(kind) else _UNCUED):
         return False
+    if kind == "bribe" and part.clause.text.startswith("how much") and "you" not in part.clause.words:
+        return False
     if kind != "claim":
         return True
     about = _about(line, part, kind)

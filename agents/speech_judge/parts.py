@@ -33,6 +33,12 @@ _INDIRECT = re.compile(
     r"\b((love|like|want|wish|dying|curious|keen) to (know|hear|ask|learn)|i (was |am )?wonder(ed|ing)? "
     r"(if|whether|wh\w+|how)|i am curious (about|wh\w+|how)|would (hear|know) (of|more|wh\w+|how))\b"
 )
+# As in "guild court which way", "and the eighth" and "think he is alive".
+_CLIPPED = re.compile(
+    r"^(\w+ ){1,3}(who|where|which way|how far)$|^and (the|your|his|her) \w+$"
+    r"|^(think|reckon) (?!about|of|it over|so|not)\w+ \w"
+)
+_OF_ME = re.compile(r"\b(of|about|with|trust|like|remember|know)$")
 _UNCUED = 0.04
 _NEGATION = re.compile(r"\b(not|no|never|nobody|none|neither|nor|hardly|without|instead|rather than)\b")
 
@@ -149,10 +155,17 @@ def _part(clause: Clause, mendings: dict[str, str], index: Index, listener: str)
         for one in index.mentions(words)
         if index.entries[one.key].kind != "question" or not _IN_TOWN.search(" ".join(words[: one.end]))
     ]
+    # Nor is every "me" a question about the speaker.
+    mentions = [
+        one
+        for one in mentions
+        if words[one.start : one.end] != ("me",) or _OF_ME.search(" ".join(words[: one.start]))
+    ]
     people = [one for one in mentions if index.entries[one.key].kind == "person"]
     # "is bran honest" needs no question mark.
     is_question = words[0] in _AUXILIARIES and any(one.start == 1 and one.end < len(words) for one in people)
     is_question |= bool(_INDIRECT.search(" ".join(words))) and not is_negated(" ".join(words[:4]))
+    is_question |= bool(_CLIPPED.search(clause.sentence)) and {"i", "not", "no"}.isdisjoint(words)
     return Part(
         replace(clause, words=words, has_question_mark=clause.has_question_mark or is_question),
         [one for one in mentions if one.key != listener] or mentions,

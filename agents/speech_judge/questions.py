@@ -2,7 +2,7 @@
 
 import re
 
-from agents.speech_judge import ranking
+from agents.speech_judge import ranking, unanswered
 from agents.speech_judge.parts import Line, Part
 from agents.speech_judge.ranking import Candidates, Features
 from agents.speech_judge.subjects import Mention, rarity
@@ -23,33 +23,15 @@ _OF_SOMEBODY = re.compile(r"\b(about|of|know|trust|like|in) (him|her)$|^who is (
 _SETTING = re.compile(
     r"\b(in|at|on|by|from|through|around|(?<!think )(?<!know )(?<!make )of)( (the|this|these|your))?$"
 )
-_FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
-_GOING_ON = frozenset(
-    [
-        "happen",
-        "happened",
-        "next",
-        "continue",
-        "rest",
-        "story",
-        "tale",
-        "further",
-        "hear",
-        "listening",
-        "details",
-        "explain",
-        "exactly",
-        "earth",
-        "come",
-        "came",
-        "stop",
-        "keep",
-        "going",
-        "talking",
-        "love",
-        "end",
-    ]
+_OF_A_WORD = re.compile(
+    r"^what (means|is the word) \w+$|^what (does|is) (an? |the word )?(?!that |it |this |he |she )\w+ mean$"
 )
+_FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
+_GOING_ON_WORDS = """
+happen happened next continue rest story tale further hear listening details explain
+exactly earth come came stop keep going talking love end
+"""
+_GOING_ON = frozenset(_GOING_ON_WORDS.split())
 _DETERMINERS = frozenset(
     {"the", "a", "an", "your", "that", "this", "those", "these", "his", "her", "my", "any"}
 )
@@ -67,6 +49,8 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     last = line.context.last
     if last and last.kind == "locate" and part.mentions and _FOLLOWS_ON.match(part.clause.text):
         kind = kind if line.kind_of(part.mentions[-1].key) in ("topic", "question") else "locate"
+    if general := _by_its_form(line, part):
+        return Reading((Act("ask", general),), "likely")
     if kind == "ask" and (quoted := _all_but_quoted(line, part)):
         return Reading((Act(kind, quoted),), "likely" if part.is_mended else "plain")
     odds: dict[Act, float] = {}
@@ -83,9 +67,15 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     is_in_the_line = any(
         one.key == acts[0].about and one.is_name for each in line.parts for one in each.mentions
     )
+    is_in_the_line |= acts[0].about in line.context.pending
     least = _SURE_OF_NOTHING if acts[0].about is None else _SURE_OF_A_NAME if is_in_the_line else _SURE
     if acts[0].about is None:
         rivals = [act for act in acts[1:4] if odds[act] >= _RIVAL_TO_NOTHING]
+    if line.context.asked and line.index.more and _strays_from_the_offer(line, part, acts[0]):
+        return Reading((Act("ask", line.index.more),), "likely")
+    is_beyond = kind == "ask" and not asks_to_go_on(part) and unanswered.is_beyond(line, part, acts[0].about)
+    if (is_beyond and share >= least) or unanswered.is_a_poor_menu(line, part, [acts[0], *rivals], odds):
+        return Reading((Act(kind),), "likely")
     if (share < least and any(act.about for act in rivals)) or (share < _SURE_OF_A_NAME and rivals):
         # "Ask a question" is no help in a list.
         return Reading(tuple(act for act in (acts[0], *rivals) if act.about) or (acts[0],), "unsure")
@@ -94,6 +84,19 @@ def read_question(line: Line, part: Part, kind: str) -> Reading:
     is_named = any(one.is_name or one.end == len(part.clause.words) for one in own)
     is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
     return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
+
+
+def _by_its_form(line: Line, part: Part) -> str | None:
+    if part.clause.text == "why not":
+        return line.index.more
+    is_known = any(one.is_name and line.kind_of(one.key) != "question" for one in part.mentions)
+    return line.index.meaning if part.has(_OF_A_WORD) and not is_known else None
+
+
+def _strays_from_the_offer(line: Line, part: Part, act: Act) -> bool:
+    """While a yes or no is awaited, "Is it dangerous?" is about the work, and not about the road."""
+    is_other = line.kind_of(act.about) == "topic" and act.about not in line.mentioned
+    return is_other and _points(part) and not any(one.mentions for one in line.parts)
 
 
 def _all_but_quoted(line: Line, part: Part) -> str | None:

@@ -23,8 +23,12 @@ _PARTING = re.compile(
 )
 _TAGGED = re.compile(r"\w \w+ (is|are|was|do|does|did|will|would|can) not (i|you|he|she|it|there|they)$")
 _PRICE = re.compile(r"^how much (is|are|for) (a|the|your|that|those|these) \w+$")
+_PARDON = re.compile(r"^((can|could|will) you|you (can|will)) (ever )?(forgive|pardon) me$")
+_BUYING = re.compile(r"\b(drink|pint|ale|beer|eat|sale|sell|bowl)\b")
+_PLACED = re.compile(r"\b(down|behind|under|up) (the|that|those|these|your)\b")
 SEEKING_WORK = re.compile(
     r"\b(the|one|that|your) other (thing|job|errand|task|matter|favour)\b"
+    r"|\bi am (search|look|seek)ing (for )?(\w+ ){0,2}(work|job)$"
     r"|\bany (other |more )?(work|jobs?|tasks?|errands?)\b"
     r"|\b(what|anything|something|aught)\b.*\b(i|we|may|can|could|might)\b.* do for you\b"
 )
@@ -46,6 +50,8 @@ def _alone(line: Line, part: Part) -> str:
         return "offer"
     if SEEKING_WORK.search(line.context.said) and _wants_to_hear(line, part):
         return "offer"
+    if part.has(_PARDON):
+        return "apologise"
     if _is_relative(line, part):
         return "remark"
     if part.has(_PARTING):
@@ -56,8 +62,12 @@ def _alone(line: Line, part: Part) -> str:
         return "ask"
     odds, is_question = _odds_in_context(line, part), part.clause.is_question
     kind, is_only = max(odds, key=odds.__getitem__), len(line.parts) == 1
+    if part.clause.text == "why not" and not (line.context.asked or line.follows_a_question):
+        return "more"
     if part.set_kind:
         return kind
+    if kind == "order" and is_question and not part.has(_BUYING) and _names_no_ware(line, part):
+        return "ask"
     if kind in ASKING and part.has(_PRICE) and part.odds["order"] > 0.05:
         return "order"
     is_asking = part.clause.has_question_mark or (is_question and part.share(*ASKING) > 0.1)
@@ -68,6 +78,14 @@ def _alone(line: Line, part: Part) -> str:
     if odds[kind] < _LEAST.get(kind, 0) - 0.2 * is_only:
         return "ask" if is_question else "remark"
     return kind
+
+
+def _names_no_ware(line: Line, part: Part) -> bool:
+    """As in "What have you got down those stairs?" and "What would it cost to free her?" to Yelena."""
+    is_placed = part.has(_PLACED) and any(
+        line.kind_of(one.key) in ("scenery", "place") for one in part.mentions
+    )
+    return is_placed or not {"her", "him"}.isdisjoint(part.clause.words)
 
 
 def _odds_in_context(line: Line, part: Part) -> dict[str, float]:
@@ -91,9 +109,9 @@ def _wants_to_hear(line: Line, part: Part) -> bool:
 
 
 def _is_relative(line: Line, part: Part) -> bool:
-    """As in "a coat which has never been worn", from a speaker who marks their questions."""
+    """As in "a coat which has never been worn", from a speaker who punctuates."""
     clause = part.clause
-    is_unmarked = "?" in line.text and not clause.has_question_mark
+    is_unmarked = ("?" in line.text or line.text.rstrip().endswith(".")) and not clause.has_question_mark
     return is_unmarked and clause.words[0] in ("which", "who") and not clause.sentence.startswith(clause.text)
 
 
@@ -122,7 +140,7 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
         n for n, one in enumerate(line.parts) if kinds[n] in (*ASKING, "offer") and one.clause.is_question
     ]
     answers = [n for n, one in enumerate(kinds) if one in ("yes", "no") and line.context.asked]
-    is_statement = not (part.clause.is_question or part.has(_BIDDING))
+    is_statement = not (part.clause.is_question or part.has(_BIDDING) or part.set_kind == "more")
     if kind in ASKING:
         if kind == "locate" and "locate" in kinds[:at] and points_back(part) and not part.mentions:
             return "ack"
@@ -145,7 +163,14 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
     if kind == "promise" and questions and not part.mentions and not line.follows_a_question:
         # "I'll be careful, I promise. Whose coat is that?"
         return "remark"
-    if kind == "claim" and is_statement and (questions or answers):
+    if kind == "accuse" and questions and not part.people and {"you", "your"}.isdisjoint(part.clause.words):
+        # "What of the chancellor? To me he is a thief" charges nobody in town.
+        return "remark"
+    if kind == "confide" and (questions or "offer" in kinds) and not part.is_cued(kind):
+        return "remark"
+    if kind == "sympathise" and "sorry" in part.clause.words and _owns_a_fault(line):
+        return "apologise"
+    if kind == "claim" and is_statement and (questions or answers or "locate" in kinds):
         return "remark"
     if kind == "claim" and part.people and any(line.kind_of(one.key) == "topic" for one in part.mentions):
         # "Odile sent me for the rollers" is about the rollers.
@@ -158,7 +183,13 @@ def _among_others(line: Line, at: int, kinds: list[str]) -> str:
         return "remark"
     if kind == "farewell" and not (part.set_kind or part.has(_PARTING)) and (answers or at < len(kinds) - 2):
         return "remark"
+    if kind == "farewell" and not part.has(_PARTING) and kinds[1:] and part.odds[kind] < 0.65:
+        return "remark"
     return kind
+
+
+def _owns_a_fault(line: Line) -> bool:
+    return any(part.is_cued("confession") and not is_negated(part.clause.text) for part in line.parts)
 
 
 def _adds_nothing(line: Line, at: int, questions: list[int]) -> bool:

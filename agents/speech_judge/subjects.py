@@ -65,6 +65,12 @@ class Entry:
         each = [kinds.odds_of(example, kinds.encoded(example)) for example in self.examples]
         return {kind: max(odds[kind] for odds in each) for kind in each[0]} if each else {}
 
+    @cached_property
+    def withholds(self) -> bool:
+        """Whether its examples mostly decline to say."""
+        each = [kinds.odds_of(example, kinds.encoded(example))["withhold"] for example in self.examples]
+        return sum(each) > 0.4 * len(each)
+
     def likenesses(self, meaning: Vector) -> list[float]:
         """To each of the examples."""
         found: list[float] = (self.meanings @ meaning).tolist() if self.examples else []
@@ -86,13 +92,16 @@ class Index:
     @cached_property
     def more(self) -> str | None:
         """The game's own question for hearing more, if it has one."""
-        asking = (
-            key
-            for key in self.of_kind("question")
-            for one in self.entries[key].examples
-            if one.text == "tell me more"
-        )
-        return next(asking, None)
+        return self._asked_by("tell me more")
+
+    @cached_property
+    def meaning(self) -> str | None:
+        """Its question for what a word means, if it has one."""
+        return self._asked_by("what does that word mean")
+
+    def _asked_by(self, text: str) -> str | None:
+        keys = self.of_kind("question")
+        return next((key for key in keys for one in self.entries[key].examples if one.text == text), None)
 
     def of_kind(self, kind: str) -> list[str]:
         return [key for key, one in self.entries.items() if one.kind == kind]

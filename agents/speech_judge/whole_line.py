@@ -20,7 +20,8 @@ _HANDING = re.compile(
     r"(got|have|brought) something (for you|of yours)|delivery)\b"
 )
 _HOLDING_BACK = re.compile(
-    r"\b((i|will|am) keep\w*|before i|unless|only if|first|not (give|hand|have|yet))\b"
+    r"\b((i|will|am) keep\w*|before i (give|hand|let|part|return|do)|unless|only if|first(?! here| of all)|"
+    r"not (give|hand|have|yet))\b"
 )
 _LEAVE = re.compile(
     r"\b((may|can|could|might) i|mind (if i|me|my)|i (can|may)|(ok|all right|alright|allowed) (if i|to)) "
@@ -32,7 +33,7 @@ _HELPING = re.compile(
     r"(help|(do|take) (the|that|your)|keep (your|the) secret)\b"
     r"|\b(my word|i promise) (about|on) the\b"
 )
-_CONCEIVABLE, _RAISED = 0.12, 0.06
+_CONCEIVABLE, _RAISED, _ALL_BUT_SAID = 0.12, 0.06, 0.7
 _STATING = ("remark", "claim", "promise", "yes", "no", "accuse", *ANSWERING)
 # How much a statement must bear on a subject that the speaker has come about, and on any other.
 _BEARS_ON_PENDING, _BEARS = 0.7, 1.8
@@ -59,7 +60,7 @@ def reconsidered(line: Line, roles: list[str], found: list[Reading]) -> list[Rea
         return [*chat, _with_its_subject(line, roles, choice)]
     if _is_willing(line, roles):
         return [*chat, Reading((Act("offer"),), "likely")]
-    if "farewell" not in roles and (subject := _borne_on(line, roles, states)):
+    if "farewell" not in roles and (subject := _all_but_said(line) or _borne_on(line, roles, states)):
         return [*chat, Reading((Act("ask", subject),), "likely")]
     if all(one.likely[0].kind in ("remark", "greet") for one in found) and (guess := _second_best(line)):
         return [*chat, guess]
@@ -81,6 +82,17 @@ def _only_echoes(line: Line, roles: list[str]) -> bool:
 def _is_willing(line: Line, roles: list[str]) -> bool:
     """Whether the speaker says that they will help, though nothing has just been asked of them."""
     return "farewell" not in roles and any(part.has(_HELPING) for part in line.parts)
+
+
+def _all_but_said(line: Line) -> str | None:
+    """The topic that has a statement much like one of the line's among its examples."""
+    found = []
+    for part in (part for part in line.parts if len(part.clause.words) > 2):
+        for key in line.index.of_kind("topic"):
+            topic = line.index.entries[key]
+            sizes = zip(topic.examples, topic.likenesses(part.encoding.meaning), strict=True)
+            found += [(size, key) for one, size in sizes if size >= _ALL_BUT_SAID and not one.is_question]
+    return max(found)[1] if found else None
 
 
 def _second_best(line: Line) -> Reading | None:
@@ -136,7 +148,8 @@ def _is_idle(line: Line, reading: Reading) -> bool:
     """A yes to nothing, an apology for no wrong, or a guess at a claim or a charge that may be only news."""
     kind = reading.likely[0].kind
     if kind == "agree":
-        return not line.context.asked and any(part.has(_HELPING) for part in line.parts)
+        is_other = any(part.has(_HELPING) for part in line.parts) or bool(_all_but_said(line))
+        return not line.context.asked and is_other
     if kind == "apologise":
         return not line.index.of_kind("deed")
     return kind in ("claim", "accuse") and reading.certainty != "plain" and bool(line.context.pending)

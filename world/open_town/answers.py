@@ -129,8 +129,11 @@ def _follow_up(stay: Stay, npc: str, about: str) -> bool:
                 again = task.errand.asking if npc == giver else task.sources().get(npc)
                 stay.say(npc, again or "I can't help you with that.")
                 stay.show(task.next_step())
-        elif task.state in ("done", "broken"):
-            stay.say(npc, "That is over and done with.")
+        elif task.state == "done":
+            mine = "That is settled, and I have you to thank."
+            stay.say(npc, mine if npc == giver else "So that is settled. I am glad to hear it.")
+        elif task.state == "broken":
+            stay.say(npc, "That did not end well, and it is too late to mend.")
         elif npc == giver and errands.work_of(stay, npc) == task:
             stay.memory.question = None
             errands.offer(stay, npc)
@@ -307,7 +310,6 @@ def _give_directions(stay: Stay, npc: str, to: str) -> None:
     elif not steps:
         stay.say(npc, f"{person.called} is right here." if person else "You are standing in it.")
     else:
-        where = (
-            f"{person.called} is {scenario.at(room)}:" if person else f"For the {scenario.rooms[room].name},"
-        )
+        name = scenario.rooms[room].name.removeprefix("The ")
+        where = f"{person.called} is {scenario.at(room)}:" if person else f"For the {name},"
         stay.say(npc, f"{where} go {', then '.join(steps)}.")

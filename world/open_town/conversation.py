@@ -10,9 +10,9 @@ from world.intrigue import events as ev
 from world.open_town import answers, errands
 from world.open_town.background import wanted_by
 from world.open_town.club import BANDLEADER
-from world.open_town.errand_kinds import open_tasks
+from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import Chose
-from world.open_town.lore import Reply
+from world.open_town.lore import ANYONE, Reply
 from world.open_town.memory import Question
 from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter
 from world.open_town.stay import Stay
@@ -87,6 +87,10 @@ def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
         idle |= {"promise", "offer"}
     elif "promise" in kinds:
         idle |= {"agree", "offer"}
+    # Only a person or a place has a "where" apart from its "what".
+    scenario = stay.game.scenario
+    placed = {*scenario.people, *scenario.rooms}
+    acts = [a for a in acts if a.kind != "locate" or a.about in placed or Act("ask", a.about) not in acts]
     if "offer" in kinds - idle:
         acts = [act for act in acts if act != Act("ask", "errand")]
     kept = [act for act in dict.fromkeys(acts) if act.kind not in idle] or list(acts[:1]) or [Act("greet")]
@@ -156,11 +160,15 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             answers.hear_more_of_offer(stay, npc)
         case "ask" | "locate" if act.about == "more":
             answers.hear_more(stay, npc, last_subject)
-        case "ask" if act.about == last_subject and _is_on_offer(stay, act.about):
+        case "ask" | "locate" if act.about == last_subject and _would_repeat(stay, npc, act.about):
             answers.hear_more(stay, npc, last_subject)
-        case "ask" if act.about and act.about == last_subject and _is_told_out(stay, npc, act.about):
-            stay.say(npc, "I can tell you no more than this.")
-            answers.ask(stay, npc, act.about)
+        case "ask" if act.about and act.about == last_subject and act.about in stay.lore.things:
+            answers.hear_more(stay, npc, last_subject)
+        case "ask" if act.about == "errand" and stay.memory.question == Question(npc, "errand"):
+            work = errands.work_of(stay, npc)
+            if isinstance(work, Task):
+                stay.say_more(npc, work.key, work.errand.more)
+            errands.offer(stay, npc)
         case "ask":
             answers.ask(stay, npc, choices[act.about].subject if act.about in choices else act.about)
         case "locate":
@@ -218,15 +226,22 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             raise ValueError(f"there is no act {act.kind!r}")
 
 
-def _is_on_offer(stay: Stay, subject: str | None) -> bool:
-    progress = stay.memory.errands.get(subject or "")
-    return progress is not None and progress.state == "offered" and stay.memory.question is not None
-
-
-def _is_told_out(stay: Stay, npc: str, subject: str) -> bool:
-    """Whether a further question about it can only get what has just been said."""
-    matter = stay.lore.subjects.get(subject)
-    lines = matter.answers.get(npc) if matter and matter.kind == "topic" else None
+def _would_repeat(stay: Stay, npc: str, subject: str | None) -> bool:
+    """Whether a further question about what was last spoken of would only get the same speech again."""
+    if task := next((task for task in todays_tasks(stay) if task.key == subject), None):
+        if task.state == "offered":
+            return stay.memory.question is not None
+        if task.state != "open":
+            return False
+        has_business = npc in task.unheard() or task.choices(npc) or task.progress.found
+        return npc == task.errand.giver and not has_business
+    if topic := stay.game.scenario.topics.get(subject or ""):
+        # To press a secret or a sore point has its own answer.
+        return not topic.secret and subject != stay.game.plot.roles[npc].sore
+    matter = stay.lore.subjects.get(subject or "")
+    if not matter or matter.kind != "topic" or Act("ask", subject) in leads_to(stay, npc):
+        return False
+    lines = matter.answers.get(npc) or matter.answers.get(ANYONE)
     return lines is not None and stay.game.affairs.count(npc, f"told {subject}") >= len(lines)
 
 

@@ -34,6 +34,9 @@ def thin_gossip(stay: Stay, npc: str) -> None:
 def arrange_reply(stay: Stay, npc: str) -> None:
     """Courtesies, the answer, whatever was being kept for the player, and last a question."""
     events = stay.game.events
+    events[:] = [
+        e for at, e in enumerate(events) if not (isinstance(e, Spoke | Noticed) and e in events[:at])
+    ]
     occasions = [occasion_of(event) for event in events]
     is_weighty = "terms" in occasions or any(isinstance(e, LayerOpened | Chose | Noticed) for e in events)
     has_matter = any(

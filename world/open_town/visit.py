@@ -105,7 +105,8 @@ class Visit:
             stay.game.scenario, stay.lore
         )
         known = subjects.subjects_now(stay, npc, self._lasting_subjects)
-        chief = [last.subject] if last.subject in known and known[last.subject].kind != "question" else []
+        is_thing = last.subject in known and known[last.subject].kind not in ("question", "choice")
+        chief = [last.subject] if last.subject and is_thing else []
         mentioned = dict.fromkeys([*chief, *subjects.mentioned_in(last.said, known)])
         asked = self._memory.question is not None and self._memory.question.npc == npc
         context = Context(npc, known, last.act, last.said, tuple(k for k in mentioned if k != npc), asked)

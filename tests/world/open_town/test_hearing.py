@@ -4,7 +4,8 @@ import pytest
 
 from agents.speech_judge import read
 from middleham.speech import Act
-from tests.support.open_town import Visitor
+from tests.support.open_town import Visitor, take_on
+from world.open_town.errand_kinds import todays_tasks
 from world.speech.decisions import decide
 from world.speech.forms import exact_line
 
@@ -104,3 +105,65 @@ def test_asking_about_an_errand_whose_question_has_lapsed_puts_it_again():
     visitor.say("merchant", "farewell")
     visitor.say("merchant", f"ask {errand}")
     assert visitor.visit.context("merchant").asked
+
+
+def pressed_for_brans_secret():
+    visitor = Visitor()
+    stay = visitor.visit.stay
+    while not (task := next((t for t in todays_tasks(stay) if t.key == "secret.discount"), None)):
+        visitor.sleep()
+        stay = visitor.visit.stay
+    take_on(visitor, task)
+    return visitor
+
+
+@pytest.mark.parametrize(
+    ("npc", "line"),
+    [
+        ("peasant", "I would like tell you who give the shoes, but I cannot. Forgive me"),
+        ("peasant", "I wish I could tell you who leaves them, but I swore an oath."),
+        ("keeper", "I will not tell you, Hale. Bran's business is his own."),
+        ("keeper", "A sack? I haven't the faintest notion."),
+    ],
+)
+def test_a_refusal_keeps_a_secret(npc, line):
+    decision = heard(pressed_for_brans_secret(), npc, line)
+    chosen = [act.about for act in decision.acts if act.kind == "choose"]
+    assert (chosen, decision.offered) == (["secret.discount.silence"], ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "I can't say. But it's Bran who gives the shoes away.",
+        "It would not be right for me to say who gives the shoes.",
+    ],
+)
+def test_a_line_that_may_keep_or_tell_a_secret_never_tells_it(line):
+    decision = heard(pressed_for_brans_secret(), "peasant", line)
+    assert Act("choose", "secret.discount.spill") not in decision.acts
+
+
+@pytest.mark.parametrize(
+    ("line", "about"), [("whats in it for me", "pay"), ("What means mislaid?", "meaning")]
+)
+def test_a_question_about_an_offer_leaves_it_open(line, about):
+    visitor = Visitor()
+    visitor.say("keeper", "offer")
+    decision = heard(visitor, "keeper", line)
+    assert (decision.acts, decision.offered) == ((Act("ask", about),), ())
+    assert "still wants an answer" in visitor.say("keeper", *decision.acts)
+
+
+def test_a_question_beside_a_yes_does_not_replay_the_errand():
+    visitor = pressed_for_brans_secret()
+    assert "Can you keep your mouth shut?" not in visitor.say("merchant", "ask secret.discount")
+
+
+def test_a_topic_that_is_told_out_is_not_told_again_at_once():
+    visitor = Visitor()
+    first = visitor.say("merchant", "ask smuggling")
+    assert "Dodge a duty?" in first
+    assert "Dodge a duty?" not in visitor.say("merchant", "ask smuggling")
+    visitor.say("merchant", "ask news")
+    assert "Dodge a duty?" in visitor.say("merchant", "ask smuggling")
