@@ -28,7 +28,7 @@ def objects(data):
 
 
 def test_the_town_survives_every_kind_of_stop_and_no_process_outlives_one(tmp_path):
-    insults = ("talk hale You are a stupid, filthy fool!", "talk hale I hate you, you worthless idiot.")
+    insults = ("insult hale",) * 2
     with serving(tmp_path) as served:
         ann, _ = typing(served, "create Ann password-one", "take map", "n", "w", *insults)
         mood = ann.type("look")

@@ -42,7 +42,9 @@ export async function echo(text, state, replying) {
     return reply;
   }
   history.splice(at, 1);
-  place = history.length;
+  // The player may have gone up to another line meanwhile.
+  if (at < place) place -= 1;
+  else if (at === place) place = history.length;
   // A line that was not read may be speech, and goes back where it was typed. Nobody speaks at the gate.
   if (!wasRead && state.place !== "greeting") input.value ||= text;
   return reply;
