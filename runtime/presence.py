@@ -99,6 +99,7 @@ def begin_visit(player: Player, name: str) -> Visit:
         PlayersTown(server.town, name),
         lambda: server.sources.once(corpus_of).kind,
     )
+    player.judge.prepare()
     player.character_id = server.town.character(name).id
     server.visitors[name] = server.by_character[player.character_id] = player
     return player.visit

@@ -35,6 +35,8 @@ class Judge(NamedTuple):
     ask: Callable[[str, str, Subjects | None], Awaitable[Verdict[Signal]]]
     read: Callable[[str, Context], Awaitable[Verdict[list[Reading]]]]
     is_paid: bool = False
+    # Called when a player comes into the open town, where they will soon speak.
+    prepare: Callable[[], None] = lambda: None
 
 
 @dataclass

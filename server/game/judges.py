@@ -4,6 +4,7 @@ import asyncio
 import json
 import threading
 from collections.abc import Awaitable, Callable
+from functools import cache
 from typing import Any
 
 from evennia.utils import logger
@@ -29,7 +30,9 @@ from world.open_town.subjects import lasting_subjects
 
 
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
-    return _model_judge(settings, budget) if settings else Judge(word_judge.NAME, _by_words, _by_speech_judge)
+    if settings:
+        return _model_judge(settings, budget)
+    return Judge(word_judge.NAME, _by_words, _by_speech_judge, prepare=_warm_speech_judge)
 
 
 def warm_word_judge() -> None:
@@ -38,8 +41,9 @@ def warm_word_judge() -> None:
     word_judge.signal_for("Hale", "Tell me about the weather.", middleham_scenario().subjects(None))
 
 
-def warm_speech_judge() -> None:
-    """It takes seconds to load, and to encode the examples and answers, so the server opens meanwhile."""
+@cache
+def _warm_speech_judge() -> None:
+    """It takes seconds to load, and to encode the examples and answers, so play goes on meanwhile."""
     subjects = lasting_subjects(open_town(), town_lore())
     texts = (text for npc in open_town().people for _, text in lasting_answers(town_lore(), open_town(), npc))
     context = Context("", subjects, answers={text: text for text in texts})

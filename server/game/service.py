@@ -55,7 +55,7 @@ class GameService(EvenniaServerService):
         from runtime.server_state import ServerState
         from runtime.unfinished_episodes import UnfinishedEpisodes
         from server.game.judge_budget import JudgeBudget
-        from server.game.judges import server_judge, warm_speech_judge, warm_word_judge
+        from server.game.judges import server_judge, warm_word_judge
         from typeclasses.database_town import DatabaseTown
         from world.jazz.rule_set import corpus_of
         from world.open_town.loading import open_town
@@ -97,8 +97,6 @@ class GameService(EvenniaServerService):
             admins=Admins(data.admins),
             era=settings.MIDDLEHAM.era,
         )
-        if not (options.token or options.judge):
-            warm_speech_judge()
 
     def _close_records(self) -> None:
         """The open town needs nothing: it is saved as it changes, and tidied at the next start."""
