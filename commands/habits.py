@@ -27,7 +27,7 @@ _OTHER_WORDS = {
     r"(smile|laugh|wave|bow|shrug|sigh|grin|dance|wink|cheer|sing|whistle|frown|jump)": r"emote \1s.",
 }
 _HINTS = {
-    r"(kill|attack|hit|fight|punch|stab|kick|slay|murder|break|smash|burn|cast)( .+)?|k .+": (
+    r"(kill|attack|hit|fight|punch|stab|kick|slay|murder|break|smash|burn|cast)( .+)?": (
         "Nothing in Middleham is settled by force. Words get you further: type help talk."
     ),
     r"(drink|eat|taste)( .+)?|sell( .+)?|shop|list|pay( .+)?|money|gold": (

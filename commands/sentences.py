@@ -71,7 +71,9 @@ def is_sentence(line: str) -> bool:
     if _SAYINGS.fullmatch(said):
         return True
     if word in _TAKE_OPTIONS:
-        if word in ("watch", "help") and len(words) > 3:
+        if (word in ("watch", "help") and len(words) > 3) or (word == "jam" and words[1:]):
+            return True
+        if word == "me" and "i" in words:
             return True
         return words[0] in COMMON_WORDS and not _OPTIONS.fullmatch(said)
     return not (_ONESELF.fullmatch(said) or said == "go u") and reads_as_speech(rest)

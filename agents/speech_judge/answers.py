@@ -22,8 +22,9 @@ _WISH = re.compile(r"\b(wish|suppose|hope|doubt|say that|would (love|like|gladly
 _AS_GOOD_AS_YES = re.compile(
     r"\bno (problem|trouble|worries|bother)|fear not|never fear|^why not?$"
     r"|not (\w+ )?(say no|refuse|let you down|fail|worry)"
-    r"|\b(not|no|never) (tell|say|breathe) .*|^not a (word|syllable|whisper|peep)"
+    r"|(?<!could )(?<!can )\b(not|no|never) (tell|say|breathe) .*|^not a (word|syllable|whisper|peep)"
 )
+_I_CANNOT = re.compile(r"\bi (\w+ )?(can|could|will|would|shall|dare|must) (not|never)\b")
 _FUTURE = re.compile(r"\b(shall|i will)\b")
 _HEARD_ONLY = re.compile(
     r"^(i (have heard|know|(can )?see|understand|noticed)|that is (a shame|a pity|true))\b"
@@ -61,6 +62,15 @@ def outright_answer(line: Line) -> Reading | None:
     yes = [part for part in yes if not part.clause.is_question or part.clause.words[0] == "why"]
     is_firm = any(not part.clause.has_question_mark and not _has_a_condition(part) for part in yes)
     return Reading((_AGREE,), "plain") if is_firm and not (is_opposed or line.is_cut) else None
+
+
+def doubted_if_denied(line: Line, reading: Reading) -> Reading:
+    """Beside "I couldn't" or "I won't", only a yes in that very word binds the speaker."""
+    if not (line.context.asked and reading.likely[0] == _AGREE and reading.certainty == "plain"):
+        return reading
+    is_denied = any(_I_CANNOT.search(_AS_GOOD_AS_YES.sub("", part.clause.text)) for part in line.parts)
+    is_said = any(part.clause.words[0] == "yes" for part in line.parts)
+    return Reading((_DECLINE, _AGREE), "unsure") if is_denied and not is_said else reading
 
 
 def _has_a_condition(part: Part) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from agents.speech_judge.answers import read_answer
+from agents.speech_judge.answers import doubted_if_denied, read_answer
 from agents.speech_judge.choices import read_choice
 from agents.speech_judge.essentials import essentials
 from agents.speech_judge.grave_acts import GRAVE, read_grave
@@ -37,7 +37,8 @@ def readings_of(line: Line) -> list[Reading]:
             found.append(reading)
     if choice and choice not in found:
         found.append(choice)
-    return essentials(line, reconsidered(line, roles, found)) or [Reading((Act("remark"),), "likely")]
+    found = [doubted_if_denied(line, one) for one in reconsidered(line, roles, found)]
+    return essentials(line, found) or [Reading((Act("remark"),), "likely")]
 
 
 def _reading(line: Line, part: Part, role: str, roles: list[str]) -> Reading | None:

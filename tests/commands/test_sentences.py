@@ -10,7 +10,7 @@ I am new here|Who are you?|who runs this place|Take care|take it easy|Take my wo
 Help me understand|help is on the way|Wait a second, please|Give me a pint|Watch out|Watch your tongue
 Table for one|Me too|Quit stalling|Look who it is|Get lost|Get me a drink|Play me a tune|Up to you
 Use your head|Give my regards to Bran|Sit with me|Map of the town, have you one?|offer hale help
-Drop the act|Whisper it to me
+Drop the act|Whisper it to me|jam jar lol. ok|Me also I leaved my country
 """
 NOT_SENTENCES = """
 i|who|wait 5|take old map|take it|take all|go north|go u|go to the tavern|help talk|help i
