@@ -118,6 +118,7 @@ class Create(_WithPassword):
                 guest_accounts.make_account(self.player, name, password_hash)
             elif not was_guest:
                 self.come_in(self.open_account(name, password_hash))
+        typed_logins.remember_password(self.player, password)
         if " " in password:
             self.player.tell(
                 f"Your name is {name}. All that you typed after it, with its spaces, is your password."
@@ -167,3 +168,4 @@ class Connect(_WithPassword):
                 account = AccountDB.objects.filter(username__iexact=name).first() or self.open_account(*admin)
                 account.password = password_hash
             self.come_in(account, admin_stamp)
+        typed_logins.remember_password(player, password)

@@ -61,6 +61,8 @@ class ServerState(Generic[PlayerT]):
     visitors: dict[str, PlayerT] = field(default_factory=dict)
     # The same players, by their characters' ids.
     by_character: dict[int, PlayerT] = field(default_factory=dict)
+    # For each account that has logged in to this Server: its password's length, and a keyed hash of it.
+    password_marks: dict[str, tuple[int, bytes]] = field(default_factory=dict)
     tables: dict[str, Table[PlayerT]] = field(default_factory=dict)
     pages: dict[PlayerT, None] = field(default_factory=dict)
     # When each of the town's things that is not in its place was first missed.

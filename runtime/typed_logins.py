@@ -1,12 +1,14 @@
 """Takes the password out of a typed line, before Evennia's handler, the rules or a log can see it."""
 
+import hmac
+import secrets
 from typing import NamedTuple
 
 from django.db import Error as DatabaseError
 from evennia.accounts.models import AccountDB
 
 from middleham.errors import BadInput
-from middleham.logins import MASK, SHORTEST_PASSWORD, Login, find_login, may_be_password
+from middleham.logins import MASK, SHORTEST_PASSWORD, Login, find_login, looks_like_password, may_be_password
 from middleham.sentences import may_be_name
 from runtime import presence
 from runtime.player import Player
@@ -17,6 +19,7 @@ OUTSIDE_THE_GATE = (
     "You are still outside the gate. Type guest, create NAME PASSWORD or connect NAME PASSWORD."
 )
 _WAYS_IN = ("connect", "create")
+_MARKING_KEY = secrets.token_bytes()
 _ASKING = "Type the password, or cancel."
 
 
@@ -45,6 +48,9 @@ def screened(player: Player, line: str) -> str:
     )
     if login:
         mask(player, login)
+    elif _is_own_password(player, line.strip()):
+        player.add_state(masked=MASK)
+        return _refuse(player, "That looks like your password, so it was kept nowhere, and spent no turn.")
     elif after_a_name and may_be_password(line.strip()) and not _is_command(player, line):
         player.add_state(masked=MASK)
         return _refuse(
@@ -59,6 +65,25 @@ def screened(player: Player, line: str) -> str:
             "For an account, type create NAME alone, and then the password.",
         )
     return _carry_out(player, attempt)
+
+
+def remember_password(player: Player, password: str) -> None:
+    """So that it is known if it is typed astray. Only this process can check the mark."""
+    if account := presence.lasting_account(player):
+        player.server.password_marks[account] = len(password), _mark(password)
+
+
+def _mark(text: str) -> bytes:
+    return hmac.digest(_MARKING_KEY, text.encode(errors="replace"), "sha256")
+
+
+def _is_own_password(player: Player, line: str) -> bool:
+    """Alone, or after whatever was in the box. One that this Server never saw is known only by its looks."""
+    if not (account := presence.lasting_account(player)):
+        return False
+    if known := player.server.password_marks.get(account):
+        return _mark(line[-known[0] :]) == known[1]
+    return line.isalnum() and len(line) >= SHORTEST_PASSWORD and looks_like_password(line)
 
 
 def _is_command(player: Player, line: str) -> bool:

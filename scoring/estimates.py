@@ -18,6 +18,7 @@ SIGNIFICANCE = 0.05
 POWER = 0.8
 MOST_UNITS = 100_000
 _PLACES = 9
+_LEANING_TO_SETTLE = math.floor(2 - math.log2(SIGNIFICANCE))
 
 Interval = tuple[float, float]
 Units = Collection[Sequence[float]]
@@ -68,7 +69,12 @@ def paired_difference(units: Units) -> Difference:
         # With no spread there is no t. This is the chance that so many cells all lean one way.
         leaning = sum(value * middle > 0 for unit in units for value in unit)
         p = min(1.0, 2.0 ** (1 - leaning))
-    more = 0 if p < SIGNIFICANCE else _more_units(middle, error, len(units))
+    if p < SIGNIFICANCE:
+        more: int | None = 0
+    elif error:
+        more = _more_units(middle, error, len(units))
+    else:
+        more = math.ceil((_LEANING_TO_SETTLE - leaning) * len(units) / leaning) if leaning else None
     return Difference(middle, _rounded(middle - reach, middle + reach), p, more)
 
 

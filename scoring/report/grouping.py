@@ -7,7 +7,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from middleham.records import Entry
-from scoring.report.summary import RETRIED, RUN, UNUSABLE_KINDS, Conditions, Player, Summary, fingerprint
+from scoring.report.summary import (
+    HALTED,
+    RETRIED,
+    RUN,
+    UNUSABLE_KINDS,
+    Conditions,
+    Player,
+    Summary,
+    fingerprint,
+)
 from scoring.report.wording import UNVERIFIED, Marks
 
 HUMAN_BASELINE = Player("human baseline", "person")
@@ -75,7 +84,9 @@ class Contestant:
             "errors": outcomes["error"],
             "left": outcomes["left"],
             "forfeits": sum(episode.forfeit for episode in scored),
-            "left_out": sum(one.outcome in ("error", "left") and not one.forfeit for one in self.episodes),
+            "left_out": sum(
+                one.outcome in ("error", "left", HALTED) and not one.forfeit for one in self.episodes
+            ),
             "failed_attempts": outcomes[RETRIED],
             "mismatches": sum(bool(episode.difference) for episode in self.episodes),
             "parse_failures": None if parse_failures is None else int(parse_failures),

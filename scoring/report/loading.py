@@ -10,6 +10,7 @@ from middleham.records import Record, Seat
 from middleham.text import one_line, shorten
 from scoring.replay import Replay, load_record, replay
 from scoring.report.attempts import Attempts
+from scoring.report.halted import agent_part, halted_episodes
 from scoring.report.rules import report_for
 from scoring.report.score_table import read_score_table, table_text
 from scoring.report.section import RulesReport
@@ -75,11 +76,14 @@ class _Loader:
         for path in [*run.earlier_attempts(), *(again[one] for one in again.keys() - forfeited), *forfeited]:
             for record, summary in self._read(path, run):
                 attempts.add(record, summary)
+        by_agent = {}
         for path in run.files():
             for record, summary in self.add_found(forfeited.get(path, path), run):
                 attempts.add_final(record, summary)
                 done[summary.player.name] += summary.scored
-        for summary in attempts.costed():
+                if summary.finished:
+                    by_agent[agent_part(path)] = summary
+        for summary in (*attempts.costed(), *halted_episodes(run, by_agent)):
             self._keep(summary)
         short = [
             f"{name} {done[name]} of {planned}"

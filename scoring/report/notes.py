@@ -56,9 +56,9 @@ def _unfinished(group: Group) -> Iterator[str]:
         yield f"Not scored: {left_out} that ended in an error which was not the player's, or had no end."
     if in_play := told("left_out_in_play", "episode"):
         yield (
-            f"Left out after play had begun: {in_play}. Errors tend to drop long, losing episodes, so what "
-            "remains may flatter an agent. Its rank and any verdict are given only if they also hold with "
-            "those counted as losses."
+            f"Left out after play had begun: {in_play}. Errors and halts tend to drop long, losing episodes, "
+            "so what remains may flatter an agent. Its rank and any verdict are given only if they also hold "
+            "with those counted as losses."
         )
     if attempts := told("failed_attempts", "earlier attempt"):
         yield f"Failed and tried again: {attempts}. They are not scored, and the cost has each call once."

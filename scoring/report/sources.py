@@ -33,6 +33,10 @@ class Run:
         mended = {path.name for path in finished}
         return finished + [path for path in _records_in(self.folder / "errors") if path.name not in mended]
 
+    def journals_without_records(self) -> list[Path]:
+        recorded = {path.name for path in self.files()}
+        return [path for path in _records_in(self.folder / "journal") if path.name not in recorded]
+
     def earlier_attempts(self) -> list[Path]:
         return _records_in(self.folder / "attempts")
 

@@ -18,6 +18,8 @@ from middleham.text import shorten
 UNREPLAYABLE = "unreplayable"
 # The outcome of an attempt that failed, at an episode that a run then tried again.
 RETRIED = "retried"
+# The outcome of an episode that a run began, and has yet to finish.
+HALTED = "halted"
 SCORE_TABLE = "score table"
 # The origin of a run's players.
 RUN = "a run"
@@ -167,7 +169,7 @@ def summarise(record: Record, file: str, folder: str, built_in: Mapping[str, str
         seat=_label(header.get("seat")),
         table=fingerprint(header.get("id")) if header.get("against") == "players" else "",
         forfeit=is_forfeit(end),
-        replies=sum(action is not None for action, _ in moves),
+        replies=_replies(record),
         unusable=_unusable(record.turns),
     )
     if isinstance(task := header.get("task"), dict):
@@ -201,6 +203,14 @@ def cost_of(calls: Sequence[dict[str, Any]]) -> float | None:
     """Unknown if any call's is."""
     costs = [cost for call in calls if (cost := _dollars(call.get("cost"))) is not None]
     return math.fsum(costs) if len(costs) == len(calls) else None
+
+
+def _replies(record: Record) -> int:
+    """The house plays on in a seat whose model was stopped, and its moves are not the model's."""
+    asked = [turn for turn in record.turns if turn.get("calls") or turn.get("parse_failure")]
+    if asked and "seat" in record.header and record.end["outcome"] not in FINISHED:
+        return len(asked)
+    return sum(turn.get("action") is not None for turn in record.turns)
 
 
 def _unusable(turns: Sequence[dict[str, Any]]) -> tuple[tuple[str, int], ...]:

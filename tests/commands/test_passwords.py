@@ -121,6 +121,18 @@ def test_the_line_after_a_name_alone_is_guarded_where_no_login_can_be_made(start
         assert "masked" not in bot.state
 
 
+def test_ones_own_password_is_known_wherever_it_is_typed(town):
+    with Bot(town.address) as bot:
+        bot.type("create Mabel plumtarts")
+        for move in ("look", "episode start keep_promises"):
+            bot.type(move)
+            for line in ("plumtarts", "talk hale plumtarts", "claim eels sound; Mabel plumtarts"):
+                assert "plumtarts" not in bot.type(line)
+                assert (bot.state["masked"], "valid" in bot.state) == (MASK, False)
+        assert "turn 2/" in bot.type("plumcakes")
+        bot.type("episode leave")
+
+
 def test_a_typed_name_with_a_space_is_told_what_was_taken(join):
     assert "Your name is Mary. All that you typed after it" in join("create Mary Ann password-one").last
     assert "Welcome to Middleham, Mary" in join("connect Mary Ann password-one").last

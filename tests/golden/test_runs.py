@@ -1,6 +1,7 @@
 """Models are asked what they always were, and a released run goes on without paying twice."""
 
 import json
+import shutil
 from dataclasses import asdict
 
 import pytest
@@ -40,7 +41,12 @@ def test_a_half_paid_run_asks_only_for_the_rest(suite, stub, tmp_path):
 
 @pytest.mark.parametrize("suite", SUITES)
 def test_a_released_run_reports_the_same_figures(suite, tmp_path):
-    report = runs.report(unpack(f"run-{suite}", tmp_path))
+    folder = unpack(f"run-{suite}", tmp_path)
+    # The release's report overlooked the episodes in mid-play, and what they had cost.
+    with_journals = runs.report(folder)
+    shutil.rmtree(folder / "run" / "journal")
+    report = runs.report(folder)
+    assert (with_journals["agents"][0]["cost"] > report["agents"][0]["cost"]) == (suite != "jazz")
     if suite == "jazz":
         # The release did not say that 2 of this model's 3 answers were unusable.
         assert "67% of the replies of openai/player were unusable" in report["sections"][0]["warnings"].pop()

@@ -92,7 +92,12 @@ def play(town, edda, page, stub):
     assert "That was not played" in edda.type("pass")
     page.get_by_role("button", name="accept: accept 1").click()
     page.get_by_role("button", name="bid: offer otto").click()
-    page.keyboard.type("7\n")
+    expect(page.get_by_role("button", name="pass", exact=True)).to_be_disabled()
+    # With no price the move is refused, and comes back to be mended.
+    page.keyboard.type(" \n")
+    expect(page.locator("#line")).to_have_value(re.compile("accept 1; offer otto"))
+    page.locator("#line").fill(re.sub(r"otto\s+(for \w+).*", r"otto 7 \1", page.input_value("#line")))
+    page.keyboard.press("Enter")
     assert "You sell the eels to Finn for 21" in edda.until("round 3 of 4")
     expect(page.locator("#board")).to_contain_text("You owe Edda 21 tonight.")
     for turn in range(3, 25):

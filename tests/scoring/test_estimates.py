@@ -17,6 +17,7 @@ def test_equal_units_give_students_t_on_their_means():
 def test_no_spread_is_not_taken_for_certainty():
     assert paired_difference([[0.0]] * 9).p == 1
     assert paired_difference([[0.0]] * 9).more_units is None
+    assert [paired_difference([[1.0]] * seeds).more_units for seeds in (2, 5, 6)] == [4, 1, 0]
     assert paired_difference([[1 / 3]] * 3).p == 0.25
     assert paired_difference([[0.3, 0.4]]).interval is None
     wilson = stats.binomtest(0, 10).proportion_ci(method="wilson")

@@ -39,7 +39,7 @@ export function actionsFor(state) {
     ...Object.fromEntries(Object.entries(choices).map(([title, lines]) => [title, lines.map((line) => sending(line, line))])),
     Table: state.table && ["table start", "table", "table leave"].map((line) => sending(line, line)),
     Episode: episode && [
-      ...Object.entries(state.controls.buttons).map(([label, line]) => sending(label, line)),
+      ...Object.entries(state.controls.buttons).map(([label, line]) => sending(label, line, { "data-control": "" })),
       sending("help", "help"),
       html("details", {}, html("summary", {}, "give up"), sending("Yes, end it as a loss", "episode leave")),
     ],

@@ -33,6 +33,8 @@ function add(act) {
 export function showDraft() {
   const draft = byId("draft");
   draft.hidden = !document.querySelector("[data-act]");
+  // One of these would spend the round, and leave the written move unsent.
+  for (const control of document.querySelectorAll("[data-control]")) control.disabled = !draft.hidden && !!input.value;
   const hasActs = input.type !== "password" && input.value.includes(";");
   draft.textContent = hasActs ? `Your move: ${input.value}` : "The buttons write your move. Change any price, then Send.";
 }

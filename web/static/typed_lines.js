@@ -38,7 +38,8 @@ export async function echo(text, state, replying) {
   if (at < 0) return reply;
   if (wasRead && !reply.state.masked) {
     history[at].cleared = true;
-    if (at === place) input.value ||= text;
+    // A move that was built from buttons is worth mending.
+    if (at === place || (reply.state.error && Object.keys(reply.state.panel ?? {}).length)) input.value ||= text;
     return reply;
   }
   history.splice(at, 1);

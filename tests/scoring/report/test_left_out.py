@@ -9,12 +9,14 @@ import pytest
 
 from agents.calls import RequestFailed
 from middleham.errors import Forfeit
+from middleham.records import Record
 from middleham.unusable import STOPPING_LEAD, ReplyTally
 from scoring.estimates import mean_interval
 from scoring.replay import replay
 from scoring.report.compare import compare, in_words
 from scoring.report.publish import build_report, publish
 from scoring.report.spreadsheet import csv_text
+from scoring.report.summary import summarise
 from scoring.report.wording import signed_span, span
 from tests.scoring.made_records import IDLE, WINNING, played, save_all, save_run, save_table
 from tests.scoring.report.jazz_records import house, perfect, sat_in, silent, whole_book
@@ -72,6 +74,27 @@ def test_a_model_whose_losses_overflow_has_no_rank_and_no_settled_lead(run):
     row = list(csv.DictReader(io.StringIO(csv_text(report))))[-1]
     assert (row["left_out_in_play"], row["hard_rank"], row["hard_ahead_of"]) == ("12", "", "")
     assert float(row["hard_if_lost"]) == short["hard_if_lost"]
+
+
+def test_episodes_that_a_budget_halted_count_as_left_out_with_their_cost(tmp_path):
+    run = save_run(tmp_path, games("idle", 0, 1))
+    (run / "journal").mkdir()
+    for seed in SEEDS:
+        won = played("half", WINNING, seed=seed)
+        name = f"half--{won.header['objective']}--{seed}"
+        won.save(run / "episodes" / f"{name}--0.jsonl")
+        (run / "journal" / f"{name}--1.jsonl").write_text('{"call": {"cost": 0.5}}\n{"call": {"co')
+    half = next(agent for agent in build_report([run]).agents() if agent["name"] == "half")
+    assert (half["success_rate"], half["success_rate_if_lost"], half["left_out_in_play"]) == (1, 0.5, 6)
+    assert (half["cost"], half["errors"]) == (3, 0)
+
+
+def test_the_houses_moves_for_a_stopped_model_are_not_its_replies():
+    asked = [{"action": {}, "parse_failure": "empty"}] * 2
+    record = Record(
+        {"seat": "north"}, [*asked, *[{"action": {}}] * 20], {"outcome": "error", "fault": "agent"}
+    )
+    assert summarise(record, "made", "", {}).replies == 2
 
 
 def test_compare_and_the_page_give_both_ways(run, tmp_path):
