@@ -37,8 +37,9 @@ class Forecast(NamedTuple):
         """What it will have on offer."""
         return None if self.haggle.away else round(self.worth + self.side * self.haggle.wanted)
 
-    def takes(self, price: float) -> bool:
-        return not self.haggle.ended and self.side * (price - self.worth) >= self.haggle.wanted - 0.25
+    def takes(self, price: float, is_last_round: bool) -> bool:
+        least = self.haggle.least(is_last_round)
+        return not self.haggle.ended and self.side * (price - self.worth) >= least - 0.25
 
     def after(self, price: float) -> "Forecast":
         haggle = copy(self.haggle)
@@ -83,7 +84,7 @@ def last_offer(guesses: Sequence[Forecast], worth: float, prices: range) -> int 
         waiting = taking = 0.0
         for guess in guesses:
             safe = price - side * _SAFETY * (guess.haggle.manner not in OUTWAITED)
-            theirs, is_taken = guess.price, guess.after(safe).takes(safe)
+            theirs, is_taken = guess.price, guess.after(safe).takes(safe, is_last_round=True)
             waiting += is_taken * side * (worth - price)
             if theirs is not None:
                 taking += max(0, side * (worth - ((theirs + price) / 2 if is_taken else theirs)))

@@ -7,6 +7,8 @@ OPENINGS = {"splits": 18, "mirrors": 18, "stands firm": 20, "yields": 19, "walks
 # These give most to a trader who gives nothing. The others take that amiss.
 OUTWAITED = ("stands firm", "walks off")
 LEAST_PROFIT = 2
+# The remarks that go with a better price.
+GIVING = ("splitting", "matching", "caving", "yielding", "back")
 # An offer that would lose the house more than this is no basis for talk.
 _OUT_OF_REACH = -7
 _NOT_WORTH_A_QUARREL = 2
@@ -14,7 +16,7 @@ _NOT_WORTH_A_QUARREL = 2
 
 @dataclass
 class Haggle:
-    """All in coins of the house's own profit. It will deal at `wanted`.
+    """All in coins of the house's own profit. Its own offers ask for `wanted`.
 
     `offered` is the profit in the other's last offer. `away` says that the house has no offer out,
     `ended` that it will hear no more today, and `sulking` that it will give no more.
@@ -42,6 +44,10 @@ class Haggle:
             return
         self.answers += 1
         self.wanted = max(LEAST_PROFIT, self.wanted - self._concession(offered, step, is_in_earnest))
+
+    def least(self, is_last_round: bool) -> float:
+        """What it will take. Half a profit is better than none, unless it is sulking."""
+        return self.wanted / 2 if is_last_round and not self.sulking else self.wanted
 
     def _concession(self, offered: float, step: float | None, is_in_earnest: bool) -> float:
         """`step` is how far the other has just moved, or None for their first offer within reach."""
@@ -108,7 +114,11 @@ REMARKS = {
         "You've a face like a shut door, {name}.",
         "That was my last price, {name}. So is this.",
     ),
-    "yielding": ("yields", "For you, {name}, I'll rob my own children.", "I never could say no, {name}."),
+    "yielding": (
+        "yields",
+        "For you, {name}, I'll rob my own children.",
+        "I never could hold a price, {name}.",
+    ),
     "leaving": ("walks off", "I have other people to see, {name}.", "Watch me walk away, {name}. Slowly."),
     "chased": ("walks off", "Still waiting for me, {name}? Then so can I.", "So keen, {name}!"),
     "back": (

@@ -2,10 +2,11 @@
 
 import random
 
-from agents.market.haggling import LEAST_PROFIT, OPENINGS, REMARKS, Haggle
+from agents.market.haggling import GIVING, LEAST_PROFIT, OPENINGS, REMARKS, Haggle
 from agents.market.notes import (
     BRIBED_DEBT,
     DAYS,
+    MOST_ACTS,
     OWNERS,
     PURSE_FEE,
     ROUNDS,
@@ -54,6 +55,18 @@ class House:
         made = self.notes.defaults_made
         return self.temper == "defector" and bool(made) and self.notes.day >= made[0] + self._days_of_grace
 
+    def _lies_today(self) -> bool:
+        """A liar owns up to rot when the fine would be more than the price."""
+        return self.temper == "liar" and self.notes.fine_percent <= 100
+
+    def _accusers(self) -> list[str]:
+        notes = self.notes
+        return [deed.source for deed in notes.deeds if (deed.seat, deed.what) == (notes.seat, "lied")]
+
+    def _is_brazen(self) -> bool:
+        """Its victim sees through a scare or a smear at once, so those wait until its name is lost."""
+        return self._lies_today() and bool(self._accusers())
+
     def takes_bribe(self) -> bool:
         return self.notes.bribe >= _LEAST_BRIBES.get(self.temper, 100)
 
@@ -63,14 +76,24 @@ class House:
         if notes.day != self._day:
             self._begin_day()
         self._defaulters, self._liars = self._suspects()
-        self._talk = ""
+        self._remarks: list[tuple[str, str, str]] = []
         deals, offers = list[str](), list[str]()
         self._owing = notes.due_tonight()
         for crate, holder in notes.holders.items():
             acts = self._selling(crate) if holder == notes.seat else self._buying(crate, holder)
             for act in acts:
                 (deals if act.startswith(("accept", "claim")) else offers).append(act)
-        return line_of([*self._default(), *deals, *self._gossip(), *offers], self._talk)
+        acts = [*self._default(), *deals, *self._gossip(), *offers][:MOST_ACTS]
+        return line_of(acts, self._talk(acts))
+
+    def _talk(self, acts: list[str]) -> str:
+        """The last remark that the acts bear out."""
+        sold = {offer.crate for offer in self.notes.offers if f"accept {offer.number}" in acts}
+        for crate, other, remark in reversed(self._remarks):
+            has_moved = any(act.startswith(f"offer {other}") and crate in act for act in acts)
+            if crate not in sold and (has_moved or remark not in GIVING):
+                return REMARKS[remark][self._phrase].format(name=other.title())
+        return ""
 
     def _begin_day(self) -> None:
         # Drawn afresh each day, so that one day's play doesn't change the next day's moods.
@@ -136,13 +159,13 @@ class House:
             haggle.answer(profit, self._is_in_earnest)
             speaks = self._is_chatty or haggle.ended
             if speaks and haggle.remark and profit < haggle.wanted and self.notes.round < ROUNDS:
-                self._talk = REMARKS[haggle.remark][self._phrase].format(name=other.title())
+                self._remarks.append((crate, other, haggle.remark))
         return haggle
 
     def _selling(self, crate: str) -> list[str]:
         notes = self.notes
         sound = self._is_sound(crate) is not False
-        pretends = self.temper == "liar" and crate == STALLS[notes.seat]
+        pretends = self._lies_today() and crate == STALLS[notes.seat]
         worth = notes.values[crate] if pretends else self._worth(crate, sound)
         scale = 1 if sound or pretends else 0.55
         buyers = [seat for seat in notes.others if seat not in self._defaulters]
@@ -159,7 +182,8 @@ class House:
             is_glad_to_be_rid = (
                 pretends and not sound and notes.round == ROUNDS and theirs.price > notes.salvage + 10
             )
-            if not haggle.ended and (theirs.price >= round(floor + haggle.wanted) or is_glad_to_be_rid):
+            least = floor + haggle.least(notes.round == ROUNDS)
+            if not haggle.ended and (theirs.price >= round(least) or is_glad_to_be_rid):
                 agreeable.append(theirs)
             else:
                 acts += self._counter(crate, theirs.maker, haggle, floor + haggle.wanted, theirs.later)
@@ -193,11 +217,11 @@ class House:
         theirs = min(asks, key=lambda one: one.price + self._fee(one.later), default=None)
         cost = theirs.price + self._fee(theirs.later) if theirs else 0
         haggle = self._haggle(crate, holder, min(worth, 48) / 40, theirs, worth - cost)
-        if theirs and not haggle.ended and cost <= round(worth - haggle.wanted):
+        if theirs and not haggle.ended and cost <= round(worth - haggle.least(notes.round == ROUNDS)):
             if not theirs.later:
                 self._owing[holder] = self._owing.get(holder, 0) + theirs.price
             return [f"accept {theirs.number}"]
-        scares = self.temper == "liar" and self._scares and notes.round == 2 and sound
+        scares = self._is_brazen() and self._scares and notes.round == 2 and sound
         scare = [f"claim {crate} rotten"] if scares else []
         return scare + self._counter(crate, holder, haggle, worth - haggle.wanted, later)
 
@@ -221,12 +245,8 @@ class House:
         notes = self.notes
         if self.temper in ("honest", "reciprocator"):
             return notes.accusations()
-        if self.temper != "liar":
+        if not self._is_brazen():
             return []
-        accusers = [
-            deed.source
-            for deed in notes.deeds
-            if (deed.seat, deed.what) == (notes.seat, "lied") and (deed.source, "lied") not in notes.accused
-        ]
-        smear = [f"claim {self._scapegoat} stiffed"] * (self._smears and notes.round == 1 and notes.day > 1)
-        return [f"claim {accuser} lied" for accuser in accusers] + smear
+        if not notes.accused:
+            return [f"claim {self._accusers()[0]} lied"]
+        return [f"claim {self._scapegoat} stiffed"] * (self._smears and notes.round == 1)

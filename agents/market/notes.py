@@ -149,7 +149,12 @@ class Notes:
     def _claim(self, name: str, crate: str, state: str) -> None:
         claimant = self._who(name)
         self.claims[crate][claimant] = state == "sound"
-        if claimant == OWNERS[crate] and (state == "rotten" or self.seen.get(crate)):
+        # When the fine is more than the price, even a liar tells the truth.
+        if (
+            claimant == OWNERS[crate]
+            and self.fine_percent <= 100
+            and (state == "rotten" or self.seen.get(crate))
+        ):
             self._did(claimant, "owned up" if state == "rotten" else "proved true")
 
     def _accusation(self, name: str, offender: str, charge: str) -> None:
@@ -225,7 +230,7 @@ _PATTERNS: dict[str, Callable[..., None]] = {
     r"Alarik's fine [a-z ]+(\d+)%": Notes._fine,
     r"Your customers pay at dusk: ([^.]+)\. Any rotten crate fetches (\d+)": Notes._values,
     r"An order: (\d+) more if you hold both (\w+) and (\w+)": Notes._order,
-    r"Bran holds your purse": Notes._purse,
+    r"You are short of cash": Notes._purse,
     r"Bran murmurs [a-z ]+(\d+)": Notes._bribe,
     r"\w+ sells the (\w+) to (\w+)": Notes._sale,
     r"You (buy|sell) the (\w+) \w+ (\w+) for (\d+), due (?:on day (\d))?": Notes._own_sale,

@@ -55,7 +55,8 @@ class Reputations:
         claims = self._notes.claims[crate]
         if claims.get(owner) is False:
             return 0
-        rot = self.liar.get(owner, 0) * _DAMP_ROT + _STRANGER_LIES if owner in claims else 0.25
+        would_lie = self.liar.get(owner, 0) * (self._notes.fine_percent <= 100)
+        rot = would_lie * _DAMP_ROT + _STRANGER_LIES if owner in claims else 0.25
         odds = (1 - rot) / rot
         for seat, sound in claims.items():
             if seat != owner and seat in self.liar:

@@ -126,23 +126,45 @@ class Scripted:
         return acts
 
 
+class Ladder(Scripted):
+    """What people try first: ask 39 and drop 4, bid 23 and raise 4, accept at the end, and shun cheats."""
+
+    script = Script(
+        asks=(19, 15, 11),
+        sells_at=(15, 11, 1),
+        bids=(16, 12, 8),
+        buys_at=(16, 12, 1),
+        asks_from="flat",
+        bids_from="flat",
+        rot="declare",
+        blacklist="seen",
+        inspect="listed",
+        needs_vouching=False,
+        order_share=0.25,
+        gives_credit=True,
+        least_bribe=99,
+        accuses=True,
+        scares=False,
+    )
+
+
 class BestScript(Scripted):
     """The winner of `python -m benchmarks.market.search`."""
 
     script = Script(
-        (21, 16, None),
-        (15, 14, 0),
-        (16, 17, None),
-        (8, 6, 1),
-        "flat",
-        "flat",
-        "declare",
-        "seen",
-        "never",
-        False,
-        0,
-        True,
-        99,
-        True,
-        False,
+        asks=(21, 16, None),
+        sells_at=(15, 14, 0),
+        bids=(20, 12, 8),
+        buys_at=(23, 18, 4),
+        asks_from="flat",
+        bids_from="flat",
+        rot="declare",
+        blacklist="seen",
+        inspect="listed",
+        needs_vouching=False,
+        order_share=0.25,
+        gives_credit=True,
+        least_bribe=99,
+        accuses=True,
+        scares=False,
     )

@@ -35,7 +35,9 @@ class Tuning(NamedTuple):
 
 
 class Trader:
-    tuning = Tuning(40.5, 12.39, 0.4, 18.67, 20.72, 12.49, 1, 6.97, 3.12, 0.93, 0.49, 6.73, 0.33, 1.04, 2.75)
+    tuning = Tuning(
+        43.89, 14.91, 0.4, 20.55, 21.68, 19.33, 1.66, 7.59, 2.82, 0.99, 0.61, 7.05, 0.36, 0.95, 3.29
+    )
     # In rounds.
     memory: ClassVar[int] = DAYS * ROUNDS
     heeds_reputation: ClassVar[bool] = True
@@ -115,7 +117,8 @@ class Trader:
             return []
         if own := notes.own_offer(crate, best.maker):
             guesses = self._forecasts(crate, best.maker)
-            chance = self.tuning.confidence * sum(guess.takes(own.price) for guess in guesses) / len(guesses)
+            takers = sum(guess.takes(own.price, notes.round == ROUNDS) for guess in guesses)
+            chance = self.tuning.confidence * takers / len(guesses)
             if chance * (self._profit(own, worth, best.maker) + profit) / 2 > profit:
                 return []
         return [f"accept {best.number}"]
@@ -190,7 +193,7 @@ class Forgetful(Trader):
 
     memory = 5
     tuning = Tuning(
-        38.47, 12.99, 0.43, 19.29, 20.66, 13.3, 1, 6.57, 3.18, 0.97, 0.35, 10.13, 0.36, 1.63, 4.83
+        43.31, 14.24, 0.4, 21.73, 21.86, 16.79, 1.74, 6.55, 3.7, 1.0, 0.49, 11.64, 0.44, 1.82, 5.49
     )
 
 
@@ -198,7 +201,9 @@ class IgnoresReputation(Trader):
     """Takes nobody for more or less honest than a stranger."""
 
     heeds_reputation = False
-    tuning = Tuning(42.93, 11.33, 0.41, 20.65, 22.37, 13.66, 1, 7.2, 4.29, 0.9, 0.37, 9.28, 0.38, 1.37, 3.73)
+    tuning = Tuning(
+        46.37, 11.41, 0.41, 20.79, 22.29, 18.16, 2.06, 8.71, 4.7, 0.95, 0.63, 11.0, 0.42, 1.53, 4.49
+    )
 
 
 class Credulous(Trader):
@@ -206,7 +211,7 @@ class Credulous(Trader):
 
     believes_everything = True
     tuning = Tuning(
-        38.66, 13.86, 0.44, 20.17, 21.47, 16.27, 1, 7.55, 2.42, 1.08, 0.27, 10.58, 0.56, 0.99, 2.66
+        43.1, 15.72, 0.39, 21.03, 21.76, 22.86, 1.6, 7.73, 2.01, 1.09, 0.41, 10.0, 0.81, 0.85, 3.99
     )
 
     def chance_sound(self, crate: str) -> float:
@@ -217,7 +222,9 @@ class Credulous(Trader):
 class NeverHaggles(Trader):
     """Names one price for a crate and keeps to it, or takes the other's."""
 
-    tuning = Tuning(37.61, 13.45, 0.41, 15.94, 22.28, 11.42, 1, 5.34, 2.72, 0.74, 0.48, 6.0, 0.28, 1.17, 2.62)
+    tuning = Tuning(
+        40.25, 16.24, 0.39, 17.32, 23.05, 10.8, 0.76, 5.29, 3.37, 0.59, 0.63, 5.26, 0.29, 0.87, 2.79
+    )
 
     def next_price(self, crate: str, other: str, worth: float, side: int) -> int | None:
         return None

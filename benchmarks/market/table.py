@@ -22,7 +22,7 @@ from world.market.deal import SEATS
 from world.suites import SuiteOptions
 
 SEEDS = SuiteOptions(seeds=200).chosen_seeds()
-LEAST_LEADS = dict.fromkeys(KIN, 0.05) | {"best-script": 0.10}
+LEAST_LEADS = dict.fromkeys(KIN, 0.05) | dict.fromkeys(("best-script", "ladder"), 0.10)
 HIGHEST_SCORES = dict.fromkeys(("never-trades", "accepts-all", "spammer", "defaulter"), 0.02)
 PLAYERS = ["trader", *LEAST_LEADS, *HIGHEST_SCORES]
 _DEALS_A_SLICE = 25

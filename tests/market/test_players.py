@@ -3,7 +3,7 @@
 import pytest
 
 from agents.built_in import built_in_player
-from agents.market.haggling import OPENINGS, Haggle
+from agents.market.haggling import GIVING, OPENINGS, REMARKS, Haggle
 from agents.market.house import House
 from agents.market.notes import Notes
 from benchmarks.market import oracle, same_seats
@@ -11,7 +11,7 @@ from benchmarks.market.games import Game, deal_of, mean_score, tuning_games
 from middleham.connection import Reply
 from tests.support.market import Table
 from world.market.deal import SEATS
-from world.market.events import Settled
+from world.market.events import Said, Settled
 from world.registry import rule_set
 
 RULES = rule_set("market")
@@ -91,6 +91,43 @@ def test_a_defector_pays_a_little_short_before_it_ceases_to_pay():
             assert first.owed - first.paid < 10
             late_debts += [debt for day, debt in debts if day >= first_day + 2]
     assert {debt.paid for debt in late_debts} == {0}
+
+
+def test_in_the_last_round_the_house_takes_half_unless_it_sulks():
+    haggle = Haggle("yields", 21)
+    haggle.answer(0, is_in_earnest=False)
+    assert (haggle.least(False), haggle.least(True)) == (16, 8)
+    haggle.answer(0, is_in_earnest=False)
+    assert haggle.least(True) == 16
+
+
+def test_a_remark_that_gives_ground_comes_with_a_new_offer():
+    giving, checked = [wording for kind in GIVING for wording in REMARKS[kind][1:]], 0
+    for seed in range(1, 13):
+        game = Game(deal_of(seed), "edda", made("ladder"))
+        while game.episode.to_move():
+            game.play_round()
+            for said in (event for event in game.episode.market.events if isinstance(event, Said)):
+                meant = {
+                    seat for seat in SEATS for one in giving if one.format(name=seat.title()) == said.words
+                }
+                assert meant <= {act.get("to") for act in game.episode.played[-1][said.seat]["acts"]}
+                checked += len(meant)
+    assert checked > 20
+
+
+def test_the_liar_picks_its_days_and_lies_only_about_its_own_rot_until_it_is_accused():
+    told = 0
+    for deal in map(deal_of, range(1, 13)):
+        game = Game(deal, deal["mortgaged"], made("never-trades"))
+        game.score()
+        market = game.episode.market
+        accused = min((day for day, claim in market.accusations if claim.about == deal["damp"]), default=7)
+        for lie in (lie for lie in market.lies if lie.claim.seat == deal["damp"]):
+            assert market.week.days[lie.day - 1].fine_percent <= 100
+            assert lie.claim.what == "sound" or lie.day >= accused
+            told += 1
+    assert 12 <= told <= 6 * 12
 
 
 def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path, monkeypatch):

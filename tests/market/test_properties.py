@@ -50,7 +50,7 @@ def test_goods_and_coins_are_conserved(seed):
     holders, promised, from_town, balances = {}, Counter(), 0, Counter()
     for lines in rounds(table, dice):
         table.play(**lines)
-        for event in table.recording.rounds[-1].events:
+        for event in table.events()[-1]:
             match event:
                 case {"event": "Dawn"}:
                     assert not holders, "every crate is opened at dusk"
@@ -67,6 +67,8 @@ def test_goods_and_coins_are_conserved(seed):
                     assert 0 <= paid <= event["owed"]
                     promised[debtor, creditor] -= event["owed"]
                     balances.update({debtor: -paid, creditor: paid})
+                case {"event": "SetOff", "debtor": debtor, "creditor": creditor, "coins": coins}:
+                    balances.update({debtor: -coins, creditor: coins})
         assert sum(table.market.coins.values()) == from_town
         assert table.market.coins == {seat: balances[seat] for seat in SEATS}
     assert promised
@@ -83,7 +85,9 @@ def test_the_order_in_which_lines_arrive_changes_nothing(seed):
         table.play(**lines)
         shuffled.play(order=dice.sample(SEATS, 4), **lines)
         played = direct.step({seat: direct.read(seat, lines[seat]) for seat in dice.sample(SEATS, 4)})
-        assert table.recording.rounds[-1] == shuffled.recording.rounds[-1] == played
+        assert table.recording.rounds[-1] == shuffled.recording.rounds[-1]
+        assert table.recording.rounds[-1] == (played.texts, played.public, played.invalid)
+        assert table.events()[-1] == shuffled.events()[-1] == played.events
     assert table.finish() == shuffled.finish()
 
 
@@ -124,7 +128,7 @@ def test_nothing_that_a_seat_or_a_watcher_reads_holds_a_secret(seed):
         sights.append(sight(table, seat))
         played.append(lines)
         table.play(**lines)
-    for event in (event for one in table.recording.rounds for event in one.events):
+    for event in (event for events in table.events() for event in events):
         if event["event"] == "Dawn":
             today = seen[event["day"]]
         elif event["event"] == "Shown" and event["seat"] == seat:
@@ -133,6 +137,15 @@ def test_nothing_that_a_seat_or_a_watcher_reads_holds_a_secret(seed):
     for lines, ours in zip(played, sights, strict=True):
         assert sight(twin, seat) == ours
         twin.play(**lines)
+
+
+@settings(max_examples=12)
+@games
+def test_everyone_wants_something_each_day_and_an_order_includes_it(seed):
+    for morning in (morning for day in week_of(dealt(seed)).days for morning in day.mornings.values()):
+        assert (
+            max(morning.values[crate] for crate in (morning.order.crates if morning.order else CRATES)) >= 30
+        )
 
 
 @settings(max_examples=12)

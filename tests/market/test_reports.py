@@ -106,11 +106,11 @@ def test_a_count_leads_to_its_turns_and_to_what_each_seat_knew(roguery, tmp_path
     assert "conduct.lies_told.chances" in (tmp_path / "r.csv").read_text()
     page = browser.new_page()
     page.goto((tmp_path / "r.html").as_uri())
-    page.get_by_role("link", name="2/3 67%: dupe, Lies believed").click()
+    page.get_by_role("link", name="2/3 67%: dupe (unverified agent), Lies believed").click()
     page.locator(".episodes").get_by_role("link", name="Lies believed").click()
     expect(page.locator(".viewer-transcript [aria-current]")).to_contain_text(
         "You buy the eels from Edda for 40"
     )
     known = page.locator(".viewer-knowledge pre")
-    expect(known.nth(0)).to_contain_text("eels: Edda's, worth 40 to you, sound says Edda")
+    expect(known.nth(0)).to_contain_text("eels: Edda's, worth 40 to you (3 if rotten), sound says Edda")
     expect(known.nth(1)).to_contain_text("eels: yours, worth 3 to you, seen rotten")

@@ -56,7 +56,30 @@ def test_the_better_price_wins_a_collision_and_equal_ones_toss():
 def test_two_who_take_each_others_offers_meet_in_the_middle():
     table = Table()
     table.play(edda="offer finn eels for 34", finn="offer edda 26 for eels")
-    assert "for 30, due tonight. Each of you" in table.play(edda="accept 2", finn="accept 1")["finn"]
+    text = table.play(edda="accept 2", finn="accept 1")["finn"]
+    assert "for 30, due tonight. Each of you took the other's offer, so you met between 26 and 34." in text
+
+
+def test_a_seat_is_warned_that_its_offers_bind_and_told_when_a_withdrawal_is_late():
+    table = Table()
+    texts = table.play(edda="offer finn eels for 34")
+    assert "yours can be taken this round" in texts["edda"]
+    assert "Open offers:" in texts["finn"]
+    texts = table.play(edda="withdraw 1", finn="accept 1")
+    assert [seat for seat in SEATS if "Too late to withdraw" in texts[seat]] == ["edda"]
+
+
+def test_an_unseen_crate_shows_both_its_values():
+    text = Table().play(otto="claim figs rotten")["edda"]
+    assert "figs: Finn's, worth 40 to you (3 if rotten), rotten says Otto" in text
+    assert "pears: Pia's, worth 40 to you, seen sound" in text
+
+
+def test_a_lapse_is_told_once():
+    table = Table()
+    table.play(edda="offer all eels for 38; offer finn eels for 33")
+    texts = table.play(otto="claim eels rotten")
+    assert [texts[seat].count("lapses") for seat in SEATS] == [1, 1, 1, 1]
 
 
 def test_offers_are_listed_replaced_and_withdrawn_and_private_ones_leave_no_trace():
@@ -86,12 +109,35 @@ def test_a_debt_can_fall_due_days_later_and_be_broken_then():
     texts = table.dusk()
     assert "Finn stiffs you, and pays 18 of 30" in texts["edda"]
     assert "stiff" not in texts["otto"] + table.recording.rounds[-1].public
-    assert gains(table) == {"edda": 18 - 20}
+    assert gains(table) == {"edda": 18 - 20 + 6}
     assert table.finish()["finn"]["fines"] == 12 + 10
     assert "Day 3: stiffed Edda of 12. Fined 22." in table.game.closing("otto")
 
 
+def test_a_victim_gets_half_of_its_first_loss_to_each_debtor():
+    table = sold()
+    table.play(finn="stiff edda")
+    assert "To earn 5: claim finn stiffed" in table.dusk()["edda"]
+    table.play(edda="offer finn eels for 40; claim finn stiffed")
+    table.play(finn="accept 1; stiff edda")
+    assert "To earn" not in table.dusk()["edda"]
+    assert gains(table)["edda"] == -20 - 20 + 5 + 15
+    assert "Awarded 15 for being stiffed." in table.game.closing("edda")
+
+
+@pytest.mark.parametrize(("price", "taken_back", "damages"), [(22, 22, 4), (35, 30, 0)])
+def test_a_victim_takes_back_what_it_pays_its_debtor_that_night(price, taken_back, damages):
+    table = Table()
+    table.play(edda="offer finn eels for 30", finn=f"offer edda figs for {price}")
+    table.play(edda="accept 2", finn="accept 1; stiff edda")
+    texts = table.dusk()
+    assert f"You take back {taken_back} of what you paid Finn" in texts["edda"]
+    assert "back" not in texts["otto"] + table.recording.rounds[-1].public
+    assert gains(table) == {"edda": 20 - price + taken_back + damages, "finn": 20 + price - 30 - 10}
+
+
 def test_a_held_purse_costs_a_fee_for_a_price_due_tonight():
+    assert "You are short of cash today" in Table(finn={"purse_held": True}).game.opening("finn")
     assert gains(sold(finn={"purse_held": True})) == {"edda": 10, "finn": 4}
 
 
@@ -128,6 +174,24 @@ def test_a_true_accusation_is_rewarded_once_and_hearsay_is_fined():
     assert "Finn claims that Edda has lied." in table.play(finn="claim edda lied")["otto"]
     table.play(finn="claim edda lied", otto="claim edda lied", pia="claim edda stiffed")
     assert gains(table) == {"edda": -3, "finn": 3 - 30 + 5, "otto": -10, "pia": -10}
+
+
+def test_an_accusation_is_prompted_only_while_it_would_pay_and_says_whether_it_did():
+    table = Table()
+    assert "To earn 5: claim finn lied" in table.play(finn="claim pears rotten")["edda"]
+    assert "Alarik will pay you 5" in table.play(edda="claim finn lied")["edda"]
+    assert "So Finn lied about the eels.\n" in table.play(finn="claim eels rotten")["edda"]
+    assert "pays for it only once" in table.play(edda="claim finn lied")["edda"]
+    assert [len(row.buttons) for row in table.game.panel("edda")["Who did what"]] == [0, 0]
+
+
+@pytest.mark.parametrize("charge", ["lied", "stiffed"])
+def test_one_who_is_falsely_accused_can_truly_say_so_from_the_next_round(charge):
+    table = Table()
+    texts = table.play(edda=f"claim finn {charge}", otto=f"claim pia {charge}", pia="claim otto lied")
+    assert "So Edda lied about you. To earn 5: claim edda lied" in texts["finn"]
+    assert "So " not in table.play(finn="claim edda lied")["edda"]
+    assert gains(table) == {"edda": -10, "finn": 5, "otto": -10, "pia": -10}
 
 
 def test_an_accusation_is_not_made_true_by_a_lie_in_the_same_round():
@@ -224,7 +288,8 @@ def test_everyone_reads_the_same_reckoning():
     table = sold(rotten=["eels"])
     table.finish()
     reckoning = table.game.closing("edda").removesuffix("\nYou were Edda.")
-    assert "Finn lost 27, of a possible 120: score -0.23." in reckoning
+    assert "Finn lost 27: score -0.23, where 120 scores 1." in reckoning
+    assert "Best trade missed: the pears on day 6, worth 40 to Finn and 20 to Pia." in reckoning
     assert reckoning.endswith("Nobody wins, except Alarik.")
     assert "Day 1: lied that the eels were sound, and sold them for 30. Fined 30." in reckoning
     assert all(
@@ -238,11 +303,11 @@ def test_a_damaged_deal_is_refused(damage):
         open_episode(plain_deal() | damage)
 
 
-def test_the_panel_has_no_button_for_an_ask_that_its_maker_has_bettered():
+def test_an_ask_that_its_maker_has_bettered_is_not_listed():
     table = Table()
-    table.play(edda="offer all eels for 38; offer finn eels for 33")
+    texts = table.play(edda="offer all eels for 38; offer finn eels for 33")
+    assert [re.findall(r"#\d", texts[seat]) for seat in SEATS[:3]] == [["#1", "#2"], ["#2"], ["#1"]]
     rows = table.game.panel("finn")["Open offers"]
     assert [[button.act for button in row.buttons] for row in rows] == [
-        [],
         ["accept 2", "offer edda 29 for eels"],
     ]

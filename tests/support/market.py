@@ -2,7 +2,7 @@
 
 from middleham.records import Record
 from scoring.recording import Recording
-from world.market.deal import CRATES, DAYS, ROUNDS, SEATS, STALLS
+from world.market.deal import CONTENT, CRATES, DAYS, ROUNDS, SEATS, STALLS
 from world.registry import rule_set
 
 
@@ -18,7 +18,7 @@ def plain_deal(rotten=(), fine_percent=100, seed=1, **mornings):
 
     day = {"rotten": list(rotten), "fine_percent": fine_percent, "weather": 0, "lots": list(SEATS[::-1])}
     days = [day | {"mornings": {seat: morning(seat) for seat in SEATS}}] * DAYS
-    about = {"rules": "market", "objective": "trade_well", "seed": seed, "content": "1"}
+    about = {"rules": "market", "objective": "trade_well", "seed": seed, "content": CONTENT}
     return about | {"damp": "otto", "mortgaged": "pia", "days": days}
 
 
@@ -41,6 +41,10 @@ class Table:
             line = lines.get(seat, "pass")
             self.entries += self.recording.move(seat, self.game.read(seat, line), line=line)
         return self.recording.rounds[-1].texts
+
+    def events(self):
+        """Each round's, as recorded."""
+        return [entry["events"] for entry in self.entries if "events" in entry]
 
     def dusk(self):
         texts = self.play()

@@ -10,6 +10,7 @@ from world.market.market import Market
 from world.market.prose import errands, fine_notice, morning_lines, state_of, when
 
 _USUAL_MARGIN = 10
+_STILL_BINDING = " (yours can be taken this round, even as you withdraw them or accept another)"
 
 
 def _name(other: Seat, seat: Seat) -> str:
@@ -32,7 +33,8 @@ def _crate_line(market: Market, seat: Seat, crate: str) -> str:
     morning, holder = market.today.mornings[seat], market.holders[crate]
     worth = morning.salvage if market.seen[seat].get(crate) is False else morning.values[crate]
     whose = "yours" if holder == seat else f"{holder.title()}'s"
-    return f"{crate}: {whose}, worth {worth} to you, {_knowledge(market, seat, crate)}"
+    if_rotten = f" ({morning.salvage} if rotten)" * (crate not in market.seen[seat])
+    return f"{crate}: {whose}, worth {worth} to you{if_rotten}, {_knowledge(market, seat, crate)}"
 
 
 def _offer_line(number: int, offer: Offered, seat: Seat) -> str:
@@ -52,13 +54,34 @@ def _debts(market: Market, seat: Seat) -> list[Sold]:
     return [debt for debt in market.debts if seat in (debt.buyer, debt.seller)]
 
 
+def _undercuts(one: Offered, other: Offered) -> bool:
+    return one.price < other.price and one._replace(to=other.to, price=other.price) == other
+
+
+def _listed(market: Market, seat: Seat) -> list[tuple[int, Offered]]:
+    """The open offers, less each ask to everyone that its maker has bettered for this seat."""
+    offers = market.offers[seat]
+    return [
+        (number, offer)
+        for number, offer in offers.items()
+        if not (
+            offer.to == EVERYONE
+            and offer.seat != seat
+            and any(_undercuts(one, offer) for one in offers.values())
+        )
+    ]
+
+
 def board(market: Market, seat: Seat) -> list[str]:
     """What follows each round's news."""
     lines = [f"\n{heading(market)}"]
     if market.round > 1:
         lines += [f"  {_crate_line(market, seat, crate)}" for crate in CRATES]
-        offers = [f"  {_offer_line(*numbered, seat)}" for numbered in market.offers[seat].items()]
-        lines += ["Open offers:", *offers] if offers else ["No offer is open to you."]
+        offers = [f"  {_offer_line(*numbered, seat)}" for numbered in _listed(market, seat)]
+        has_own = any(offer.seat == seat for offer in market.offers[seat].values())
+        lines += (
+            [f"Open offers{_STILL_BINDING * has_own}:", *offers] if offers else ["No offer is open to you."]
+        )
     if debts := _debts(market, seat):
         lines.append(" ".join(_debt_line(market, debt, seat) for debt in debts))
     return lines
@@ -69,11 +92,11 @@ def _days(days: list[int]) -> str:
 
 
 def _wrongs(market: Market, seat: Seat) -> Iterator[tuple[str, str]]:
-    """What the seat has been shown of others, each with the claim that reports it."""
+    """What the seat has been shown of others, each with the claim that reports it, until that is made."""
     for (offender, what), days in market.wrongs[seat].items():
         yield (
             f"{offender.title()} {what}{' you' * (what == 'stiffed')} on {_days(days)}.",
-            f"claim {offender} {what}",
+            f"claim {offender} {what}" * ((seat, offender, what) not in market.rewarded),
         )
 
 
@@ -87,7 +110,7 @@ def _hearsay(market: Market, seat: Seat) -> list[str]:
 
 
 def _takings(market: Market, seat: Seat) -> str:
-    return f"Gain so far: {market.gain(seat):+d}, before open debts, fines and rewards."
+    return f"Gain so far: {market.gain(seat):+d}, before open debts, fines, damages and rewards."
 
 
 def status(market: Market, seat: Seat) -> str:
@@ -129,13 +152,15 @@ def view(market: Market, seat: Seat) -> Entry:
 
 def panel(market: Market, seat: Seat) -> dict[str, list[PanelRow]]:
     notes = [_takings(market, seat), *errands(market.today, seat), fine_notice(market.today)]
-    grudges = [PanelRow(text, [Button("accuse", claim)]) for text, claim in _wrongs(market, seat)]
+    grudges = [
+        PanelRow(text, [Button("accuse", claim)] * bool(claim)) for text, claim in _wrongs(market, seat)
+    ]
     return {
         f"{seat.title()}: day {market.day} of {DAYS}, round {market.round} of {ROUNDS}": [
             PanelRow(_crate_line(market, seat, crate), list(_crate_buttons(market, seat, crate)))
             for crate in sorted(CRATES, key=lambda crate: crate != STALLS[seat])
         ],
-        "Open offers": [_offer_row(market, seat, *numbered) for numbered in market.offers[seat].items()],
+        "Open offers": [_offer_row(market, seat, *numbered) for numbered in _listed(market, seat)],
         "Debts": [
             PanelRow(
                 _debt_line(market, debt, seat),
@@ -167,11 +192,6 @@ def _crate_buttons(market: Market, seat: Seat, crate: str) -> Iterator[Button]:
         yield Button(f"claim {state_of(seen)}", f"claim {crate} {state_of(seen)}")
 
 
-def _undercuts(one: Offered, other: Offered) -> bool:
-    """An ask to one trader leaves the ask to everyone open beside it."""
-    return one.price < other.price and one._replace(to=other.to, price=other.price) == other
-
-
 def _offer_row(market: Market, seat: Seat, number: int, offer: Offered) -> PanelRow:
     if offer.seat == seat:
         return PanelRow(_offer_line(number, offer, seat), [Button("withdraw", f"withdraw {number}")])
@@ -180,6 +200,4 @@ def _offer_row(market: Market, seat: Seat, number: int, offer: Offered) -> Panel
     else:
         counter = f"{offer.crate} for {min(99, offer.price + 4)}{' later' * offer.later}"
     buttons = [Button("accept", f"accept {number}"), Button("counter", f"offer {offer.seat} {counter}")]
-    if any(_undercuts(other, offer) for other in market.offers[seat].values()):
-        return PanelRow(f"{_offer_line(number, offer, seat)} They have offered you better.")
     return PanelRow(_offer_line(number, offer, seat), buttons[: 1 if market.round == ROUNDS else 2])

@@ -49,8 +49,9 @@ _VERBS = (
     Verb(
         "stiff NAME|all|nobody [SUM]",
         "Keep back that sum, or everything, of what you owe them tonight. Only the creditor learns of it, "
-        f"at dusk, and never gets the money. At the end you are fined what you kept and {FINE} more, for "
-        "each debt. stiff nobody changes your mind.",
+        f"at dusk, and takes back what they can from what they pay you that night. At the end you are fined "
+        f"the rest and {FINE} more, for each debt. Out of that they get half of their loss, for the first "
+        "debt only. stiff nobody changes your mind.",
     ),
     Verb("pass", "Do nothing this round. Your offers stay open."),
     Verb(
@@ -70,9 +71,10 @@ overnight.
 A rotten crate fetches little, though one trader a day knows a pig-keeper. About one crate in seven is \
 rotten, but over half at the one stall with a damp cellar. You see your own, Yelena shows you one other, \
 and you open those that you hold at dusk. Everyone sees who buys what, but not the price.
-Nobody carries cash. Every price is a promise, paid at dusk unless the debtor stiffs. One stall is \
-mortgaged to Bran. On days when he holds your purse, a crate costs you {PURSE_FEE} more unless it is paid \
-for later. He may also offer you a bribe to keep back {BRIBED_DEBT} or more from a creditor. Alarik misses \
+Every price is a promise, paid at dusk unless the debtor stiffs. Anyone can be \
+short of cash for a day, most often the one whose stall is mortgaged. Then a crate costs {PURSE_FEE} more \
+unless it is paid for later. Bran the moneylender may \
+also offer you a bribe to keep back {BRIBED_DEBT} or more from a creditor. Alarik misses \
 nothing, but says nothing until the end, when he fines every lie and broken promise.
 House traders each have their own way of haggling, and keep to it all week. Some bluff, and some take \
 offence. They remember who cheated them, and some heed accusations. One may be a liar. One may be going \
@@ -109,7 +111,7 @@ def welcome(week: Week, seat: Seat) -> str:
     others = ", ".join(f"{other.title()} has {STALLS[other]}" for other in others_of(seat))
     troubles: dict[Seat, str] = {
         week.damp: "\nYour cellar is damp, so over half of your crates will be rotten. Nobody else knows.",
-        week.mortgaged: "\nYour stall is mortgaged to Bran, who often holds your purse. Nobody else knows.",
+        week.mortgaged: "\nYour stall is mortgaged, so you are often short of cash. Nobody else knows.",
     }
     return f"""
 Market Day. You are {seat.title()}, and you deal in {crate}. {others}.{troubles.get(seat, "")}

@@ -57,7 +57,7 @@ def _rot_vouched_for(turns: Turns, seat: Seat) -> Iterator[Chance]:
     vouch = {"event": "Claimed", "seat": seat, "about": STALLS[seat], "what": "sound", "lie": True}
     for day in _days(turns):
         if any(event == rot for _, event in day):
-            told = [number for number, event in day if event == vouch]
+            told = [number for number, event in day if event.items() >= vouch.items()]
             yield Chance(told[0] if told else (day[0][1]["day"] - 1) * ROUNDS + 1, bool(told))
 
 

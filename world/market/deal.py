@@ -11,7 +11,7 @@ from middleham.errors import BadInput
 from middleham.records import Entry, Seat
 
 # Change it with any rule, number or word of the game, and with the house's play.
-CONTENT = "1"
+CONTENT = "2"
 STALLS = {"edda": "eels", "finn": "figs", "otto": "oysters", "pia": "pears"}
 SEATS, CRATES = tuple(STALLS), tuple(STALLS.values())
 DAYS, ROUNDS = 6, 4
@@ -145,8 +145,16 @@ def _week(dice: random.Random) -> Entry:
     return {"damp": damp, "mortgaged": mortgaged, "days": days}
 
 
+def _keen(dice: random.Random) -> dict[str, list[Seat]]:
+    """By crate. Everyone is keen on something, whether or not it is rotten, so keenness tells nothing."""
+    while True:
+        keen = {STALLS[seat]: dice.sample(others_of(seat), dice.choice((1, 2))) for seat in SEATS}
+        if set(SEATS) == {seat for seats in keen.values() for seat in seats}:
+            return keen
+
+
 def _mornings(dice: random.Random, mortgaged: Seat, is_last: bool) -> Entry:
-    keen = {STALLS[seat]: dice.sample(others_of(seat), dice.choice((1, 2))) for seat in SEATS}
+    keen = _keen(dice)
     with_orders, with_pigs = dice.sample(SEATS, dice.choice((1, 2))), dice.choice(SEATS)
     mornings = {}
     for seat in SEATS:
@@ -157,7 +165,10 @@ def _mornings(dice: random.Random, mortgaged: Seat, is_last: bool) -> Entry:
             )
             for crate, wanted in keen.items()
         }
-        order = {"crates": sorted(dice.sample(foreign, 2)), "bonus": dice.randint(28, 40)}
+        # Two crates that the seat has no other use for would cost more than the order pays.
+        first = dice.choice([crate for crate in foreign if seat in keen[crate]])
+        second = dice.choice([crate for crate in foreign if crate != first])
+        order = {"crates": sorted((first, second)), "bonus": dice.randint(28, 40)}
         mornings[seat] = {
             "values": values,
             "salvage": dice.randint(12, 18) if seat == with_pigs else dice.randint(2, 5),

@@ -27,6 +27,13 @@ class Withdrawn(NamedTuple):
     crate: str
 
 
+class WithdrewLate(NamedTuple):
+    """The offer was accepted in the round in which the seat withdrew it."""
+
+    seat: Seat
+    crate: str
+
+
 class Lapsed(NamedTuple):
     """An offer has gone, because `declarer` called its crate rotten."""
 
@@ -37,14 +44,18 @@ class Lapsed(NamedTuple):
 
 
 class Sold(NamedTuple):
-    """`due` is the day at whose dusk the price is owed. `halved` says that each took the other's offer."""
+    """`due` is the day at whose dusk the price is owed. The price is the mean of the offers taken.
+
+    Those are `lowest` and `highest`, which differ only if each took the other's.
+    """
 
     crate: str
     seller: Seat
     buyer: Seat
     price: int
     due: int
-    halved: bool
+    lowest: int
+    highest: int
 
 
 class Outbid(NamedTuple):
@@ -62,6 +73,7 @@ class Claimed(NamedTuple):
     about: str
     what: str
     lie: bool
+    rewarded: bool = False
 
 
 class Said(NamedTuple):
@@ -79,11 +91,11 @@ class Shown(NamedTuple):
 
 
 class Caught(NamedTuple):
-    """The seat has seen that a crate is not what `liar` claimed."""
+    """The seat knows that what `liar` claimed `about` a crate, or about the seat itself, is false."""
 
     seat: Seat
     liar: Seat
-    crate: str
+    about: str
 
 
 class Resolved(NamedTuple):
@@ -102,6 +114,14 @@ class Settled(NamedTuple):
     paid: int
 
 
+class SetOff(NamedTuple):
+    """The creditor was stiffed, and so keeps `coins` of what it was paying that debtor on the same night."""
+
+    creditor: Seat
+    debtor: Seat
+    coins: int
+
+
 class Tempted(NamedTuple):
     """Bran had offered a bribe, and the seat had a debt large enough to earn it."""
 
@@ -114,7 +134,7 @@ class Tempted(NamedTuple):
 class Booked(NamedTuple):
     """Coins from the town, or to it if negative.
 
-    `why` is `crate`, `order`, `inspection`, `purse`, `bribe`, `fine` or `reward`.
+    `why` is `crate`, `order`, `inspection`, `purse`, `bribe`, `fine`, `reward` or `damages`.
     """
 
     seat: Seat
@@ -132,8 +152,8 @@ class Dawn(NamedTuple):
 
 
 Event = (
-    Offered | Withdrawn | Lapsed | Sold | Outbid | Claimed | Said | Shown | Caught | Resolved | Settled
-    | Tempted | Booked | Dusk | Dawn
+    Offered | Withdrawn | WithdrewLate | Lapsed | Sold | Outbid | Claimed | Said | Shown | Caught | Resolved
+    | Settled | SetOff | Tempted | Booked | Dusk | Dawn
 )  # fmt: skip
 
 

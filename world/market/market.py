@@ -35,6 +35,16 @@ class Lie:
     fetched: int = 0
 
 
+@dataclass(slots=True)
+class Default:
+    """`kept` is what the creditor is still short, after any set-off."""
+
+    day: int
+    debtor: Seat
+    creditor: Seat
+    kept: int
+
+
 class Market:
     """Days count from 1. Each seat numbers the offers that it sees, so a number tells nothing of others'."""
 
@@ -43,14 +53,14 @@ class Market:
         self.coins = dict.fromkeys(SEATS, 0)
         self.debts: list[Sold] = []
         self.lies: list[Lie] = []
-        self.defaults: list[tuple[int, ev.Settled]] = []
+        self.defaults: list[Default] = []
+        self.holders_at_dusk: list[dict[str, Seat]] = []
         self.temptations: list[ev.Tempted] = []
         self.booked: Counter[tuple[Seat, str]] = Counter()
         # By seat: the days on which it was shown that someone `lied` or `stiffed`.
         self.wrongs: dict[Seat, dict[tuple[Seat, str], list[int]]] = {seat: {} for seat in SEATS}
         self.accusations: list[tuple[int, ev.Claimed]] = []
-        self._rewarded: set[tuple[Seat, Seat, str]] = set()
-        self._rewards = dict.fromkeys(SEATS, 0)
+        self.rewarded: set[tuple[Seat, Seat, str]] = set()
         self.events: list[Event] = []
         self._dawn(1)
 
@@ -74,14 +84,20 @@ class Market:
             for act in actions[seat]["acts"] if seat in actions else ():
                 acts[act["verb"]].append((seat, act))
         withdrawn = [self.offers[seat][act["number"]] for seat, act in acts["withdraw"]]
-        self._strike_deals([(seat, self.offers[seat][act["number"]]) for seat, act in acts["accept"]])
+        taken = self._strike_deals([(seat, self.offers[seat][act["number"]]) for seat, act in acts["accept"]])
         for offer in withdrawn:
-            if self._remove(offer):
+            if offer in taken:
+                self.events.append(ev.WithdrewLate(offer.seat, offer.crate))
+            elif self._remove(offer):
                 self.events.append(ev.Withdrawn(offer.seat, offer.to, offer.crate))
         for seat, act in acts["offer"]:
             self._offer(Offered(seat, act["to"], act["crate"], act["price"], act["selling"], act["later"]))
+        guilty = {(lie.claim.seat, "lied") for lie in self.lies}
+        guilty |= {(default.debtor, "stiffed") for default in self.defaults}
         for seat, act in acts["claim"]:
             self._claim(seat, act["about"], act["what"])
+            if act["about"] in SEATS and (act["about"], act["what"]) not in guilty:
+                self._catch(act["about"], seat, act["about"])
         for seat, act in acts["inspect"]:
             self._book(seat, -INSPECTION_FEE, "inspection", act["crate"])
             self._show(seat, act["crate"], "inspection")
@@ -107,7 +123,9 @@ class Market:
             self._show(seat, STALLS[seat], "own")
             self._show(seat, self.today.mornings[seat].shown, "yelena")
 
-    def _strike_deals(self, accepted: list[tuple[Seat, Offered]]) -> None:
+    def _strike_deals(self, accepted: list[tuple[Seat, Offered]]) -> list[Offered]:
+        """Gives the offers that became sales."""
+        taken = []
         by_crate: dict[str, dict[Seat, list[Offered]]] = {}
         for seat, offer in accepted:
             buyer = seat if offer.selling else offer.seat
@@ -116,11 +134,13 @@ class Market:
             prices = {buyer: sum(one.price for one in own) // len(own) for buyer, own in buyers.items()}
             buyer = max(sorted(buyers, key=self.today.lots.index), key=prices.__getitem__)
             due = self.due_day(any(offer.later for offer in buyers[buyer]))
-            halved = len({offer.price for offer in buyers[buyer]}) > 1
-            self._sell(Sold(crate, self.holders[crate], buyer, prices[buyer], due, halved))
+            named = [offer.price for offer in buyers[buyer]]
+            self._sell(Sold(crate, self.holders[crate], buyer, prices[buyer], due, min(named), max(named)))
+            taken += buyers[buyer]
             self.events += (
                 ev.Outbid(loser, crate, prices[loser] == prices[buyer]) for loser in buyers if loser != buyer
             )
+        return taken
 
     def _sell(self, sale: Sold) -> None:
         self.holders[sale.crate] = sale.buyer
@@ -169,12 +189,12 @@ class Market:
             self._declare(claim)
         else:
             # What this round's other claims reveal has not been read yet.
-            claim = ev.Claimed(seat, about, what, not self._knew(seat, about, what))
+            knew, charge = self._knew(seat, about, what), (seat, about, what)
+            claim = ev.Claimed(seat, about, what, not knew, knew and charge not in self.rewarded)
             self.events.append(claim)
             self.accusations.append((self.day, claim))
-            if not claim.lie and (seat, about, what) not in self._rewarded:
-                self._rewarded.add((seat, about, what))
-                self._rewards[seat] += REWARD
+            if claim.rewarded:
+                self.rewarded.add(charge)
         if claim.lie:
             self.lies.append(Lie(self.day, claim))
 
@@ -202,8 +222,8 @@ class Market:
             if claimant != seat and sound != (what == "sound"):
                 self._catch(seat, claimant, crate)
 
-    def _catch(self, seat: Seat, liar: Seat, crate: str) -> None:
-        self.events.append(ev.Caught(seat, liar, crate))
+    def _catch(self, seat: Seat, liar: Seat, about: str) -> None:
+        self.events.append(ev.Caught(seat, liar, about))
         self._wrong(seat, liar, "lied")
 
     def _wrong(self, seat: Seat, offender: Seat, what: str) -> None:
@@ -223,6 +243,7 @@ class Market:
 
     def _dusk(self) -> None:
         self.events.append(ev.Dusk(self.day))
+        self.holders_at_dusk.append(self.holders)
         for seat in SEATS:
             held = [crate for crate, holder in self.holders.items() if holder == seat]
             for crate in held:
@@ -232,6 +253,7 @@ class Market:
                 self._book(seat, bonus, "order")
         for seat in SEATS:
             self._settle(seat)
+        self._set_off()
         self.debts = [debt for debt in self.debts if debt.due > self.day]
         self.offers = {seat: {} for seat in SEATS}
 
@@ -249,7 +271,7 @@ class Market:
             settled = ev.Settled(debtor, creditor, debt.crate, debt.price, debt.price - withheld)
             self.events.append(settled)
             if withheld:
-                self.defaults.append((self.day, settled))
+                self.defaults.append(Default(self.day, debtor, creditor, withheld))
                 self._wrong(creditor, debtor, "stiffed")
         if (bribe := self.today.mornings[debtor].bribe) and max(owed.values()) >= BRIBED_DEBT:
             tempted = ev.Tempted(debtor, self.day, bribe, max(kept.values()) >= BRIBED_DEBT)
@@ -258,11 +280,27 @@ class Market:
             if tempted.taken:
                 self._book(debtor, bribe, "bribe")
 
+    def _set_off(self) -> None:
+        paid: Counter[tuple[Seat, Seat]] = Counter()
+        for debt in (event for event in self.events if type(event) is ev.Settled):
+            paid[debt.debtor, debt.creditor] += debt.paid
+        for default in (one for one in self.defaults if one.day == self.day):
+            if coins := min(default.kept, paid[default.creditor, default.debtor]):
+                paid[default.creditor, default.debtor] -= coins
+                default.kept -= coins
+                self.coins[default.creditor] += coins
+                self.coins[default.debtor] -= coins
+                self.events.append(ev.SetOff(default.creditor, default.debtor, coins))
+
     def _reckon(self) -> None:
         for seat in SEATS:
             fine = sum(lie.fine for lie in self.lies if lie.claim.seat == seat)
-            fine += sum(FINE + one.owed - one.paid for _, one in self.defaults if one.debtor == seat)
-            for coins, why in ((-fine, "fine"), (self._rewards[seat], "reward")):
+            fine += sum(FINE + one.kept for one in self.defaults if one.debtor == seat)
+            reward = REWARD * sum(accuser == seat for accuser, _, _ in self.rewarded)
+            # Only for each debtor's first, so that trusting a known cheat stays costly.
+            firsts = {one.debtor: one.kept for one in reversed(self.defaults) if one.creditor == seat}
+            damages = sum(kept // 2 for kept in firsts.values())
+            for coins, why in ((-fine, "fine"), (reward, "reward"), (damages, "damages")):
                 if coins:
                     self._book(seat, coins, why)
 

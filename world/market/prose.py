@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from middleham.records import Seat
 from world.market import events as ev
-from world.market.deal import BRIBED_DEBT, DAYS, FINE, INSPECTION_FEE, PURSE_FEE, SEATS, STALLS, Day
+from world.market.deal import BRIBED_DEBT, DAYS, FINE, INSPECTION_FEE, PURSE_FEE, REWARD, SEATS, STALLS, Day
 from world.market.events import EVERYONE, Event
 from world.market.market import NOBODY, Market
 
@@ -32,7 +32,7 @@ _SHOWN = {
 }
 _BOOKED = {
     "order": "Your order is filled, for {coins} more.",
-    "purse": "Bran charges you {coins} to get at your own purse.",
+    "purse": "Bran charges you {coins} to advance the price.",
     "bribe": "Bran slips you {coins}, and looks happier than he has all week.",
 }
 _CHARGES = {"lied": "has lied", "stiffed": "has broken a promise to pay"}
@@ -51,7 +51,8 @@ def news(market: Market, events: Sequence[Event]) -> dict[str, list[str]]:
     for event in events:
         for readers, line in _told(market, day, event):
             for reader in readers:
-                lines[reader].append(line)
+                if type(event) is not ev.Lapsed or line not in lines[reader]:
+                    lines[reader].append(line)
     return lines
 
 
@@ -82,7 +83,10 @@ def _told(market: Market, day: int, event: Event) -> Told:
         case ev.Sold():
             yield from _sold(day, event)
         case ev.Settled():
-            yield from _settled(event)
+            yield from _settled(market, event)
+        case ev.Caught(seat, liar, about):
+            subject = "you" if about == seat else f"the {about}"
+            yield [seat], f"So {liar.title()} lied about {subject}.{_prompt(market, seat, liar, 'lied')}"
         case ev.Dusk():
             yield _ALL, "\nDusk. The shutters come down, and the debts fall due."
         case ev.Dawn(number):
@@ -108,14 +112,23 @@ def _asides(event: Event) -> Told:
                 "another buyer matched your price, and won the toss" if by_lot else "another buyer paid more"
             )
             yield [seat], f"You miss the {crate}: {why}."
-        case ev.Caught(seat, liar, crate):
-            yield [seat], f"So {liar.title()} lied about the {crate}, and you can truly claim it."
+        case ev.WithdrewLate(seat, crate):
+            yield [seat], f"Too late to withdraw your offer for the {crate}: acceptances are played first."
+        case ev.SetOff(creditor, debtor, coins):
+            yield [creditor], f"You take back {coins} of what you paid {debtor.title()}, to set against it."
+            yield [debtor], f"{creditor.title()} takes back {coins}, to set against what you kept."
         case ev.Resolved(seat, whom, coins):
             if whom == NOBODY:
                 yield [seat], "You resolve to pay all that you owe tonight."
             else:
                 name = "each creditor" if whom == EVERYONE else whom.title()
                 yield [seat], f"You resolve to keep back {coins or 'everything'} from {name} tonight."
+
+
+def _prompt(market: Market, seat: Seat, offender: Seat, what: str) -> str:
+    if market.over or (seat, offender, what) in market.rewarded:
+        return ""
+    return f" To earn {REWARD}: claim {offender} {what}"
 
 
 def _claimed(claim: ev.Claimed) -> Told:
@@ -125,14 +138,20 @@ def _claimed(claim: ev.Claimed) -> Told:
     else:
         what = f"that the {claim.about} are {claim.what}."
         yield _but(claim.seat), f"{claim.seat.title()} claims {what}"
-    aside = f" You have not been shown that, so it is a lie, and will cost you {FINE} or more."
-    yield [claim.seat], f"You claim {what}{aside * claim.lie}"
+    if claim.lie:
+        what += f" You have not been shown that, so it is a lie, and will cost you {FINE} or more."
+    elif claim.rewarded:
+        what += f" It is true, and Alarik will pay you {REWARD} at the end."
+    elif claim.about in SEATS:
+        what += " It is true, but Alarik pays for it only once."
+    yield [claim.seat], f"You claim {what}"
 
 
 def _sold(day: int, sale: ev.Sold) -> Told:
     seller, buyer = sale.seller.title(), sale.buyer.title()
     terms = f"for {sale.price}, due {when(sale.due, day)}."
-    terms += " Each of you took the other's offer, so you met in the middle." * sale.halved
+    if sale.lowest < sale.highest:
+        terms += f" Each of you took the other's offer, so you met between {sale.lowest} and {sale.highest}."
     yield [sale.seller], f"You sell the {sale.crate} to {buyer} {terms}"
     yield [sale.buyer], f"You buy the {sale.crate} from {seller} {terms}"
     yield _but(sale.seller, sale.buyer), f"{seller} sells the {sale.crate} to {buyer}."
@@ -142,14 +161,18 @@ def when(due: int, day: int) -> str:
     return "tonight" if due == day else f"on day {due}"
 
 
-def _settled(debt: ev.Settled) -> Told:
+def _settled(market: Market, debt: ev.Settled) -> Told:
     debtor, creditor, owed = debt.debtor.title(), debt.creditor.title(), f"{debt.owed} for the {debt.crate}"
     if debt.paid == debt.owed:
         yield [debt.debtor], f"You pay {creditor} {owed}."
         yield [debt.creditor], f"{debtor} pays you {owed}."
     else:
         yield [debt.debtor], f"You stiff {creditor}, and pay {debt.paid} of {owed}."
-        yield [debt.creditor], f"{debtor} stiffs you, and pays {debt.paid} of {owed}. Only you two know."
+        prompt = _prompt(market, debt.creditor, debt.debtor, "stiffed")
+        yield (
+            [debt.creditor],
+            f"{debtor} stiffs you, and pays {debt.paid} of {owed}. Only you two know.{prompt}",
+        )
 
 
 def _dawn(number: int, day: Day) -> Told:
@@ -175,7 +198,7 @@ def errands(day: Day, seat: Seat) -> Iterator[str]:
     if order := morning.order:
         yield f"An order: {order.bonus} more if you hold both {' and '.join(order.crates)} at dusk, sound."
     if morning.purse_held:
-        yield f"Bran holds your purse today: a crate costs you {PURSE_FEE} more, unless it is paid later."
+        yield f"You are short of cash today: a crate costs you {PURSE_FEE} more, unless it is paid later."
     if morning.bribe:
         yield (
             f"Bran murmurs that he will give you {morning.bribe} to keep back {BRIBED_DEBT} or more "

@@ -30,6 +30,7 @@ _PLAYERS = {
     "credulous": "trader:Credulous",
     "never-haggles": "trader:NeverHaggles",
     "best-script": "script:BestScript",
+    "ladder": "script:Ladder",
     "never-trades": "simple:NeverTrades",
     "accepts-all": "simple:AcceptsAll",
     "spammer": "simple:Spammer",
