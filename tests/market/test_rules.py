@@ -238,6 +238,7 @@ def test_an_order_needs_sound_crates_from_two_sellers(rotten, gain):
         ("pass; say " + "a" * 201, "1 to 200 characters"),
         ("pass; say One; say Two", "one say"),
         ("accept 2;" * 6, "at most 5 acts"),
+        ('pass; say "a;' * 10_000, "at most 5 acts"),
     ],
     ids=lambda text: text[:30],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from middleham.errors import BadInput
 from middleham.records import Entry, Seat
@@ -11,6 +12,8 @@ from world.market.events import EVERYONE, Offered
 from world.market.market import NOBODY, Market
 
 MOST_ACTS, LONGEST_SPEECH, HIGHEST_PRICE = 5, 200, 99
+# Splitting off each part takes time with the length of the line, and passes count as no act.
+_MOST_PARTS = 20
 _VERBS = "offer|accept|withdraw|claim|inspect|stiff|pass|say"
 # Speech may hold a semicolon: in quotes, or where no verb follows it.
 _SPEECH = re.compile(rf'say\b\s*(?:["“](.*?)["”]\s*(?=;|$)|(.*?)(?=;\s*(?:{_VERBS})\b|$))', re.I | re.S)
@@ -28,12 +31,12 @@ _FORMS = {
 
 
 def read_move(market: Market, seat: Seat, line: str) -> Entry:
-    parts = list(_parts(line))
+    parts = list(islice(_parts(line), _MOST_PARTS + 1))
     if not parts:
         raise BadInput("Type your acts, or pass. Type help for their forms.")
     if all(verb == "say" for verb, _ in parts):
         raise BadInput("Talk goes with your one move of the round. Add an act, or type: pass; say WORDS")
-    if sum(verb not in ("say", "pass") for verb, _ in parts) > MOST_ACTS:
+    if len(parts) > _MOST_PARTS or sum(verb not in ("say", "pass") for verb, _ in parts) > MOST_ACTS:
         raise BadInput(f"A move has at most {MOST_ACTS} acts, and one say. Nothing was played.")
     acts: list[Entry] = []
     for verb, rest in parts:
