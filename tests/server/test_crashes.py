@@ -13,12 +13,13 @@ BACK = "The server is back"
 def test_players_carry_on_after_a_killed_server_and_come_back_after_a_killed_launcher(tmp_path):
     with serving(tmp_path) as served:
         walker = served.enter("create Walker password-one", "take map", "n", "w", "talk hale Can I help you?")
-        journal = walker.type("journal")
         guest = served.enter("guest", "take token")
         schemer = served.enter("create Schemer password-one", "episode start keep_promises", "n")
         stranger = served.enter("episode start gain_watch_trust", "n")
         sideman = served.enter("guest", "n", "w", "d", "sit in", "C E G")
         walker.type("drop map")
+        # The map may be what Hale has lost.
+        journal = walker.type("journal")
 
         # A stopped Server has the stranger's line in hand, unread, when it dies.
         dying = served.child("server")
