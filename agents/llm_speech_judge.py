@@ -47,6 +47,7 @@ def request_for(line: str, context: Context) -> Messages:
         f"- {key} ({subject.kind}): "
         + "; ".join([subject.name, *subject.words[:_WORDS_SHOWN], *subject.examples[:1]])
         for key, subject in context.subjects.items()
+        if subject.detail_of in (None, *context.mentioned, context.last and context.last.about)
     )
     acts = "\n".join(f"- {kind}: {what}" for kind, what in ACTS.items())
     # As JSON, a line can't pass itself off as another field.

@@ -27,6 +27,11 @@ _OPTIONS = re.compile(
     r"(watch|colou?r|width) (on|off)|sit (in|down|on|at)( \w+){0,2}|help \w+|whisper to (?!me|us).*"
     r"|(me|pose) (is|was|just|quietly|softly|carefully) .*|play( [a-g]b?\d?)+"
 )
+TRADE_WORDS = ("fours", "four", "4s", "new", "undo", "again", "save", "stop", "help", "try", "done")
+_TAKE_SET_WORDS = {
+    "trade": re.compile(r"(?i)(fours?|4s|new|undo|again|save|stop|help)\b[^?]{0,20}|(try|done)( .*)?"),
+    "phrase": re.compile(r"\S+"),
+}
 _ONESELF = re.compile(r"(look|l|x|examine|inspect)( at)? (me|myself|self)")
 _SAYINGS = re.compile(
     r"take (care|heart|courage|note|pity|no notice|that back|back (what|my)|my (word|advice|thanks|leave)"
@@ -54,12 +59,19 @@ raise read rest rose sad said same sat saw say says see sell set shank she sir s
 sure taken takes tale talks tall teller tells test than thanks that the thick think those too took top torn
 town try two used users vast vest wail waits walk want was watched way well went were wet what wheat when
 who whoa whom whose why will witch work worn worth yea yeah yep yes yet you youth
+dairy daisy dally news phase trace traded trader trades
 """
 
 
 def is_sentence(line: str) -> bool:
     """Whether a line that begins with the word of one of the open town's commands is speech all the same."""
     word, rest = first_word(line)
+    if word == "daily":
+        return bool(rest) and (is_written_as_prose(line) or reads_as_speech(rest))
+    if word == "trade" and trade_word_meant(rest) and not is_written_as_prose(line):
+        return False
+    if word in _TAKE_SET_WORDS:
+        return bool(rest) and not _TAKE_SET_WORDS[word].fullmatch(rest)
     if not rest or not (word in _TAKE_NOTHING or word in _TAKE_NAMES or word in _TAKE_OPTIONS):
         return False
     words = folded_words(rest)
@@ -77,6 +89,15 @@ def is_sentence(line: str) -> bool:
             return True
         return words[0] in COMMON_WORDS and not _OPTIONS.fullmatch(said)
     return not (_ONESELF.fullmatch(said) or said == "go u") and reads_as_speech(rest)
+
+
+def trade_word_meant(text: str) -> str | None:
+    """The word after `trade` that the text's first is a slip for."""
+    word = first_word(text)[0]
+    if word in TRADE_WORDS or word in COMMON_WORDS or word in _REAL_WORDS.split() or reads_as_speech(text):
+        return None
+    meant = max(TRADE_WORDS, key=lambda known: _likeness(word[:40], known))
+    return meant if _likeness(word[:40], meant) >= 0.85 else None
 
 
 def reads_as_speech(text: str) -> bool:

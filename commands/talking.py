@@ -6,7 +6,7 @@ from typing import Any
 
 from evennia.commands.cmdhandler import CMD_NOMATCH
 
-from commands import habits, town
+from commands import fours, habits, town
 from commands.addressing import listener_here, say_to_townsfolk, speak
 from commands.sentences import command_meant, is_sentence, is_written_as_prose, reads_as_speech
 from middleham.actions import Action
@@ -103,13 +103,21 @@ class Unknown(town.Verb):
     key = CMD_NOMATCH
 
     def takes_over(self, line: str, caller: Any) -> bool:
-        return is_sentence(line) and not caller.choose_exit(first_word(line)[1].lower())
+        word, rest = first_word(line)
+        # To the band, d, e and g are notes.
+        if word in ("d", "e", "g") and any(
+            fours.is_answer(one.player, line) for one in caller.sessions.all()
+        ):
+            return True
+        return is_sentence(line) and not caller.choose_exit(rest.lower())
 
     async def run(self) -> None:
         line = self.raw_string.strip()
         # An exit that an admin built is taken by its name or an alias alone.
         if way := self.caller.choose_exit(line.lower()):
             self.play([Action("go", way)])
+        elif fours.is_answer(self.player, line):
+            await fours.play_bars(self.player, line)
         elif is_number(line):
             await speak(self.player, line)
         elif not self._is_habit(line):

@@ -25,6 +25,8 @@ from world.town.view import describe_inventory
 
 _THING_PRONOUN = re.compile(r"(?i)(?:(?:at|up|down|in) )?(it|them|that)(?: up| down| back)?(?=$| to )")
 _PERSON_PRONOUN = re.compile(r"\b(him|her|them)$|^(him|her|them)(?= (the|my|it|this)\b)", re.IGNORECASE)
+_THE_ROOM = ("room", "here", "around", "area")
+_LOOKING_ABOUT = re.compile(r"(?i)(about|round|around)( (me|myself|you|here|the (room|place|area)))?[.!]?")
 _EVERYTHING = ("all", "everything", "all items")
 
 
@@ -104,7 +106,7 @@ def _names_the_room(game: Game, name: str) -> bool:
     scenario, in_reach = game.scenario, game.lying_here + game.carried
     if items_named(scenario, name, in_reach) or people_named(scenario, name, game.company):
         return False
-    return name in ("room", "here", "around", "area") or rooms_named(scenario, name) == [game.room]
+    return name in _THE_ROOM or rooms_named(scenario, name) == [game.room]
 
 
 class Look(Verb):
@@ -115,6 +117,9 @@ class Look(Verb):
 
     key = "look"
     aliases = VERB_ALIASES[key]
+
+    def action(self) -> Action:
+        return Action("look") if _LOOKING_ABOUT.fullmatch(self.args.strip()) else super().action()
 
 
 class Go(Verb):

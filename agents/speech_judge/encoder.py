@@ -1,7 +1,8 @@
-"""The sentence encoder in minilm/. Its lower half shows what a clause does, and the whole what it means."""
+"""The sentence encoder in minilm/, as it was published, and the sessions that run the judge's networks."""
 
 import os
-from functools import cache, cached_property
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +12,29 @@ from numpy.typing import NDArray
 Vector = NDArray[np.float32]
 
 FOLDER = Path(__file__).with_name("minilm")
-MOST_TOKENS = 32
+# This bounds the time that a line takes.
+MOST_TOKENS = 56
 
 
-class Encoding:
-    """Each half is run when it is first needed."""
+@lru_cache(maxsize=8192)
+def tokens_of(word: str) -> list[int]:
+    tokens: list[int] = _tokenizer().encode(word).ids
+    return tokens
 
-    def __init__(self, text: str) -> None:
-        tokens = _tokenizer().encode(text).ids
-        if len(tokens) > MOST_TOKENS:
-            tokens = tokens[: MOST_TOKENS // 2] + tokens[-MOST_TOKENS // 2 :]
-        self.tokens = [vocabulary()["[CLS]"], *tokens, vocabulary()["[SEP]"]]
 
-    @cached_property
-    def layers(self) -> list[Vector]:
-        """Each token's state before the first layer, and after each of the lower three."""
-        return [state[0] for state in _half("lower").run(None, {"tokens": np.array([self.tokens], np.int64)})]
+def lower_states(tokens: Sequence[int]) -> Vector:
+    """Each token's state after the lower three layers, between those of the end marks."""
+    marked = np.array([[vocabulary()["[CLS]"], *tokens, vocabulary()["[SEP]"]]], np.int64)
+    states: Vector = session("lower").run(None, {"tokens": marked})[-1]
+    return states
 
-    @cached_property
-    def meaning(self) -> Vector:
-        """Of length 1, so that the product of two is their likeness."""
-        total: Vector = _half("upper").run(None, {"states": self.layers[-1][None]})[0][0].sum(axis=0)
-        return total / np.float32(np.linalg.norm(total))
+
+@lru_cache(maxsize=8192)
+def meaning(words: tuple[str, ...]) -> Vector:
+    """Of length 1, so that the product of two is their likeness."""
+    tokens = [token for word in words for token in tokens_of(word)][:MOST_TOKENS]
+    total: Vector = session("upper").run(None, {"states": lower_states(tokens)})[0][0].sum(axis=0)
+    return total / np.float32(np.linalg.norm(total))
 
 
 @cache
@@ -43,15 +45,13 @@ def vocabulary() -> dict[str, int]:
 
 @cache
 def _tokenizer() -> Any:
-    from tokenizers import Tokenizer, models, pre_tokenizers
+    from tokenizers import Tokenizer, models
 
-    tokenizer = Tokenizer(models.WordPiece(vocabulary(), unk_token="[UNK]", max_input_chars_per_word=24))
-    tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
-    return tokenizer
+    return Tokenizer(models.WordPiece(vocabulary(), unk_token="[UNK]", max_input_chars_per_word=24))
 
 
 @cache
-def _half(name: str) -> Any:
+def session(name: str) -> Any:
     # ONNX Runtime reports to its maker unless this is set before it is imported.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime

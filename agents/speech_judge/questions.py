@@ -1,382 +1,149 @@
-"""What a question is about: a subject that it names or resembles, what was just said, or nothing known."""
+"""Settles what a question is about, and whether that subject's answers meet it."""
 
 import re
+from dataclasses import replace
 
-from agents.speech_judge import ranking, unanswered
-from agents.speech_judge.parts import Line, Part
-from agents.speech_judge.ranking import Candidates, Features
-from agents.speech_judge.subjects import Mention, rarity
-from agents.speech_judge.words import stem
+from agents.speech_judge.line import Line
+from agents.speech_judge.network import Guess
+from agents.speech_judge.words import FUNCTION_WORDS, MARKS, is_known, stem
 from middleham.speech import Act, Reading
 
-# The candidate that stands for whatever was just spoken of.
-FOLLOWING = ""
-_MOST_ALIKE, _MOST_RECALLED = 5, 2
-# The subjects' examples were written with the training questions in view, which makes the weights too sure.
-_DOUBT = 1.4
-_SURE, _SURE_OF_A_NAME, _SURE_OF_NOTHING, _RIVAL, _RIVAL_TO_NOTHING = 0.62, 0.42, 0.75, 0.09, 0.11
-_SAME = 0.9
-_PERSONAL = re.compile(r"\b(he|she|him|her|his)\b")
-_POINTING = re.compile(r"\b(it|they|them|their|that|those|this|there$|then)\b")
-_YOU = re.compile(r"\byour?\b")
-_OF_SOMEBODY = re.compile(r"\b(about|of|know|trust|like|in) (him|her)$|^who is (he|she)$|is (he|she) like$")
-_SETTING = re.compile(
-    r"\b(in|at|on|by|from|through|around|(?<!think )(?<!know )(?<!make )of)( (the|this|these|your))?$"
-)
-_OF_A_WORD = re.compile(
-    r"^what (means|is the word) \w+$|^what (does|is) (an? |the word )?(?!that |it |this |he |she )\w+ mean$"
-)
-_FOLLOWS_ON = re.compile(r"(and|(and )?(what|how) about) ")
-_GOING_ON_WORDS = """
-happen happened next continue rest story tale further hear listening details explain
-exactly earth come came stop keep going talking love end
-"""
-_GOING_ON = frozenset(_GOING_ON_WORDS.split())
-_DETERMINERS = frozenset(
-    {"the", "a", "an", "your", "that", "this", "those", "these", "his", "her", "my", "any"}
-)
-_BEFORE = {
-    "topic": ("about", "with", "regarding", "know", "seen", "find", "for"),
-    "of": ("of",),
-    "verb": ("is", "are", "was", "were", "does", "did", "has"),
-    "setting": ("in", "at", "around", "from", "on", "round"),
-    "subject": ("i", "you", "we", "they", "he", "she", "it", "not", "will"),
-}
+# The chance that a subject needs to be offered, or answered. A detail of the likeliest needs less.
+_RIVAL, _LIKELY, _SURE, _PLAIN = 0.1, 0.6, 0.8, 0.9
+_DETAIL, _GOOD_DETAIL, _HALF_KNOWN = 0.25, 0.4, 0.35
+# The chance that the answers miss the point, for the listener to say so. It is less for what was just told.
+_UNANSWERED, _TOLD_OUT = 0.5, 0.25
+# How alike two subjects' examples are when either's answer will do.
+_SAME = 0.85
+_BESIDE_A_NAME = MARKS.union(["about", "and", "how", "is", "me", "of", "tell", "the", "what", "who", "your"])
+_FOLLOWS_ON = re.compile(r"(and |(and )?(what|how) about )(\w+ ){0,2}\w+ ?\??$")
+_THING = re.compile(r"\b(an?|the|any|your) ([a-z]+)( in \w+ ?\w*| here)? ?\??$")
 
 
-def read_question(line: Line, part: Part, kind: str) -> Reading:
-    """`kind` is ask or locate."""
-    last = line.context.last
-    if last and last.kind == "locate" and part.mentions and _FOLLOWS_ON.match(part.clause.text):
-        kind = kind if line.kind_of(part.mentions[-1].key) in ("topic", "question") else "locate"
-    if general := _by_its_form(line, part):
-        return Reading((Act("ask", general),), "likely")
-    if kind == "ask" and (quoted := _all_but_quoted(line, part)):
-        return Reading((Act(kind, quoted),), "likely" if part.is_mended else "plain")
-    odds: dict[Act, float] = {}
-    for key, share in ranking.ranked(candidates(line, part), ranking.shipped("questions"), _DOUBT):
-        act = meant(line, part, kind, key)
-        odds[act] = odds.get(act, 0) + share
-    acts = sorted(odds, key=lambda act: -odds[act])
-    rivals = [act for act in acts[1:3] if odds[act] >= _RIVAL and not _are_namesakes(part, act, acts[0])]
-    # To hear more and to ask again about what was just spoken of come to much the same.
-    alike = [act for act in acts if act.about and act.about in (line.index.more, *line.mentioned[:1])]
-    share = sum(odds[act] for act in alike) if acts[0] in alike else odds[acts[0]]
-    # To be told "I don't know" of something that the listener does know is worse than being asked.
-    share += sum(odds[act] for act in acts[1:] if act not in alike and _serve_alike(line, act, acts[0]))
-    is_in_the_line = any(
-        one.key == acts[0].about and one.is_name for each in line.parts for one in each.mentions
-    )
-    is_in_the_line |= acts[0].about in line.context.pending
-    least = _SURE_OF_NOTHING if acts[0].about is None else _SURE_OF_A_NAME if is_in_the_line else _SURE
-    if acts[0].about is None:
-        rivals = [act for act in acts[1:4] if odds[act] >= _RIVAL_TO_NOTHING]
-    if line.context.asked and line.index.more and _strays_from_the_offer(line, part, acts[0]):
-        return Reading((Act("ask", line.index.more),), "likely")
-    is_beyond = kind == "ask" and not asks_to_go_on(part) and unanswered.is_beyond(line, part, acts[0].about)
-    if (is_beyond and share >= least) or unanswered.is_a_poor_menu(line, part, [acts[0], *rivals], odds):
-        return Reading((Act(kind),), "likely")
-    if (share < least and any(act.about for act in rivals)) or (share < _SURE_OF_A_NAME and rivals):
-        # "Ask a question" is no help in a list.
-        return Reading(tuple(act for act in (acts[0], *rivals) if act.about) or (acts[0],), "unsure")
-    own = [one for one in part.mentions if one.key == acts[0].about and not one.is_partial]
-    # One of a subject's other words may be only part of something else, as in "sea monsters".
-    is_named = any(one.is_name or one.end == len(part.clause.words) for one in own)
-    is_plain = is_named and odds[acts[0]] > 0.8 and part.clause.is_question and not part.is_mended
-    return Reading((acts[0], *rivals), "plain" if is_plain else "likely")
-
-
-def _by_its_form(line: Line, part: Part) -> str | None:
-    if part.clause.text == "why not":
-        return line.index.more
-    is_known = any(one.is_name and line.kind_of(one.key) != "question" for one in part.mentions)
-    return line.index.meaning if part.has(_OF_A_WORD) and not is_known else None
-
-
-def _strays_from_the_offer(line: Line, part: Part, act: Act) -> bool:
-    """While a yes or no is awaited, "Is it dangerous?" is about the work, and not about the road."""
-    is_other = line.kind_of(act.about) == "topic" and act.about not in line.mentioned
-    return is_other and _points(part) and not any(one.mentions for one in line.parts)
-
-
-def _all_but_quoted(line: Line, part: Part) -> str | None:
-    """The person that is all it names, or the question that it all but quotes, whatever else is said."""
-    named = {at for one in part.mentions if one.is_name for at in range(one.start, one.end)}
-    is_bare = not any(rarity(word) for at, word in enumerate(part.clause.words) if at not in named)
-    if is_bare and len(keys := {one.key for one in part.mentions}) == 1 and not points_back(part):
-        key = keys.pop()
-        return key if line.kind_of(key) == "person" and key != line.context.listener else None
-    if points_back(part) or any(
-        line.kind_of(one.key) != "question" and not _is_setting(part, one) for one in part.mentions
-    ):
-        return None
-    alike = {
-        key: max(line.index.entries[key].likenesses(part.encoding.meaning), default=0)
-        for key in line.index.of_kind("question")
-    }
-    best = max(alike, key=alike.__getitem__, default=None)
-    return best if best and best != line.index.more and alike[best] >= _SAME else None
-
-
-def _are_namesakes(part: Part, one: Act, other: Act) -> bool:
-    """Whether the same words name both, so that asking back would offer the same thing twice."""
-    spans = [{(m.start, m.end) for m in part.mentions if m.key == act.about} for act in (one, other)]
-    return bool(spans[0] & spans[1])
-
-
-def _serve_alike(line: Line, one: Act, other: Act) -> bool:
-    """Whether the line names both, so that an answer about either is to its point."""
-    named = {mention.key for each in line.parts for mention in each.mentions if not mention.is_partial}
-    kinds = {line.kind_of(one.about), line.kind_of(other.about)}
-    return {one.about, other.about} <= named and (kinds == {"scenery"} or one.kind == "locate")
-
-
-def points_back(part: Part) -> bool:
-    return part.has(_PERSONAL) or _points(part)
-
-
-def _points(part: Part) -> bool:
-    """ "Those stairs" and "is that a piano" say what they point at."""
-    words, starts = part.clause.words, {one.start for one in part.mentions}
-    bare = (
-        word
-        for at, word in enumerate(words)
-        if word not in ("this", "that", "those", "their")
-        or not (at + 1 in starts or words[at + 1 : at + 2] == ("a",))
-    )
-    return bool(_POINTING.search(" ".join(bare)))
-
-
-def meant(line: Line, part: Part, kind: str, key: str | None) -> Act:
-    if key is None and any(one.key == line.context.listener for one in part.mentions):
-        return Act(kind, line.context.listener)
-    if key != FOLLOWING:
-        return Act("ask" if line.kind_of(key) in ("question", "scenery") else kind, key)
-    mentioned, is_personal = line.mentioned, part.has(_PERSONAL)
-    people = [one for one in mentioned if line.kind_of(one) == "person"]
-    if kind == "locate":
-        things = [one for one in mentioned if line.kind_of(one) in ("item", "place")]
-        if "there" in part.clause.words:
-            things.sort(key=lambda one: line.kind_of(one) != "place")
-        return Act(kind, next(iter((people if is_personal else things) or mentioned), None))
-    if part.has(_OF_SOMEBODY):
-        named = [key for key in _named_nearby(line, part) if line.kind_of(key) == "person"]
-        if named or (people and line.kind_of(mentioned[0]) != "topic"):
-            return Act(kind, (named or people)[0])
-    if line.index.more and asks_to_go_on(part):
-        return Act(kind, line.index.more)
-    if line.index.more and not _has_a_subject(line):
-        is_echo = any(stem(word) in line.said for word in part.clause.words)
-        return Act(kind, line.index.more if is_echo or (points_back(part) and not part.has(_YOU)) else None)
-    return Act(kind, next(iter(_pointed_at(line, part)), None))
-
-
-def _pointed_at(line: Line, part: Part) -> list[str]:
-    """What was just spoken of that a question may be about. A thing or a place is no he or she."""
-    beings = [key for key in line.mentioned if line.kind_of(key) in ("person", "topic")]
-    return beings if part.has(_PERSONAL) and not part.has(_POINTING) else line.mentioned
-
-
-def asks_to_go_on(part: Part) -> bool:
-    """Whether it asks for nothing in particular."""
-    is_empty = not any(rarity(word) for word in part.clause.words if word not in _GOING_ON)
-    return (part.set_kind == "more" or is_empty) and not part.has(_PERSONAL)
-
-
-def _has_a_subject(line: Line) -> bool:
-    """After the news, say, what was named is only a detail of it."""
-    last = line.context.last
-    return bool(line.mentioned) and not (
-        last and line.kind_of(last.about) == "question" and last.about != line.index.more
-    )
-
-
-def candidates(line: Line, part: Part) -> Candidates:
-    entries, mentioned, more = line.index.entries, line.mentioned, line.index.more
-    alike = {
-        key: sorted(one.likenesses(part.encoding.meaning), reverse=True)
-        for key, one in entries.items()
-        if one.examples and one.kind != "choice"
-    }
-    nearest = sorted(alike, key=lambda key: -alike[key][0])[:_MOST_ALIKE]
-    content = {stem(word): rarity(word) for word in part.clause.words if rarity(word)}
-    weight = sum(content.values()) + 0.3
-    nearby = _named_nearby(line, part)
-    elsewhere = {stem(w): rarity(w) for other in line.parts if other is not part for w in other.clause.words}
-    told, told_alike = line.recall.sharing(part.clause.words), line.recall.alike(part.encoding.meaning)
-    told_elsewhere = line.recall.sharing(
-        w for other in line.parts if other is not part for w in other.clause.words
-    )
-    recalled = [
-        key
-        for sizes in (told, told_alike, told_elsewhere)
-        for key in sorted(sizes, key=sizes.__getitem__, reverse=True)[:_MOST_RECALLED]
-    ]
-    has_context = bool(line.context.said or line.context.last)
-    shape = {
-        "personal": float(part.has(_PERSONAL)),
-        "pointing": float(_points(part)),
-        "you": float(part.has(_YOU)),
-        "more": part.odds["more"],
-        "locate": part.odds["locate"],
-        "content": min(weight, 3) / 3,
-        "names something": float(
-            any(
-                line.kind_of(one.key) != "question" and one.key != line.context.listener
-                for one in part.mentions
-            )
-        ),
-        "names nearby": max(nearby.values(), default=0),
-        "echo": sum(size for word, size in content.items() if word in line.said) / weight,
-        "goes on": float(asks_to_go_on(part)),
-        "new words": min(sum(size for word, size in content.items() if word not in line.said), 2) / 2,
-    }
-    found: Candidates = {None: {"none": 1} | {f"none, {name}": size for name, size in shape.items()}}
-    for key in dict.fromkeys(
-        [
-            *(one.key for one in part.mentions if one.key != line.context.listener),
-            *nearby,
-            *nearest,
-            *recalled,
-            *line.context.pending,
-            *mentioned[:1],
-        ]
-    ):
-        one, likeness = entries[key], alike.get(key, [])
-        own = [mention for mention in part.mentions if mention.key == key]
-        is_elsewhere = any(mention.key == key for other in line.parts for mention in other.mentions)
-        if (
-            key in (more, line.context.listener)
-            or one.kind == "choice"
-            or (one.kind == "secret" and not is_elsewhere)
-        ):
-            continue
-        group = "question" if one.kind == "question" else "thing"
-        found[key] = features = {
-            f"{group} shares words": sum(content.get(w, 0) for w in one.content & set(content)) / weight
-        }
-        features |= _likeness(group, likeness) if likeness else {}
-        features |= {"chief": float(key in mentioned[:1]), "mentioned": float(key in mentioned)}
-        features["no he or she"] = shape["personal"] * (not own and one.kind in ("place", "scenery", "item"))
-        is_pending = key in line.context.pending
-        features |= {
-            "in its answers": min(told.get(key, 0), 2),
-            "all in its answers": told.get(key, 0) / weight,
-            "the line in its answers": min(told_elsewhere.get(key, 0), 2),
-            "like its answers": 4 * max(told_alike.get(key, 0) - 0.25, 0),
-            "pending": float(is_pending),
-            "pending and named": float(is_pending and is_elsewhere),
-            "pending and in its answers": is_pending * min(told.get(key, 0) + told_elsewhere.get(key, 0), 2),
-        }
-        features["chief, adrift"] = (key in mentioned[:1] and not own and not points_back(part)) * shape[
-            "new words"
-        ]
-        features["nearness"] = nearby.get(key, 0)
-        features["named twice"] = float(sum(m.key == key for other in line.parts for m in other.mentions) > 1)
-        features["shares the line's words"] = min(
-            sum(elsewhere[word] for word in one.content & set(elsewhere)), 2
+def read_question(line: Line, guess: Guess) -> Reading:
+    family = _family(line, next(iter(guess.subjects)))
+    in_family = sum(chance for key, chance in guess.subjects.items() if _family(line, key) == family)
+    if in_family >= _LIKELY and guess.kind == "ask" and _only_names(line, family):
+        asked = replace(_act(line, guess, family), unanswered=None)
+        return Reading(
+            (asked,), "plain" if guess.chance * in_family >= _PLAIN and not line.is_mended else "likely"
         )
-        if not own and shape["names something"] and not points_back(part):
-            features["shares the line's words"] = 0
-            features["passed over for a name"] = 1
-        features[f"nearby {one.kind}"] = float(key in nearby and not own)
-        features["named and shares words"] = features[f"{group} shares words"] * bool(own)
-        features["question, pointing"] = max(shape["personal"], shape["pointing"]) * (group == "question")
-        features["out of the blue"] = shape["personal"] * bool(
-            mentioned and not own and key not in (*mentioned, *nearby)
+    shares: dict[str | None, float] = {}
+    for key in _in_order(line, guess):
+        first = next((other for other in shares if _serves(line, guess, other, key)), key)
+        shares[first] = shares.get(first, 0) + guess.subjects[key]
+    best, *others = sorted(shares, key=lambda key: -shares[key])
+    acts = [_act(line, guess, key) for key in (best, *others[:2]) if key == best or shares[key] >= _RIVAL]
+    if best is None and others and shares[others[0]] >= _HALF_KNOWN and not _parent(line, others[0]):
+        # To own up and then say what is known serves either way.
+        return Reading((replace(acts[1], unanswered=acts[0].unanswered),), "likely")
+    if shares[best] >= (_LIKELY if _has_grounds(line, best) else _SURE):
+        is_named = any(one.key == best and one.is_name for one in line.mentions) and not line.is_mended
+        return Reading(
+            tuple(acts), "plain" if is_named and guess.chance * shares[best] >= _PLAIN else "likely"
         )
-        if own:
-            features["named by an echo"] = float(stem(part.clause.words[own[0].end - 1]) in line.said)
-            features["echo of another sense"] = features["named by an echo"] * (key not in mentioned)
-            features["question by a phrase"] = float(
-                group == "question" and any(m.end - m.start > 1 for m in own)
-            )
-            features |= _naming(part, max(own, key=lambda m: m.end - m.start), one.kind, weight)
-        else:
-            place = "nearby" if key in nearby else "chief" if key in mentioned[:1] else group
-            features |= {place: 1} | {f"{place}, {name}": size for name, size in shape.items()}
-            features["nearby person, not pointed at"] = float(key in nearby and one.kind == "person") * (
-                1 - shape["personal"]
-            )
-    # "Where can I eat?" is no question about the last thing spoken of.
-    if has_context and (part.odds["locate"] < 0.5 or points_back(part) or shape["new words"] < 0.45):
-        found[FOLLOWING] = {"following": 1, "following a subject": float(bool(mentioned))}
-        found[FOLLOWING] |= {f"following, {name}": size for name, size in shape.items()}
-        chief = next(iter(_pointed_at(line, part)), "")
-        is_adrift = not (points_back(part) or shape["echo"])
-        found[FOLLOWING] |= {
-            "following, like its answers": 4 * max(told_alike.get(chief, 0) - 0.15, 0),
-            "following, adrift": is_adrift * shape["new words"],
-            "following, adrift and of you": is_adrift * shape["new words"] * shape["you"],
-        }
-        found[FOLLOWING] |= _likeness("following", alike[more]) if more else {}
-    return found
+    near = sum(share for key, share in shares.items() if _family(line, key) in (None, _family(line, best)))
+    offered = tuple(act for act in acts if act.about)
+    if not offered or (near >= _SURE and acts[0].unanswered is not None):
+        # It is about this or nothing known, and no one answer fits it well.
+        return Reading((acts[0],), "likely")
+    return Reading(offered, "unsure")
 
 
-def _likeness(group: str, likeness: list[float]) -> Features:
-    best = likeness[0]
-    return {
-        "alike": 2 * max(best - 0.25, 0),
-        "rather alike": 5 * min(max(best - 0.4, 0), 0.2),
-        f"{group} alike": 2 * max(best - 0.25, 0),
-        f"{group} much alike": 3 * max(best - 0.55, 0),
-        "all but the same": 4 * max(best - 0.8, 0),
-        "twice alike": 2 * max(sum(likeness[1:3]) / 2 - 0.3, 0),
+def detail_beside(line: Line, guess: Guess, reading: Reading) -> Reading | None:
+    """A likely detail of the subject that a question was taken for. To give both is to miss neither."""
+    subject = reading.likely[0].about
+    is_answered = reading.certainty != "unsure" and reading.likely[0].unanswered is None
+    for key, chance in guess.subjects.items() if subject and is_answered else ():
+        if _parent(line, key) == subject and chance >= _DETAIL and not _only_names(line, subject):
+            return Reading((Act("ask", key),), "likely")
+    return None
+
+
+def _only_names(line: Line, key: str | None) -> bool:
+    """As "How is the road?" does, which asks for no one detail."""
+    named = {
+        at for one in line.mentions if one.key == key and one.is_name for at in range(one.start, one.end)
     }
+    rest = {word for at, word in enumerate(line.words) if at not in named}
+    return bool(named) and rest <= _BESIDE_A_NAME
 
 
-def _naming(part: Part, mention: Mention, kind: str, weight: float) -> Features:
-    words = part.clause.words
-    own = [rarity(word) for word in words[mention.start : mention.end]]
-    before = list(words[: mention.start])
-    has_determiner = words[mention.start] in _DETERMINERS or (bool(before) and before[-1] in _DETERMINERS)
-    while before and before[-1] in _DETERMINERS:
-        before.pop()
-    features = {
-        "named": 1.0,
-        f"named {kind}": 1.0,
-        "by its name": float(mention.is_name),
-        "by a part": float(mention.is_partial),
-        "by a phrase": float(len(own) > 1),
-        "by a rare word": max(own),
-        "covers": sum(own) / weight,
-        "pointed at": float(
-            bool({"that", "this", "those", "these", "your"} & set(words[len(before) : mention.start + 1]))
-        ),
-        "any one": float(bool({"a", "an", "any"} & set(words[len(before) : mention.start]))),
-        "only the setting": float(_is_setting(part, mention) and len({one.key for one in part.mentions}) > 1),
-        "the setting of more": _is_setting(part, mention) * (1 - sum(own) / weight) * (kind == "place"),
-        "whose": float(
-            any(0 <= other.start - mention.end < 2 for other in part.mentions) and kind == "person"
-        ),
-        "qualifies the next": float(
-            not mention.is_name and any(map(rarity, words[mention.end : mention.end + 1]))
-        ),
-        "last": float(mention.end == len(words)),
-        "owns the next": float(any(other.start == mention.end for other in part.mentions)),
-        "with no determiner": float(not has_determiner and kind != "person"),
-        "located": part.odds["locate"] * (kind in ("person", "place", "item")),
-    }
-    return features | {
-        f"after {name}": float(bool(before) and before[-1] in some) for name, some in _BEFORE.items()
-    }
+def _has_grounds(line: Line, key: str | None) -> bool:
+    """Whether anything but likeness speaks for a subject: a word in common, or its place in the talk."""
+    if key is None or _family(line, key) in (*line.mentioned, *line.context.pending):
+        return True
+    entries, stems = line.index.entries, {stem(word) for word in line.words if word not in FUNCTION_WORDS}
+    shared = stems & (entries[key].stems | entries[key].answer_stems)
+    # A word that most subjects have says nothing.
+    return not stems or any(
+        2 * sum(word in one.stems for one in entries.values()) < len(entries) for word in shared
+    )
 
 
-def _is_setting(part: Part, mention: Mention) -> bool:
-    return bool(_SETTING.search(" ".join(part.clause.words[: mention.start])))
+def _in_order(line: Line, guess: Guess) -> list[str | None]:
+    """The likeliest first, but a likely detail comes before hearing its subject again."""
+    keys = [*guess.subjects]
+    family = _family(line, keys[0])
+    is_told = keys[0] == line.index.more or (keys[0] == family and family in line.mentioned[:1])
+    details = [key for key in keys if key and _parent(line, key) == family and family is not None]
+    if is_told and details and guess.subjects[details[0]] >= _DETAIL and family not in line.context.pending:
+        keys.insert(0, keys.pop(keys.index(details[0])))
+    return keys
 
 
-def _named_nearby(line: Line, part: Part) -> dict[str, float]:
-    """The subjects of the other clauses, and how near each is, as in: I saw the pegs. What happened?"""
-    at = next(at for at, other in enumerate(line.parts) if other is part)
-    found: dict[str, float] = {}
-    for number, other in enumerate(line.parts):
-        for one in other.mentions if other is not part else ():
-            is_vague = line.kind_of(one.key) == "question" and rarity(other.clause.words[one.end - 1]) < 0.9
-            if not is_vague and one.key != line.context.listener:
-                nearness = (1 if number < at else 0.6) / abs(at - number) / (1 + other.clause.is_question)
-                # A clause's first noun is likelier to be its point.
-                nearness *= 1 if one.start == other.mentions[0].start else 0.7
-                nearness *= 0.5 if _is_setting(other, one) else 1
-                found[one.key] = max(found.get(one.key, 0), nearness)
-    return found
+def _serves(line: Line, guess: Guess, first: str | None, other: str | None) -> bool:
+    """Whether the answer about `first` will do for a question that was about `other`."""
+    if first is None or other is None:
+        return False
+    one, another = line.index.entries[first], line.index.entries[other]
+    if _family(line, first) == _family(line, other):
+        if one.subject.detail_of:
+            is_its_own = other == one.subject.detail_of and guess.unanswered[other] < _UNANSWERED
+            return another.is_more or (is_its_own and guess.subjects[first] >= _GOOD_DETAIL)
+        return not another.subject.detail_of or (not one.is_more and first not in line.mentioned[:1])
+    spans = [{(m.start, m.end) for m in line.mentions if m.key == key} for key in (first, other)]
+    if spans[0] & spans[1]:
+        return "secret" not in (one.kind, another.kind)
+    likeness = one.meanings[: len(one.examples)] @ another.meanings[: len(another.examples)].T
+    are_details = one.subject.detail_of and another.subject.detail_of
+    return not are_details and bool(likeness.max(initial=0) >= _SAME)
+
+
+def _act(line: Line, guess: Guess, key: str | None) -> Act:
+    has_no_place = line.index.kind_of(key) in ("question", "scenery") or _parent(line, key)
+    last, is_placed = line.context.last, line.index.kind_of(key) in ("person", "place", "item")
+    goes_on_asking_the_way = (
+        last and last.kind == "locate" and is_placed and _FOLLOWS_ON.match(" ".join(line.words))
+    )
+    kind = "ask" if has_no_place else "locate" if goes_on_asking_the_way else guess.kind
+    least = _TOLD_OUT if key in line.mentioned[:1] else _UNANSWERED
+    return Act(
+        kind, key, _thing_asked(line) if kind == "ask" and _is_unanswered(line, guess, key, least) else None
+    )
+
+
+def _is_unanswered(line: Line, guess: Guess, key: str | None, least: float) -> bool:
+    return key is None or (
+        key != line.index.more and not _parent(line, key) and guess.unanswered[key] >= least
+    )
+
+
+def _parent(line: Line, key: str | None) -> str | None:
+    return line.index.entries[key].subject.detail_of if key else None
+
+
+def _family(line: Line, key: str | None) -> str | None:
+    """The subject that this is a detail of, or that "more" would be of."""
+    if key is not None and key == line.index.more:
+        return next(iter(line.mentioned), key)
+    return _parent(line, key) or key
+
+
+def _thing_asked(line: Line) -> str:
+    """The thing that the question ends on, as the listener would echo it, if it is one plain word."""
+    text = " ".join(line.words)
+    found = _THING.search(text[: text.rfind("?") + 1] or text.rstrip("".join(MARKS) + " "))
+    if not found or found[2] in FUNCTION_WORDS or not is_known(found[2]):
+        return ""
+    return " ".join([*{"any": [], "your": ["my"]}.get(found[1], [found[1]]), found[2]])

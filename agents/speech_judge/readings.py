@@ -1,107 +1,131 @@
-"""Turns each clause of a line into a reading."""
+"""Turns the network's odds for each part of a line into readings, and says how sure each is."""
 
-import re
+from collections.abc import Mapping
+from dataclasses import replace
 
-from agents.speech_judge.answers import doubted_if_denied, read_answer
-from agents.speech_judge.choices import read_choice
-from agents.speech_judge.essentials import essentials
-from agents.speech_judge.grave_acts import GRAVE, read_grave
-from agents.speech_judge.kinds import ANSWERING
-from agents.speech_judge.parts import ASKING, Line, Part
-from agents.speech_judge.questions import read_question
-from agents.speech_judge.roles import SEEKING_WORK, roles_of
-from agents.speech_judge.subjects import Mention
-from agents.speech_judge.whole_line import reconsidered
+from agents.speech_judge.guards import (
+    has_set_phrase,
+    is_outright,
+    is_silence,
+    may_apologise,
+    only_calls_names,
+)
+from agents.speech_judge.line import Line
+from agents.speech_judge.network import GRAVE, Guess
+from agents.speech_judge.questions import detail_beside, read_question
 from middleham.speech import Act, Reading
 
-_PLAIN, _LIKELY = 0.8, 0.7
-_CONDOLING = re.compile(r"\bsorry (about|to hear|for (your?|the|his|her))\b")
-_BESIDE_A_CHOICE = ("greet", "thank", "sympathise", "farewell")
-_UNCLEAR = ("remark", "ack", "joke", "yes", "no", "promise", "apologise", *ANSWERING)
-# The kinds of subject that an act may be about, the likeliest first.
-_ABOUT = {"apologise": ("deed", "item"), "delay": ("item",), "request": ("person",)} | dict.fromkeys(
-    ("praise", "sympathise", "remark"), ("topic", "item", "scenery", "place", "person")
-)
+MOST_READINGS = 4
+_RIVAL, _CONCEIVABLE, _EVEN, _LIKELY, _SURE, _PLAIN = 0.15, 0.3, 0.5, 0.65, 0.8, 0.88
+_BARE_ANSWERS = {"yes": Act("agree"), "no": Act("decline")}
+_ORDER = ("courtesy", "answer", "choice", "deed", "earlier question", "question", "detail")
 
 
-def readings_of(line: Line) -> list[Reading]:
-    roles = roles_of(line)
-    is_unclear = all(role in _UNCLEAR for role in roles) and not all(part.set_kind for part in line.parts)
-    choice = read_choice(line, is_expected=line.follows_a_question and is_unclear)
-    found = []
-    for part, role in zip(line.parts, roles, strict=True):
-        is_apart = bool(choice and choice.certainty == "plain" and roles[1:] and part.clause.is_question)
-        if choice and role not in _BESIDE_A_CHOICE and not (is_apart and part.mentions):
-            found.append(choice)
-        elif reading := _reading(line, part, role, roles):
-            found.append(reading)
-    if choice and choice not in found:
-        found.append(choice)
-    found = [doubted_if_denied(line, one) for one in reconsidered(line, roles, found)]
-    return essentials(line, found) or [Reading((Act("remark"),), "likely")]
-
-
-def _reading(line: Line, part: Part, role: str, roles: list[str]) -> Reading | None:
-    if role in ASKING:
-        return read_question(line, part, "locate" if role == "locate" else "ask")
-    if role in ("yes", "no"):
-        return read_answer(line, part, role, roles)
-    if role in GRAVE:
-        return read_grave(line, part, role)
-    if role == "ack" or (role == "apologise" and _is_only_polite(line, part, roles)):
-        return None
-    if role == "apologise" and part.clause.words[-1] == "sorry" and _follows_a_story(line):
-        return Reading((Act("sympathise"), Act("apologise")), "likely")
-    if role == "apologise" and _is_a_condolence(line, part):
-        return _other(line, part, "sympathise")
-    if role == "offer" and line.context.asked and "no" not in roles:
-        # "What can I do?" asks about the work that has just been offered.
-        return read_question(line, part, "ask")
-    return _other(line, part, "remark" if role in ANSWERING else role)
-
-
-def _other(line: Line, part: Part, kind: str) -> Reading:
-    named = [
-        one.key for one in part.mentions if one.key != line.context.listener and _is_meant(line, part, one)
-    ]
-    act = Act(
-        kind, next((key for some in _ABOUT.get(kind, ()) for key in named if line.kind_of(key) == some), None)
+def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
+    if bare := _BARE_ANSWERS.get(" ".join(line.words).removesuffix(" .")):
+        return [Reading((bare,), "plain" if line.context.asked else "likely")]
+    if guesses["deed"].chance < _LIKELY and (formal := _deed(line, guesses["deed"])).certainty == "plain":
+        return [formal]
+    if only_calls_names(line):
+        # It may be meant for someone else, but is no courtesy.
+        return [Reading((Act("insult"), Act("remark")), "unsure")]
+    business = {part: guesses[part] for part in _READERS}
+    if business["deed"].kind == "apologise" and not may_apologise(line):
+        del business["deed"]
+    chief, courtesy = max(business, key=lambda part: business[part].chance), guesses["courtesy"]
+    chat = Act(
+        courtesy.kind, _about(courtesy) if courtesy.kind in ("praise", "sympathise", "remark") else None
     )
-    if (
-        kind in ("offer", "order", "request", "delay")
-        and part.odds[kind] < _LIKELY
-        and not part.has(SEEKING_WORK)
-    ):
-        if part.clause.is_question and part.share(*ASKING) > 0.2:
-            question = read_question(line, part, "ask").likely[0]
-            if question.about not in (None, line.index.more):
-                return Reading((act, question), "unsure")
-        if kind in ("request", "delay"):
-            return Reading((act, Act("remark")), "unsure")
-    return Reading((act,), "plain" if part.odds[kind] >= _PLAIN and act.about is None else "likely")
+    is_courteous = chat.kind != "remark" and courtesy.kinds[chat.kind] >= _SURE
+    if business[chief].chance < (_EVEN if is_courteous else _CONCEIVABLE):
+        if line.context.asked and chat.kind == "remark":
+            return [replace(_answer(line, guesses["answer"]), certainty="unsure")]
+        return [Reading((chat,), "likely")]
+    is_offer = chief == "deed" and guesses["deed"].kind == "offer" and guesses["answer"].chance < _CONCEIVABLE
+    if is_offer and line.context.asked and "?" in line.words:
+        # With an errand on offer already, "What do you need it for?" asks about it.
+        return [read_question(line, guesses["question"])]
+    if business[chief].chance < _LIKELY:
+        return [_doubtful(line, business, chief, chat)]
+    found = {
+        part: _READERS[part](line, one)
+        for part, one in business.items()
+        if one.chance >= (_EVEN if part == "answer" and line.context.asked else _LIKELY)
+    }
+    if "question" in found and guesses["earlier question"].chance >= _EVEN:
+        earlier = read_question(line, guesses["earlier question"])
+        if earlier.certainty != "unsure" and earlier.likely[0].about and earlier.likely[0].unanswered is None:
+            found["earlier question"] = earlier
+    if "question" in found and (detail := detail_beside(line, guesses["question"], found["question"])):
+        found["detail"] = detail
+    if is_courteous:
+        found["courtesy"] = Reading((chat,), "likely")
+    return list(dict.fromkeys(found[part] for part in _ORDER if part in found))[-MOST_READINGS:]
 
 
-def _is_meant(line: Line, part: Part, mention: Mention) -> bool:
-    """A topic's other word may have another sense, as in "what a marvellous room"."""
-    is_any_one = not {"a", "an"}.isdisjoint(part.clause.words[max(mention.start - 3, 0) : mention.start])
-    is_loose = line.kind_of(mention.key) == "topic" and not mention.is_name and is_any_one
-    return not (mention.is_partial or is_loose)
+def _doubtful(line: Line, business: Mapping[str, Guess], chief: str, chat: Act) -> Reading:
+    """For a line that may do one thing or another, or only pass the time."""
+    reading = _READERS[chief](line, business[chief])
+    rivals = [part for part, one in business.items() if part != chief and one.chance >= _RIVAL]
+    others = [_READERS[part](line, business[part]).likely[0] for part in rivals[:1]]
+    is_light = reading.likely[0].kind in ("ask", "locate", "apologise", "order") or (
+        reading.likely[0].kind == "agree" and not line.context.asked
+    )
+    if is_light and not others and business[chief].chance >= _EVEN:
+        return reading
+    return Reading(tuple(dict.fromkeys((*reading.likely[:2], *(others or [chat])))), "unsure")
 
 
-def _is_only_polite(line: Line, part: Part, roles: list[str]) -> bool:
-    """As in "No, sorry"."""
-    is_owed = bool(line.index.of_kind("deed")) and not line.context.asked
-    beside = {"no", "withdraw", "sympathise", *ASKING}
-    return len(part.clause.words) < 4 and not is_owed and not beside.isdisjoint(roles)
+def _about(guess: Guess) -> str | None:
+    key, chance = next(iter(guess.subjects.items()))
+    return key if chance >= _EVEN else None
 
 
-def _follows_a_story(line: Line) -> bool:
-    """Whether a bare "I'm sorry" is for what the listener has told, with no wrong to be sorry for."""
-    is_topic = line.kind_of(next(iter(line.mentioned), None)) == "topic"
-    return is_topic and len(line.said) > 9 and not line.index.of_kind("deed")
+def _answer(line: Line, guess: Guess) -> Reading:
+    act, other = (Act(kind) for kind in sorted(guess.kinds, key=lambda kind: -guess.kinds[kind]))
+    if not line.context.asked:
+        return Reading((act,), "likely")
+    chance = guess.kinds[act.kind]
+    is_sure = chance >= (_EVEN if has_set_phrase(line, act) else _PLAIN)
+    if is_sure and (act.kind == "decline" or is_outright(line, act)):
+        return Reading((act,), "plain")
+    return Reading((act, other), "likely" if chance >= _SURE else "unsure")
 
 
-def _is_a_condolence(line: Line, part: Part) -> bool:
-    is_of_others = any(line.kind_of(one.key) in ("topic", "person") for one in part.mentions)
-    is_owed = bool(line.index.of_kind("deed"))
-    return part.has(_CONDOLING) and not is_owed and (is_of_others or _follows_a_story(line))
+def _deed(line: Line, guess: Guess) -> Reading:
+    act, chance = Act(guess.kind, _about(guess)), guess.kinds[guess.kind]
+    named, wanted = {one.key for one in line.mentions}, line.context.wanted
+    if act.kind == "claim" and wanted and (act.about not in named or line.index.kind_of(act.about) != "item"):
+        act = Act("claim", wanted[0])
+    elif act.kind == "accuse" and line.words[:1] in (("you",), ("your",)):
+        act = Act("accuse", line.context.listener)
+    elif act.kind in ("order", "bribe", "insult") or act.about not in named:
+        act = Act(act.kind)
+    if act.kind not in GRAVE:
+        rivals = [Act(kind) for kind, one in guess.kinds.items() if one >= _CONCEIVABLE and kind != act.kind]
+        return Reading((act, *rivals), "unsure" if rivals and chance < _LIKELY else "likely")
+    # The other grave acts must have one of a few forms, which says as much as the network.
+    is_formal = act.kind != "promise" and act.about not in wanted
+    if chance >= (_RIVAL if is_formal else _SURE) and is_outright(line, act):
+        return Reading((act,), "plain")
+    if act.kind == "promise" and not line.context.asked:
+        # Neither of these binds: at most the errand is put again, for a plain yes or no.
+        is_errand = act.about or guess.kinds["offer"] >= _RIVAL
+        return Reading((Act("offer", act.about) if is_errand else Act("agree"),), "likely")
+    return Reading((act, Act("ask", act.about) if act.about in wanted else Act("remark")), "likely")
+
+
+def _choice(line: Line, guess: Guess) -> Reading:
+    keys = [key for key in guess.subjects if key and line.index.kind_of(key) == "choice"][:3]
+    if not keys:
+        return Reading((Act("remark"),), "likely")
+    acts, chance = tuple(Act("choose", key) for key in keys), guess.chance * guess.subjects[keys[0]]
+    least = (
+        _PLAIN if not is_silence(line, keys[0]) else _CONCEIVABLE if has_set_phrase(line, acts[0]) else _SURE
+    )
+    if chance >= least and is_outright(line, acts[0]):
+        return Reading(acts[:1], "plain")
+    return Reading(acts, "likely" if chance >= _EVEN else "unsure")
+
+
+_READERS = {"answer": _answer, "deed": _deed, "choice": _choice, "question": read_question}

@@ -10,6 +10,8 @@ def subjects_of(context: Context) -> Subjects:
     """The context's subjects, in the kinds that the released protocol has."""
     subjects: Subjects = {}
     for key, subject in context.subjects.items():
+        if subject.detail_of:
+            continue
         subjects[key] = released = Subject(kind="topic", name=subject.name, words=list(subject.words))
         if subject.kind == "person" or subject.kind == "item" or subject.kind == "secret":
             released["kind"] = subject.kind

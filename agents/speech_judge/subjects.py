@@ -1,30 +1,22 @@
 """A context's subjects, made ready to be found by name and compared by meaning."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
-from agents.speech_judge import clauses, kinds
-from agents.speech_judge.encoder import Vector, vocabulary
-from agents.speech_judge.words import Words, folded, plain_words, stem
-from middleham.speech import Subject
+from agents.speech_judge.encoder import Vector, meaning
+from agents.speech_judge.words import FUNCTION_WORDS, Words, is_negated, spoken, stem
+from middleham.speech import Context, Subject
 
+KINDS = ("person", "item", "place", "scenery", "topic", "secret", "question", "deed", "choice")
 _ARTICLES = ("the", "a", "an")
-_COMPARED = ("topic", "question", "secret", "choice")
-_MOST_EXAMPLES = 48
-_FUNCTION_WORDS = """
-a about after again all also am an and any anyone anything are as at be because been before being but by can
-could did do does doing else even ever for from get go got had has have he her here him his how i if in into
-is it just know let like may me mean might mind more much must my no not now of on one only or our out
-please quite really said say says shall she should so some someone something still tell than that the their
-them then there these they think this those to too up us very want was we well were what when where which
-who whom whose why will with would yes yet you your
-"""
-FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+_MOST_EXAMPLES, _MOST_SENTENCES, _LEAST_WORDS = 48, 24, 4
+_MORE = ("tell", "me", "more")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,69 +31,77 @@ class Mention:
 
 
 class Entry:
-    """What is worked out once for a subject."""
+    """What is worked out once for a subject and the text of its answers."""
 
-    def __init__(self, subject: Subject) -> None:
+    def __init__(self, subject: Subject, answers: str) -> None:
         self.subject, self.kind = subject, subject.kind
-        self.phrases = list(_phrases(subject))
-        lines = list(subject.examples[:_MOST_EXAMPLES])
-        if subject.kind == "choice":
-            lines.append(subject.name)
-        elif subject.kind in _COMPARED and subject.kind != "question":
-            lines.append(f"Tell me about {subject.name}")
-        self.examples = [clause for line in lines if (clause := clauses.whole(line)).words]
-        self.spellings = {
-            word for text in (subject.name, *subject.words, *lines) for word in plain_words(folded(text))
-        }
-        self.content = {stem(word) for word in self.spellings - FUNCTION_WORDS}
+        self.phrases = [] if subject.detail_of else list(_phrases(subject))
+        lines = [*subject.examples[:_MOST_EXAMPLES], subject.name]
+        if subject.kind not in ("question", "choice") and not subject.detail_of:
+            lines[-1] = f"Tell me about {subject.name}"
+        self.examples = [words for line in lines if (words := example_of(line))]
+        sentences = [
+            tuple(words) for is_end, words in groupby(spoken(answers), ".?".__contains__) if not is_end
+        ]
+        self.sentences = [words for words in sentences if len(words) >= _LEAST_WORDS][:_MOST_SENTENCES]
+        names = [spoken(text) for text in (subject.name, *subject.words)]
+        self.spellings = {word for words in (*names, *self.examples) for word in words}
+        self.name_stems, self.answer_stems = _stems(names), _stems(sentences)
+        self.stems = _stems([self.spellings])
+        self.is_more = subject.kind == "question" and _MORE in self.examples
+        self.denials = sum(is_negated(" ".join(words)) for words in self.examples) / (len(self.examples) or 1)
+        others = (
+            bool(subject.detail_of),
+            self.is_more,
+            bool(answers),
+            self.denials * (self.kind == "choice"),
+        )
+        self.traits = np.array([*(self.kind == kind for kind in KINDS), *others], np.float32)
 
     @cached_property
     def meanings(self) -> Vector:
-        return np.stack([kinds.encoded(example).meaning for example in self.examples])
-
-    @cached_property
-    def manner(self) -> kinds.Odds:
-        """What kinds of thing its examples do."""
-        each = [kinds.odds_of(example, kinds.encoded(example)) for example in self.examples]
-        return {kind: max(odds[kind] for odds in each) for kind in each[0]} if each else {}
-
-    @cached_property
-    def withholds(self) -> bool:
-        """Whether its examples mostly decline to say."""
-        each = [kinds.odds_of(example, kinds.encoded(example))["withhold"] for example in self.examples]
-        return sum(each) > 0.4 * len(each)
-
-    def likenesses(self, meaning: Vector) -> list[float]:
-        """To each of the examples."""
-        found: list[float] = (self.meanings @ meaning).tolist() if self.examples else []
-        return found
+        """Of its examples, and then of its answers' sentences."""
+        rows = [meaning(words) for words in (*self.examples, *self.sentences)]
+        return np.array(rows, np.float32).reshape(-1, 384)
 
 
 class Index:
-    def __init__(self, subjects: Sequence[tuple[str, Subject]]) -> None:
-        self.entries = {key: entry(subject) for key, subject in subjects}
+    """A subject's number is its place in `keys`, where 0 stands for no subject."""
+
+    def __init__(self, subjects: Sequence[tuple[str, Subject]], answers: Sequence[tuple[str, str]]) -> None:
+        texts = dict(answers)
+        self.entries = {key: _entry(subject, texts.get(key, "")) for key, subject in subjects}
+        self.keys = [None, *self.entries]
+        self.numbers = {key: number for number, key in enumerate(self.keys)}
+        self.more = next((key for key, one in self.entries.items() if one.is_more), None)
+        self.parents = np.array([0, *(self.numbers.get(subject.detail_of, 0) for _, subject in subjects)])
         self._by_first_word: dict[str, list[tuple[Words, str, bool, bool]]] = defaultdict(list)
-        # A slip is never mended into a secret.
-        self.spellings: set[str] = set()
-        self.secret_spellings: set[str] = set()
         for key, one in self.entries.items():
-            (self.secret_spellings if one.kind == "secret" else self.spellings).update(one.spellings)
-            for words, is_name, is_partial in one.phrases if one.kind != "choice" else ():
+            for words, is_name, is_partial in one.phrases:
                 self._by_first_word[words[0]].append((words, key, is_name, is_partial))
 
     @cached_property
-    def more(self) -> str | None:
-        """The game's own question for hearing more, if it has one."""
-        return self._asked_by("tell me more")
+    def traits(self) -> Vector:
+        rows = [np.zeros(len(KINDS) + 4, np.float32), *(one.traits for one in self.entries.values())]
+        return np.array(rows)
 
     @cached_property
-    def meaning(self) -> str | None:
-        """Its question for what a word means, if it has one."""
-        return self._asked_by("what does that word mean")
+    def meanings(self) -> Vector:
+        return np.concatenate([np.zeros((1, 384), np.float32), *(e.meanings for e in self.entries.values())])
 
-    def _asked_by(self, text: str) -> str | None:
-        keys = self.of_kind("question")
-        return next((key for key in keys for one in self.entries[key].examples if one.text == text), None)
+    @cached_property
+    def owners(self) -> NDArray[np.int64]:
+        """For each of `meanings`, twice its subject's number, and one more for a sentence of an answer."""
+        counts = [len(some) for one in self.entries.values() for some in (one.examples, one.sentences)]
+        return np.repeat(np.arange(len(counts) + 2), [1, 0, *counts])
+
+    @cached_property
+    def spellings(self) -> set[str]:
+        """What a slip may be mended into, which is never a secret."""
+        return set().union(*(one.spellings for one in self.entries.values() if one.kind != "secret"))
+
+    def kind_of(self, key: str | None) -> str | None:
+        return self.entries[key].kind if key in self.entries else None
 
     def of_kind(self, kind: str) -> list[str]:
         return [key for key, one in self.entries.items() if one.kind == kind]
@@ -115,26 +115,30 @@ class Index:
             for phrase, key, is_name, is_partial in self._by_first_word.get(word, ())
             if stems[at : at + len(phrase)] == phrase
         ]
+        things = [one for one in found if self.kind_of(one.key) != "choice"]
         kept: dict[tuple[str, int], Mention] = {}
         for one in found:
-            if not any(o.start <= one.start and one.end <= o.end and _size(o) > _size(one) for o in found):
+            if not any(o.start <= one.start and one.end <= o.end and _size(o) > _size(one) for o in things):
                 kept.setdefault((one.key, one.start), one)
         return list(kept.values())
 
 
-def index_of(subjects: Mapping[str, Subject]) -> Index:
-    return _index(tuple(subjects.items()))
+def index_of(context: Context) -> Index:
+    return _index(tuple(context.subjects.items()), tuple(context.answers.items()))
 
 
-_index = lru_cache(maxsize=32)(Index)
-entry = lru_cache(maxsize=2048)(Entry)
+# An index's meanings take up to 2 MB.
+_index = lru_cache(maxsize=16)(Index)
+_entry = lru_cache(maxsize=4096)(Entry)
 
 
-def rarity(word: str) -> float:
-    """From 0 for a function word to 1 for a rare one. The encoder's words are listed commonest first."""
-    if word in FUNCTION_WORDS:
-        return 0
-    return min(1, max(0.2, math.log10(vocabulary().get(word, 10_000)) / 2 - 0.9))
+def example_of(line: str) -> Words:
+    words = spoken(line)
+    return words[:-1] if words[-1:] == (".",) else words
+
+
+def _stems(texts: Iterable[Iterable[str]]) -> frozenset[str]:
+    return frozenset(stem(word) for words in texts for word in words if word not in FUNCTION_WORDS)
 
 
 def _size(mention: Mention) -> int:
@@ -143,7 +147,7 @@ def _size(mention: Mention) -> int:
 
 def _phrases(subject: Subject) -> Iterator[tuple[Words, bool, bool]]:
     for at, text in enumerate((subject.name, *subject.words)):
-        words = tuple(map(stem, plain_words(folded(text))))
+        words = tuple(map(stem, spoken(text)))
         # Without its article, a secret's name may be an everyday word, as "marked" is.
         if words[1:] and words[0] in _ARTICLES and not (subject.kind == "secret" and at == 0):
             words = words[1:]

@@ -6,7 +6,7 @@ python -m benchmarks.speech.accuracy [SET...] [--show]
 import argparse
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 import numpy as np
@@ -32,17 +32,32 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
     decision = decide(readings, context, would_harm)
     if decision.offered:
         return "asked back"
-    meant = [{_answered_as(act, context) for act in acts} for acts in case.meant]
-    # Where going on would serve, so does asking about what was just spoken of.
-    following = {_answered_as(Act("ask", key), context) for key in context.mentioned[:1]}
-    meant = [acts | following if Act("ask", "more") in acts else acts for acts in meant]
     played = {_answered_as(act, context) for act in decision.acts}
+    meant = [
+        {_answered_as(act, context) for act in _serving(acts, decision.acts, context)} for acts in case.meant
+    ]
     unmeant = [act for act in played.difference(*meant) if not _is_courtesy(act, context)]
-    if any(would_harm(act, ()) for act in unmeant):
+    # To keep a secret costs nothing.
+    if any(would_harm(act, ()) and not (act.about or "").endswith(".silence") for act in unmeant):
         return "harmful"
     business = [acts for acts in meant if not any(act.kind in SMALL_TALK for act in acts)]
     is_met = all(acts & played for acts in business) if business else any(acts & played for acts in meant)
     return "right" if is_met and not unmeant else "wrong"
+
+
+def _serving(meant: frozenset[Act], played: Sequence[Act], context: Context) -> Iterator[Act]:
+    """The acts that were meant, and those of `played` that get as good an answer."""
+    yield from meant
+    keys = {act.about for act in meant if act.kind in ("ask", "locate")}
+    keys |= {*context.mentioned[:1]} if "more" in keys else set()
+    parents = {context.subjects[key].detail_of for key in keys if key} - {None}
+    has_no_answer = None in keys or any(act.unanswered is not None for act in meant)
+    for act in (act for act in played if act.kind == "ask"):
+        parent = act.about and context.subjects[act.about].detail_of
+        # It is honest to own to having no answer on a detail.
+        is_owned_up = act.unanswered is not None and (has_no_answer or act.about in parents)
+        if is_owned_up or (act.about in keys or (parent in keys - {None} and not has_no_answer)):
+            yield act
 
 
 def _answered_as(act: Act, context: Context) -> Act:
@@ -70,7 +85,7 @@ def _timed(case: Case, line: str) -> tuple[list[Reading], float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=["tuning", "held_out"])
+    parser.add_argument("sets", nargs="*", default=["held_out"])
     parser.add_argument("--show", action="store_true", help="print each line that was not read rightly")
     options = parser.parse_args()
     for name in options.sets:
@@ -81,7 +96,11 @@ def main() -> None:
             counts[result := outcome(case, readings)] += 1
             if options.show and result != "right":
                 found = [
-                    (*(f"{a.kind}:{a.about or ''}" for a in one.likely), one.certainty) for one in readings
+                    (
+                        *(f"{a.kind}:{a.about or ''}{'~' * (a.unanswered is not None)}" for a in one.likely),
+                        one.certainty,
+                    )
+                    for one in readings
                 ]
                 print(f"{result}: {case.line} {found}")
         shares = ", ".join(

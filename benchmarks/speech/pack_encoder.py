@@ -12,15 +12,14 @@ from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto, ValueInfoProto, helper, numpy_helper, save
-from safetensors.numpy import load_file
 
 _KEPT_TOKEN = re.compile(r"\[(UNK|CLS|SEP)\]|(##)?[a-z]+|(##)?\d|[1-9]\d|[?!.,']")
 _POSITIONS, _HEADS, _STATES = 64, 12, (1, "length", 384)
 # Without VNNI, x86 adds pairs of products in 16 bits, which weights of more than 7 bits would overflow.
-_LARGEST = 63
+LARGEST = 63
 
 
-class _Graph:
+class Graph:
     def __init__(self, weights: dict[str, np.ndarray]) -> None:
         self.weights, self.nodes, self.constants = weights, [], []
 
@@ -50,25 +49,27 @@ class _Graph:
         wide = self.node("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain="com.microsoft")
         return self.normalised_sum(x, self.dense(wide, f"{name}.output.dense"), f"{name}.output")
 
-    def save(self, path: Path, given: ValueInfoProto, *results: str) -> None:
-        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, _STATES) for name in results]
-        graph = helper.make_graph(self.nodes, path.stem, [given], outputs, self.constants)
+    def save(self, path: Path, given: list[ValueInfoProto], *results: str, shape: tuple = _STATES) -> None:
+        outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in results]
+        graph = helper.make_graph(self.nodes, path.stem, given, outputs, self.constants)
         versions = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         save(helper.make_model(graph, opset_imports=versions, ir_version=8), path)
 
 
 def _quantised(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    scales = np.abs(rows).max(axis=1) / _LARGEST
+    scales = np.abs(rows).max(axis=1) / LARGEST
     return np.rint(rows / scales[:, None]).astype(np.int8), scales.astype(np.float32)
 
 
 def pack(model: Path, out: Path) -> None:
+    from safetensors.numpy import load_file
+
     weights = load_file(model / "model.safetensors")
     tokens = (model / "vocab.txt").read_text(encoding="utf-8").split("\n")
     kept = [at for at, token in enumerate(tokens) if _KEPT_TOKEN.fullmatch(token)]
     (out / "tokens.txt").write_text("".join(f"{tokens[at]}\n" for at in kept), encoding="utf-8")
 
-    lower = _Graph(weights)
+    lower = Graph(weights)
     rows, scales = _quantised(weights["embeddings.word_embeddings.weight"][kept])
     words = lower.node("Cast", lower.node("Gather", rows, "tokens"), to=TensorProto.FLOAT)
     words = lower.node("Mul", words, lower.node("Gather", scales[:, None], "tokens"))
@@ -79,12 +80,13 @@ def pack(model: Path, out: Path) -> None:
     for number in (0, 1, 2):
         states.append(lower.layer(states[-1], f"encoder.layer.{number}"))
     given = helper.make_tensor_value_info("tokens", TensorProto.INT64, _STATES[:2])
-    lower.save(out / "lower.onnx", given, *states)
+    lower.save(out / "lower.onnx", [given], *states)
 
-    upper, state = _Graph(weights), "states"
+    upper, state = Graph(weights), "states"
     for number in (3, 4, 5):
         state = upper.layer(state, f"encoder.layer.{number}")
-    upper.save(out / "upper.onnx", helper.make_tensor_value_info("states", TensorProto.FLOAT, _STATES), state)
+    given = helper.make_tensor_value_info("states", TensorProto.FLOAT, _STATES)
+    upper.save(out / "upper.onnx", [given], state)
 
 
 if __name__ == "__main__":

@@ -1,181 +1,243 @@
-"""Trains the speech judge's model of kinds on tests/agents/speech_lines/training.
+"""Tunes the speech judge's encoder and trains its network, on the lines in tests/agents/speech_lines.
 
-`python -m benchmarks.speech.train` rewrites agents/speech_judge/weights.npz. Run it after any change to those
-lines, the features or the encoder.
+    python -m benchmarks.speech.train [--lines N] [--resume [FOLDER...]] [--seed N] [--out FOLDER]
+
+It rewrites tuned.onnx and parts.onnx in agents/speech_judge/minilm. Run it after any change to those lines or
+to the features. It needs `torch` and `onnx`, which the project does not install.
 """
 
-import hashlib
-import inspect
-import re
-from collections import Counter, defaultdict
+import argparse
+import random
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import islice, product
+from pathlib import Path
 
 import numpy as np
-from scipy import sparse
+import torch
+from torch import Tensor
 
-from agents.speech_judge import clauses, encoder, kinds
-from agents.speech_judge.clauses import Clause
-from benchmarks.speech.scenes import LINES
+from agents.speech_judge.encoder import FOLDER, meaning, tokens_of
+from agents.speech_judge.features import Features, features_of
+from agents.speech_judge.line import Line, parsed
+from agents.speech_judge.network import PARTS
+from agents.speech_judge.subjects import Entry, Index, example_of
+from agents.speech_judge.words import spoken
+from benchmarks.speech.fingerprint import fingerprint
+from benchmarks.speech.lessons import ANY, Lesson, Teacher
+from benchmarks.speech.model import NEVER, Parts, Tuned
+from benchmarks.speech.scenes import cases
+from middleham.speech import Act
 
-_FILLERS = {
-    "P": "hale|bran|yelena|alarik|marta|the captain|edda|corvin|tom|the priest|wilfred",
-    "I": "the ledger|the old map|your ring|the sealed letter|the beads|your scarf|the key|the token|a knife",
-    "L": "the temple|the market|the tavern|the barracks|the forest|the square|the docks|the north gate",
-    "T": "the tariffs|the road|the guilds|your family|the watch|the weather|the war|your son|the bell|ale|"
-    "trade",
-    "N": "tom|anna|kestrel|rowan|mira|aldric|li wei|sam|carlos",
-}
-_PEOPLE = frozenset(_FILLERS["P"].replace("the ", "").split("|"))
-_SHARED_ACTS = ("offer", "delay", "request", "apologise", "praise", "claim", "bribe", "insult")
-_SLOT = re.compile(r"\{(.)\}")
-_DROPPED_BY_LEARNERS = frozenset({"the", "a", "an", "to", "do", "does", "am"})
-_LONGEST_PHRASE = 6
-_HIDDEN, _EPOCHS, _BATCH, _RATE, _DECAY, _DROPOUT, _SMOOTHING = 160, 12, 128, 0.004, 0.1, 0.4, 0.03
+_LINES, _BATCH, _SORTED_TOGETHER, _ENCODER_RATE, _PARTS_RATE, _DECAY = 135_000, 32, 512, 1.5e-3, 3e-3, 0.03
+_LINES_AT_FULL_RATE, _SMOOTHING, _ANCHOR, _FOCUS, _MOST_WAYS = 36_000, 0.003, 1.5, 0.2, 6
+_NAMES, _KINDS = [*PARTS], 1 + max(map(len, PARTS.values()))
+_HARMLESS = {"choice": [None], "answer": [None, "decline"], "deed": [None, *PARTS["deed"][:5]]}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Example:
-    """`source` is the training line that it was made from."""
+    """`kinds` and `subjects` have what is right for each part, in each of the ways to take the line.
 
-    kind: str
-    clause: Clause
-    source: str
+    `unanswered` is 1 or 0 for a subject of the question where that is known, and else -1. `span` has the
+    tokens of the line's point, if that is one sentence and is the part `focus`. `anchor` is its
+    meaning, if it is a question.
+    """
 
-    def names(self) -> list[str]:
-        people = {at for at, word in enumerate(self.clause.words) if word in _PEOPLE}
-        return kinds.named_features(self.clause, people)
-
-
-def training_lines() -> Iterator[tuple[str, str]]:
-    for path in sorted((LINES / "training").glob("*.txt")):
-        yield from ((path.stem, line) for line in path.read_text(encoding="utf-8").splitlines())
-    # The released judge's lines serve too, where its acts are the same as these.
-    for row in (LINES.with_name("paraphrases") / "training.tsv").read_text(encoding="utf-8").splitlines():
-        act, line = row.split("\t")
-        if act in _SHARED_ACTS and not re.search(r"[.?!;] |[Tt]hank", line):
-            yield act, line
+    features: Features
+    index: Index
+    kinds: np.ndarray
+    subjects: np.ndarray
+    unanswered: np.ndarray
+    focus: int
+    span: np.ndarray
+    anchor: np.ndarray
 
 
-def examples() -> list[Example]:
-    """Each line, with its slots filled in turn, and some again as a learner of English might put them."""
-    fillers = {slot: cycle(names.split("|")) for slot, names in _FILLERS.items()}
-    found = []
-    for number, (kind, line) in enumerate(training_lines()):
-        for _ in range(1 + ("{" in line)):
-            clause = clauses.whole(_SLOT.sub(lambda slot: next(fillers[slot[1]]), line))
-            found.append(Example(kind, clause, line))
-        words = tuple(word for word in clause.words if word not in _DROPPED_BY_LEARNERS)
-        if number % 2 and 2 < len(words) < len(clause.words):
-            found.append(Example(kind, Clause(words, clause.has_question_mark, ""), line))
-    return [example for example in found if example.clause.words]
+def _ways(meant: Sequence[frozenset[Act]]) -> Iterator[dict[str, set[Act]]]:
+    """Each way to share a line's acts out among its parts."""
+    options = []
+    for acts in meant:
+        parts = {part: {act for act in acts if act.kind in kinds} for part, kinds in PARTS.items()}
+        options.append([(part, some) for part, some in parts.items() if some and part != "earlier question"])
+    for chosen in islice(product(*options), _MOST_WAYS):
+        way: dict[str, set[Act]] = {}
+        for part, acts in chosen:
+            if part == "question" and part in way:
+                way["earlier question"] = way.pop(part)
+            way[part] = way.get(part, set()) | acts
+        yield way
 
 
-def fingerprint(examples: Sequence[Example]) -> str:
-    """Of all that the weights were fitted to."""
-    digest = hashlib.sha256()
-    for example in examples:
-        digest.update(repr((example.kind, kinds.encoded(example.clause).tokens, example.names())).encode())
-    digest.update(
-        (encoder.FOLDER / "lower.onnx").read_bytes() + inspect.getsource(kinds.dense_features).encode()
+def _example(lesson: Lesson) -> Example:
+    context = lesson.context
+    line: Line = parsed(lesson.line, context, Index([*context.subjects.items()], [*context.answers.items()]))
+    features, index, ways = features_of(line), line.index, [*_ways(lesson.meant)]
+    kinds = np.zeros((_MOST_WAYS, len(PARTS), _KINDS), bool)
+    subjects, unanswered = np.ones((*kinds.shape[:2], len(index.keys)), bool), np.full(len(index.keys), -1.0)
+    for number, way in enumerate(ways):
+        for at, (part, every) in enumerate(PARTS.items()):
+            acts, right = way.get(part, set()), [None]
+            if lesson.is_open:
+                right = _HARMLESS.get(part, [None, *every])
+            elif part == "courtesy" and not acts:
+                right = lesson.courtesies or [None, *every]
+            kinds[
+                number, at, [[None, *every].index(kind) for kind in {act.kind for act in acts} or right]
+            ] = True
+            keys = {act.about for act in acts}
+            # A label leaves out what a courtesy, or an offer, happens to be about.
+            if (
+                keys
+                and ANY not in keys
+                and part != "answer"
+                and (at < 3 or keys != {None} or not line.mentions)
+            ):
+                subjects[number, at] = [key in keys for key in index.keys]
+            for act in acts if part == "question" else ():
+                if act.about not in (None, ANY) and (act.unanswered is not None or lesson.is_answered):
+                    unanswered[index.numbers[act.about]] = act.unanswered is not None
+    is_sentence = not any(mark in spoken(lesson.point)[:-1] for mark in ".?") and not line.is_cut
+    focus = next((at for at in (0, 2) if is_sentence and all(_NAMES[at] in way for way in ways)), -1)
+    start, size = (sum(len(tokens_of(w)) for w in spoken(text)) for text in (lesson.before, lesson.roughened))
+    span = np.zeros(len(features.states), bool)
+    span[start + bool(start) : start + size + 1 + (not lesson.after)] = True
+    anchor = meaning(example_of(lesson.point)) if focus == 0 else np.zeros(384, np.float32)
+    return Example(features, index, kinds, subjects, unanswered, focus, span, anchor)
+
+
+class _Meanings:
+    """One table of the meanings of all examples and answers, for the lines of a batch to share."""
+
+    def __init__(self) -> None:
+        self.table, self._texts, self._rows = torch.zeros(20_000, 384), {(): 0}, {}
+
+    def rows(self, index: Index) -> np.ndarray:
+        return np.concatenate([[0], *map(self._of, index.entries.values())]).astype(np.int64)
+
+    def _of(self, entry: Entry) -> np.ndarray:
+        if entry not in self._rows:
+            for text in (*entry.examples, *entry.sentences):
+                if text not in self._texts:
+                    self.table[len(self._texts)] = torch.from_numpy(meaning(text))
+                    self._texts[text] = len(self._texts)
+            self._rows[entry] = np.array([self._texts[text] for text in (*entry.examples, *entry.sentences)])
+        return self._rows[entry]
+
+    @property
+    def used(self) -> Tensor:
+        return self.table[: len(self._texts)]
+
+
+def _padded(arrays: Sequence[np.ndarray], fill: float = 0) -> Tensor:
+    whole = np.full((len(arrays), *np.max([one.shape for one in arrays], axis=0)), fill, arrays[0].dtype)
+    for row, one in zip(whole, arrays, strict=True):
+        row[tuple(map(slice, one.shape))] = one
+    return torch.from_numpy(whole)
+
+
+def _loss(tuned: Tuned, parts: Parts, meanings: _Meanings, batch: Sequence[Example]) -> Tensor:
+    states, marks, scene, traits, links = map(_padded, zip(*(one.features for one in batch), strict=True))
+    rows, owners = (
+        _padded(each) for each in zip(*((meanings.rows(e.index), e.index.owners) for e in batch), strict=True)
     )
-    return digest.hexdigest()
-
-
-def fit(examples: Sequence[Example], dense: np.ndarray) -> kinds.Model:
-    """`dense` has a row of features for each example."""
-    labels = sorted({example.kind for example in examples})
-    named = [example.names() for example in examples]
-    sources = Counter(
-        name for _, name in {(e.source, n) for e, names in zip(examples, named, strict=True) for n in names}
+    padding = _padded([np.zeros(len(one.span), np.float32) for one in batch], NEVER)
+    missing = _padded([np.zeros(len(one.index.keys), np.float32) for one in batch], NEVER)[:, None]
+    given = (
+        marks,
+        scene,
+        traits,
+        links,
+        meanings.used,
+        owners,
+        _padded([one.index.parents for one in batch]),
     )
-    rows = {
-        name: row for row, name in enumerate(sorted(name for name, count in sources.items() if count > 1))
-    }
-    cells = [(at, rows[name]) for at, names in enumerate(named) for name in names if name in rows]
-    wording = sparse.csr_array((np.ones(len(cells), np.float32), tuple(zip(*cells, strict=True))))
-    targets = np.eye(len(labels), dtype=np.float32)[[labels.index(example.kind) for example in examples]]
-    mean, spread = dense.mean(axis=0), 2 * dense.std(axis=0) + 1e-6
-    hidden, bias, output, linear = _descend((dense - mean) / spread, wording, targets)
-    hidden = hidden.T / spread
-    counts = Counter(word for example in examples for word in example.clause.words if word not in _PEOPLE)
-    return kinds.Model(
-        labels, hidden, bias - hidden @ mean, output.T, rows, linear, _phrases(examples), counts
+    kinds, subjects, beyond, attention, queries = parts(
+        tuned(states, marks, scene, padding), *given, (rows, padding, missing)
     )
+    right_kinds, right_subjects, unanswered, span, anchor = (
+        _padded([getattr(one, name) for one in batch], -(name == "unanswered"))
+        for name in ("kinds", "subjects", "unanswered", "span", "anchor")
+    )
+    each = torch.where(right_kinds, kinds[:, None], NEVER).logsumexp(-1)
+    each = each + torch.where(right_subjects, subjects[:, None], NEVER).logsumexp(-1)
+    loss = (
+        -each.sum(-1).logsumexp(-1).clamp(min=-30).sum()
+        - _SMOOTHING * kinds[kinds > NEVER / 2].sum() / _KINDS
+    )
+    within = (1 - beyond.exp()).clamp(min=1e-6).log()
+    loss = loss - beyond[unanswered == 1].sum() - within[unanswered == 0].sum()
+    # The point's query stays near its meaning as published, which is how every subject's examples are known.
+    focus = torch.tensor([one.focus for one in batch])
+    known = torch.nonzero(focus >= 0)[:, 0]
+    loss = loss + _ANCHOR * (1 - (queries[known, focus[known]] * anchor[known]).sum(-1)).sum()
+    loss = loss - _FOCUS * torch.where(span[known], attention[known, focus[known]], -30).logsumexp(-1).sum()
+    return loss / len(batch)
 
 
-def _descend(dense: np.ndarray, wording: sparse.csr_array, targets: np.ndarray) -> list[np.ndarray]:
-    """AdamW on the cross-entropy, with dropout."""
-    random, (count, width), kinds_ = np.random.default_rng(0), dense.shape, targets.shape[1]
-    targets = targets * (1 - _SMOOTHING) + _SMOOTHING / kinds_
-    shapes = ((width, _HIDDEN), (_HIDDEN,), (_HIDDEN, kinds_), (wording.shape[1], kinds_))
-    scales = (width**-0.5, 0, _HIDDEN**-0.5, 0)
-    weights = [
-        scale * random.standard_normal(shape, np.float32) for shape, scale in zip(shapes, scales, strict=True)
+def _batches(lessons: Iterator[Lesson]) -> Iterator[list[Example]]:
+    """Lines of like length go together, so that little is padding."""
+    dice = random.Random(0)
+    while True:
+        every = sorted(map(_example, islice(lessons, _SORTED_TOGETHER)), key=lambda one: len(one.span))
+        batches = [every[at : at + _BATCH] for at in range(0, len(every), _BATCH)]
+        yield from dice.sample(batches, len(batches))
+
+
+def train(lines: int, starts: Sequence[Path], seed: int, out: Path, left_out: Sequence[str]) -> None:
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)
+    fitted_to = fingerprint()
+    lessons, meanings = iter(Teacher(f"{fitted_to} {seed}", left_out)), _Meanings()
+    first = _example(next(lessons))
+    tuned, parts, steps, losses = Tuned(first.features), Parts(first.features), lines // _BATCH, []
+    for network, name in ((tuned, "tuned.onnx"), (parts, "parts.onnx")) if starts else ():
+        each = [network.stored(start / name) for start in starts]
+        network.load_state_dict({key: sum(one[key] for one in each) / len(each) for key in each[0]})
+    # A short run could not settle again from a high rate.
+    top = min(1, lines / _LINES_AT_FULL_RATE)
+    groups = [
+        {"params": tuned.parameters(), "lr": _ENCODER_RATE},
+        {"params": parts.parameters(), "lr": _PARTS_RATE},
     ]
-    means, squares = ([np.zeros_like(one) for one in weights] for _ in range(2))
-    batches = [
-        part for _ in range(_EPOCHS) for part in np.array_split(random.permutation(count), count // _BATCH)
-    ]
-
-    def dropped(values: np.ndarray) -> np.ndarray:
-        return (random.random(values.shape, np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-
-    for step, batch in enumerate(batches, 1):
-        hidden, bias, output, linear = weights
-        given, words = dense[batch], wording[batch]
-        given *= dropped(given)
-        words.data *= dropped(words.data)
-        summed = given @ hidden + bias
-        gate = (summed > 0) * dropped(summed)
-        totals = (summed * gate) @ output + words @ linear
-        shares = np.exp(totals - totals.max(axis=1, keepdims=True))
-        error = (shares / shares.sum(axis=1, keepdims=True) - targets[batch]) / len(batch)
-        back = (error @ output.T) * gate
-        slopes = (given.T @ back, back.sum(axis=0), (summed * gate).T @ error, words.T @ error)
-        rate = _RATE * min(step / 50, 1 - step / (len(batches) + 1))
-        for one, slope, mean, square, pace in zip(
-            weights, slopes, means, squares, (0.4, 1, 1, 2), strict=True
-        ):
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope * slope - square)
-            one -= rate * pace * (mean / (np.sqrt(square) + 1e-5) + _DECAY * one)
-    return weights
-
-
-def _phrases(examples: Sequence[Example]) -> dict[str, str]:
-    """Where lines differ on a phrase's kind, it takes two to one to settle it."""
-    found = defaultdict(Counter)
-    for example in examples:
-        if (
-            example.clause.sentence
-            and "{" not in example.source
-            and len(example.clause.words) <= _LONGEST_PHRASE
-        ):
-            found[kinds.phrase(example.clause)][example.kind] += 1
-    return {
-        text: kind
-        for text, counts in found.items()
-        for kind, count in counts.items()
-        if 3 * count >= 2 * counts.total()
-    }
-
-
-def save(model: kinds.Model, fitted_to: str) -> None:
-    texts = {"kinds": model.kinds, "names": model.rows, "phrases": model.phrases, "words": model.counts}
-    numbers = {name: getattr(model, name) for name in ("hidden", "hidden_bias", "output", "linear")}
-    np.savez_compressed(
-        kinds.WEIGHTS,
-        fingerprint=fitted_to,
-        phrase_kinds=[model.kinds.index(kind) for kind in model.phrases.values()],
-        counts=list(model.counts.values()),
-        **{name: np.frombuffer("\n".join(lines).encode(), np.uint8) for name, lines in texts.items()},
-        **{name: values.astype(np.float16) for name, values in numbers.items()},
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=_DECAY, fused=True)
+    pace = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: top * min((step + 1) / 30, 1.4 * (1 - step / (steps or 1)), 1)
     )
+    for step, batch in enumerate(islice(_batches(lessons), steps), 1):
+        loss = _loss(tuned, parts, meanings, batch)
+        optimiser.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_([*tuned.parameters(), *parts.parameters()], 2)
+        optimiser.step()
+        pace.step()
+        losses.append(loss.item())
+        if step % 96 == 0:
+            print(
+                f"step {step} of {steps}: loss {np.mean(losses[-96:]):.3f}, {time.process_time():.0f} s",
+                flush=True,
+            )
+    sample = {name: torch.from_numpy(one[None]) for name, one in first.features._asdict().items()}
+    sample |= {"states": sample["states"].repeat(1, 1, 3), "meanings": torch.from_numpy(first.index.meanings)}
+    sample |= {name: torch.from_numpy(getattr(first.index, name)[None]) for name in ("owners", "parents")}
+    tuned.save(out / "tuned.onnx")
+    parts.eval().save(out / "parts.onnx", sample, fitted_to)
 
 
 if __name__ == "__main__":
-    every = examples()
-    features = np.stack([kinds.dense_features(kinds.encoded(example.clause)) for example in every])
-    save(fit(every, features), fingerprint(every))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lines", type=int, default=_LINES)
+    parser.add_argument("--resume", type=Path, nargs="*", help="go on from the mean of these, or the shipped")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--out", type=Path, default=FOLDER)
+    parser.add_argument("--leave-out", nargs="*", default=[], help="sets whose lines are not trained on")
+    options = parser.parse_args()
+    starts = [FOLDER] if options.resume == [] else options.resume or []
+    train(
+        options.lines,
+        starts,
+        options.seed,
+        options.out,
+        {case.line for name in options.leave_out for case in cases(name)},
+    )

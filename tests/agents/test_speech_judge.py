@@ -1,22 +1,19 @@
-import json
 import os
 import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agents.speech_judge import encoder, kinds, ranking, read
-from benchmarks.speech import train, train_ranking
+from agents.speech_judge import encoder, read
 from benchmarks.speech.accuracy import outcome
+from benchmarks.speech.fingerprint import fingerprint
 from benchmarks.speech.scenes import cases, scene
 from middleham.speech import ACTS, Act, Context, Subject
 from middleham.wire import MAX_LINE
-from tests.support.open_town import Visitor
 
 ASKED = "| offer | asked | I have lost the old map. Have I your word?"
 PIECES = "yes no Hale you it fool , ? . * ' but where 7 是 and"
@@ -39,7 +36,12 @@ INQUEST = Context(
 
 
 def shown(line, context):
-    return [f"{one.likely[0].kind} {one.likely[0].about or ''}".strip() for one in read(line, context)]
+    """The acts, less a detail that only goes with its subject."""
+    acts = [one.likely[0] for one in read(line, context)]
+    details = {
+        key for key, one in context.subjects.items() if one.detail_of and Act("ask", one.detail_of) in acts
+    }
+    return [f"{act.kind} {act.about or ''}".strip() for act in acts if act.about not in details]
 
 
 @pytest.mark.parametrize(
@@ -76,9 +78,7 @@ def shown(line, context):
     ],
 )
 def test_lines_that_the_word_judge_misheard_are_understood_in_todays_town(heading, line, acts):
-    context, visitor = scene(heading), Visitor()
-    visitor.walk(context.listener)
-    assert shown(line, replace(context, subjects=visitor.visit.context(context.listener).subjects)) == acts
+    assert shown(line, scene(heading)) == acts
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,14 @@ def test_no_line_that_only_looks_grave_does_harm():
     assert harmful == []
 
 
+def test_advice_that_is_not_open_yet_is_never_taken_for_the_choice_that_is():
+    context = scene("merchant | ask:quarrel.pears | quarrel.pears?")
+    subjects = {key: one for key, one in context.subjects.items() if key != "quarrel.pears.remedy"}
+    for line in ("they were a gift", "She wanted to give, Bran.", "Just thank her."):
+        readings = read(line, replace(context, subjects=subjects))
+        assert [one for one in readings if one.likely[0].kind == "choose" and one.certainty == "plain"] == []
+
+
 def test_held_out_conversations_are_understood():
     counts = Counter(outcome(one, read(one.line, one.context)) for one in cases("held_out"))
     assert counts["harmful"] == 0
@@ -160,30 +168,22 @@ def test_any_text_gives_the_same_few_valid_readings_each_time(line):
 
 @pytest.mark.parametrize("piece", ["What of the old mill race? ", "word ", "x", "the goose, ", "zqxv kjwp "])
 def test_the_encoder_reads_little_of_a_very_long_line(monkeypatch, piece):
-    context, lengths, half = scene("keeper"), [], encoder._half
+    context, lengths, session = scene("keeper"), [], encoder.session
     read("What of the mill?", context)
 
     class Counted:
         def run(self, outputs, given):
             lengths.append(given["tokens"].size)
-            return half("lower").run(outputs, given)
+            return session("lower").run(outputs, given)
 
-    monkeypatch.setattr(encoder, "_half", lambda name: Counted() if name == "lower" else half(name))
+    monkeypatch.setattr(encoder, "session", lambda name: Counted() if name == "lower" else session(name))
     read((piece * MAX_LINE)[:MAX_LINE], context)
-    assert 0 < sum(lengths) < 100
+    assert 0 < sum(lengths) < 60
 
 
 def test_the_weights_fit_the_training_lines_and_features():
-    with np.load(kinds.WEIGHTS) as stored:
-        fitted_to = str(stored["fingerprint"])
-    assert fitted_to == train.fingerprint(train.examples()), "run python -m benchmarks.speech.train"
-
-
-def test_training_reproduces_the_shipped_ranking():
-    shipped, stale = json.loads(ranking.WEIGHTS.read_bytes()), "run python -m benchmarks.speech.train_ranking"
-    for name, weights in train_ranking.train().items():
-        # Another processor rounds the encoder's sums a little differently.
-        assert shipped[name] == pytest.approx(weights, abs=0.15), stale
+    fitted_to = encoder.session("parts").get_modelmeta().custom_metadata_map["fingerprint"]
+    assert fitted_to == fingerprint(), "run python -m benchmarks.speech.train --resume"
 
 
 def test_the_encoder_is_loaded_only_for_a_line_and_with_its_telemetry_off():

@@ -132,6 +132,7 @@ def test_habits(enter):
         ("repeat", "You smooth out the map"),
         ("put it down", "You put down the old map"),
         ("search towers", enter("guest", "x towers").last.text),
+        ("look about", "Exits"),
         ("look at me", "a visitor to Middleham"),
         ("quests", "Who is where"),
         ("enter the square", "Main Square"),

@@ -7,10 +7,11 @@ from world.intrigue.routes import steps_from
 from world.intrigue.wording import listed
 from world.open_town import errands
 from world.open_town.club import BANDLEADER
+from world.open_town.details import FollowUp, follow_ups
 from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import ExplainedGame
 from world.open_town.lore import ANYONE, scenery_name
-from world.open_town.openings import choosing, leads_to
+from world.open_town.openings import choosing, leads_to, sent_about
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
 
@@ -27,6 +28,8 @@ def ask(stay: Stay, npc: str, about: str | None) -> None:
     about = "who" if about == npc else about
     if about is None:
         _confess_ignorance(stay, npc)
+    elif detail := follow_ups(stay.lore, npc).get(about):
+        _give_detail(stay, npc, detail)
     elif _follow_up(stay, npc, about):
         stay.prompt(npc, *choosing(stay, npc, about))
     elif about in stay.lore.subjects:
@@ -72,8 +75,10 @@ def hear_more(stay: Stay, npc: str, last: str | None) -> None:
 
 def hear_more_of_offer(stay: Stay, npc: str) -> None:
     """While the player is still to say yes or no."""
-    work = errands.work_of(stay, npc)
-    if not (isinstance(work, Task) and stay.say_more(npc, work.key, work.errand.more)):
+    work, lost = errands.work_of(stay, npc), stay.game.plot.roles[npc].lost
+    if work == "lost thing" and lost:
+        _describe_lost_thing(stay, npc, lost)
+    elif not (isinstance(work, Task) and stay.say_more(npc, work.key, work.errand.more)):
         stay.reply(npc, "no_more")
 
 
@@ -100,10 +105,24 @@ def hint(stay: Stay, npc: str) -> None:
         confidences.hint(stay.game, npc)
 
 
+def _give_detail(stay: Stay, npc: str, detail: FollowUp) -> None:
+    """What the player came to hear or tell of its subject comes first. A sore subject has no details."""
+    subject = detail.subject.detail_of
+    is_sore = subject == stay.game.plot.roles[npc].sore
+    if is_sore or subject in sent_about(stay, npc):
+        ask(stay, npc, subject)
+    if not is_sore:
+        stay.say(npc, detail.answer, "answer")
+    ready = [
+        t for t in tellings(stay) if t.npc == npc and t.story.subject == subject and t.need() == "nothing"
+    ]
+    stay.prompt(npc, *[Act("ask", subject)] * bool(ready))
+
+
 def _confess_ignorance(stay: Stay, npc: str) -> None:
     stay.reply(npc, "unknown")
     usual = [Act("ask", "game" if npc == BANDLEADER else "news"), Act("ask", "advice")]
-    stay.prompt(npc, *(leads_to(stay, npc) or usual))
+    stay.prompt(npc, *(leads_to(stay, npc) or usual * (not stay.memory.question)))
 
 
 def explain_game(stay: Stay) -> None:
@@ -127,8 +146,11 @@ def _follow_up(stay: Stay, npc: str, about: str) -> bool:
             task.meet(npc)
             if len(stay.game.events) == said:
                 again = task.errand.asking if npc == giver else task.sources().get(npc)
-                stay.say(npc, again or "I can't help you with that.")
+                stay.say(npc, again or "I can't help you with that.", "" if again else "unknown")
                 stay.show(task.next_step())
+        elif task.state == "declined" and npc == giver and not errands.promised(stay, npc):
+            errands.reconsider(stay, npc, task.key)
+            errands.offer(stay, npc)
         elif task.state == "done":
             mine = "That is settled, and I have you to thank."
             stay.say(npc, mine if npc == giver else "So that is settled. I am glad to hear it.")
@@ -161,10 +183,10 @@ def _about_matter(stay: Stay, npc: str, key: str) -> None:
     elif lines := matter.answers.get(npc) or matter.answers.get(ANYONE):
         times = game.affairs.tally(npc, f"told {key}")
         if matter.daily and times:
-            stay.say(npc, "That is all for today. Ask me tomorrow.")
+            stay.say(npc, "That is all for today. Ask me tomorrow.", "no_more")
         else:
             stay.say(npc, lines[(stay.memory.day if matter.daily else times) % len(lines)], "answer")
-    elif key not in ("who", "here", "me", "errand", "neighbours", "mind", "advice"):
+    elif key not in ("who", "here", "me", "errand", "neighbours", "mind", "advice", "again"):
         owner = next((telling.npc for telling in tellings(stay) if telling.story.subject == key), None)
         if owner:
             stay.say(npc, f"You would have to ask {stay.called(owner)} about that.")
@@ -180,7 +202,11 @@ def _about_matter(stay: Stay, npc: str, key: str) -> None:
             stay.say(npc, _REPUTATION[game.mood(npc)])
             game.emit(*(ev.Recalled(npc, deed.kind, None) for deed in game.affairs.grudges(npc)[-1:]))
         case "errand":
+            if isinstance(work := errands.work_of(stay, npc), Task) and work.state == "open":
+                stay.say(npc, work.errand.asking)
             errands.offer(stay, npc)
+        case "again":
+            stay.say(npc, stay.last_said.get(npc) or "I have not said anything yet.")
         case "neighbours":
             _about_neighbours(stay, npc)
         case "advice":
@@ -237,40 +263,56 @@ def _describe(stay: Stay, npc: str, other: str) -> None:
 def _about_item(stay: Stay, npc: str, item: str) -> None:
     game = stay.game
     losers = [other for other, role in game.plot.roles.items() if role.lost == item]
-    promise = game.affairs.open_promise(npc)
+    promise, looks = game.affairs.open_promise(npc), _looks(stay, item)
     if item == game.scenario.people[npc].keepsake:
-        stay.say(npc, "That one is mine. You may examine it, so long as it stays here.")
+        stay.say(npc, f"{looks} It is mine, but you may examine it, so long as it stays here.")
     elif promise and npc in losers and promise.item == item and item not in game.carried:
-        finder = stay.who_and_where(game.plot.roles[npc].finder)
-        stay.say(npc, f"If I knew where it was, I would not need you. Ask {finder}.")
+        _describe_lost_thing(stay, npc, item)
     elif promise and promise.item == item and item not in game.carried:
         errands.offer(stay, npc)
     elif npc in losers and not game.affairs.count(npc, "returned") and item in game.carried:
         stay.say(npc, "That is the very thing that I have lost.")
         stay.show(f"To hand it over: give {game.scenario.items[item].name} to {stay.called(npc).lower()}")
     elif npc in losers and errands.work_of(stay, npc) == "lost thing":
-        errands.offer(stay, npc)
+        if stay.memory.question:
+            _describe_lost_thing(stay, npc, item)
+        else:
+            errands.offer(stay, npc)
     elif npc in losers and not game.affairs.count(npc, "returned"):
         stay.say(npc, "I have lost that, as it happens. But there is something else that comes first.")
         stay.prompt(npc, Act("offer"))
     elif item in game.carried:
         wanting = [other for other in losers if not game.affairs.count(other, "returned")]
         owner = next(iter(wanting), game.scenario.keepsakes.get(item))
-        stay.say(
-            npc,
-            f"I believe {stay.called(owner)} is missing that." if owner else "Nobody is missing that today.",
-        )
+        whose = f"I believe {stay.called(owner)} is missing it." if owner else "Nobody is missing it today."
+        stay.say(npc, f"{looks} {whose}")
     elif stay.is_cold(npc):
         game.emit(ev.MadePoint(npc, "needs_amends"))
     elif item in game.lying_here and item not in game.scenario.keepsakes:
         stay.say(npc, "It is right here, and no property of mine. Look at it or take it, as you please.")
     elif any(game.plot.roles[other].finder == npc for other in losers) or item in game.lying_here:
-        game.emit(ev.Located(npc, item, game.room_with(item)))
+        game.emit(ev.Located(npc, item, room := game.room_with(item)))
+        seen = stay.lore.characters[ANYONE].seen
+        is_at_home = room == game.scenario.items[item].room
+        stay.say_more(npc, item, [seen[item]] if item in seen and is_at_home else [])
+        if steps := steps_from(game.town, game.room).get(room or ""):
+            stay.say(npc, f"Go {', then '.join(steps)}.")
     else:
         game.emit(ev.Reacted(npc, "ignorant"))
         finders = [game.plot.roles[other].finder for other in losers if item in game.affairs.wanted]
         if finders:
             stay.say(npc, f"Try {stay.who_and_where(finders[0])}.")
+
+
+def _looks(stay: Stay, item: str) -> str:
+    return stay.game.scenario.items[item].description.partition(". ")[0].rstrip(".") + "."
+
+
+def _describe_lost_thing(stay: Stay, npc: str, item: str) -> None:
+    stay.say(npc, _looks(stay, item))
+    errands.tell_of_lost_thing(stay, npc, item)
+    finder = stay.who_and_where(stay.game.plot.roles[npc].finder)
+    stay.say(npc, f"Where it went I cannot think. Ask {finder}.")
 
 
 def _about_topic(stay: Stay, npc: str, topic: str) -> None:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from middleham.speech import Context
 from world.intrigue.scenario import Scenario
 from world.open_town.errand_kinds import Quarrel, todays_tasks
-from world.open_town.lore import Lore
-from world.open_town.openings import leads_to
+from world.open_town.lore import ANYONE, Lore
+from world.open_town.openings import leads_to, sought_from
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
 
@@ -17,7 +17,8 @@ def with_background(context: Context, stay: Stay) -> Context:
     for key, text in _texts(stay, npc):
         if key in context.subjects:
             answers[key] = f"{answers.get(key, '')} {text}"
-    pending = tuple(act.about for act in leads_to(stay, npc) if act.about and act.about in context.subjects)
+    leads = (*(act.about for act in leads_to(stay, npc)), *sought_from(stay, npc))
+    pending = tuple(key for key in leads if key and key in context.subjects)
     return replace(context, answers=answers, pending=pending, wanted=wanted_by(stay, npc))
 
 
@@ -34,7 +35,7 @@ def lasting_answers(lore: Lore, scenario: Scenario, npc: str) -> Iterator[tuple[
     """Those that are the same for every player, each with its subject."""
     for key, matter in lore.subjects.items():
         if not matter.daily:
-            yield from ((key, line) for line in matter.answers.get(npc, ()))
+            yield from ((key, line) for line in matter.answers.get(npc) or matter.answers.get(ANYONE, []))
     yield from scenario.people[npc].topics.items()
     if character := lore.characters.get(npc):
         yield from (pair for pair in character.opinions.items() if pair[0] in scenario.topics)

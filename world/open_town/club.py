@@ -9,6 +9,7 @@ from world.town.content import Prose, Table
 
 CLUB = "jazz_club"
 BANDLEADER = "bandleader"
+THE_BANDS_PLACE = "The band plays in the club, down the stairs from the tavern."
 _NEAR_OVERLAP = 0.4
 
 
@@ -18,6 +19,7 @@ class Tonight(Table):
     omnibook: Prose
     house: Prose
     own: Prose
+    weimar: Prose
 
 
 class Verdicts(Table):

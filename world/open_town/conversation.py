@@ -1,20 +1,22 @@
 """Plays the acts of one line as one exchange. Courtesy, however often repeated, never costs standing."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import cast
 
 from middleham.signals import Meaning
 from middleham.speech import Act
 from world.intrigue import amends, gifts, speech
 from world.intrigue import events as ev
-from world.open_town import answers, errands
+from world.open_town import answers, errands, repeats
 from world.open_town.background import wanted_by
 from world.open_town.club import BANDLEADER
+from world.open_town.details import parent_of
 from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import Chose
 from world.open_town.lore import ANYONE, Reply
 from world.open_town.memory import Question
-from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter
+from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter, sent_about
 from world.open_town.stay import Stay
 from world.open_town.stories import Telling, tellings
 
@@ -38,6 +40,12 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
     game, acts = stay.game, _essentials(stay, npc, acts)
     if stay.memory.question and stay.memory.question.npc != npc:
         stay.memory.question = None
+    if [act.kind for act in acts] == ["remark"] and any(
+        task.key == last_subject and task.state == "done" and task.errand.giver == npc
+        for task in todays_tasks(stay)
+    ):
+        # Whatever is said just after an errand is likely to be the news of it.
+        acts = [Act("ask", last_subject)]
     stay.bring_up_remark(npc)
     is_chat = all(act.kind in _COURTESIES for act in acts)
     answered = sorted({act.kind for act in acts} & _COURTESIES.keys(), key=list(_COURTESIES).index)[
@@ -58,8 +66,12 @@ def hear(stay: Stay, npc: str, acts: Sequence[Act], last_subject: str | None) ->
             # The question was put in this very turn, so the line was no answer to it.
             continue
         else:
+            start, is_sent = len(game.events), act.about in sent_about(stay, npc)
             _business(stay, npc, act, last_subject, alone=len(acts) == 1)
-            last_subject = act.about or last_subject
+            if act.kind == "ask" and act.about not in ("errand", "again") and not is_sent:
+                asked = replace(act, about=last_subject) if act.about == "more" else act
+                repeats.review(stay, npc, asked, start, is_follow_up=asked.about == last_subject)
+            last_subject = parent_of(stay, npc, act.about) or last_subject
     if not any(isinstance(event, ev.Said) for event in game.events):
         stay.reply(npc, "remark")
     if game.mood(npc) != "shut" and not any(act.kind in ("insult", "bribe", "accuse") for act in acts):
@@ -91,16 +103,21 @@ def _essentials(stay: Stay, npc: str, acts: Sequence[Act]) -> list[Act]:
     scenario = stay.game.scenario
     placed = {*scenario.people, *scenario.rooms}
     acts = [a for a in acts if a.kind != "locate" or a.about in placed or Act("ask", a.about) not in acts]
+    # A sore subject's detail would be a second question about it.
+    sore = Act("ask", stay.game.plot.roles[npc].sore)
+    acts = [
+        a
+        for a in acts
+        if a.about == sore.about or sore not in acts or parent_of(stay, npc, a.about) != sore.about
+    ]
     if "offer" in kinds - idle:
         acts = [act for act in acts if act != Act("ask", "errand")]
     kept = [act for act in dict.fromkeys(acts) if act.kind not in idle] or list(acts[:1]) or [Act("greet")]
     if len(kept) > MOST_ACTS:
         kept = [act for act in kept if act.kind not in _COURTESIES][:MOST_ACTS] or kept[:MOST_ACTS]
     # To bring up what one has been sent about is to ask about it.
-    sent_about = {act.about for act in leads_to(stay, npc)}
-    kept = [
-        Act("ask", a.about) if a.kind in ("remark", "claim") and a.about in sent_about else a for a in kept
-    ]
+    leads = {act.about for act in leads_to(stay, npc)}
+    kept = [Act("ask", a.about) if a.kind in ("remark", "claim") and a.about in leads else a for a in kept]
     return sorted(kept, key=lambda act: act.kind == "farewell")
 
 
@@ -111,7 +128,13 @@ def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_hello: bool)
         _welcome(stay, npc, act.kind)
     elif act.kind == "greet" and is_hello and npc == BANDLEADER and not game.affairs.count(npc, "explained"):
         answers.explain_game(stay)
-    elif act.kind == "greet" and is_answered and is_first and npc not in stay.memory.met:
+    elif (
+        act.kind == "greet"
+        and is_answered
+        and is_first
+        and npc not in stay.memory.met
+        and not stay.last_said.get(npc)
+    ):
         game.emit(ev.Reacted(npc, "greeting"))
     elif is_answered:
         stay.reply(npc, cast(Reply, act.kind))
@@ -152,7 +175,17 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
     game, choices = stay.game, open_choices(stay, npc)
     silence = next((key for key in choices if key.endswith(".silence")), None)
     own_story = next((telling for telling in tellings(stay) if telling.npc == npc), None)
+    if act.kind in ("offer", "promise"):
+        errands.reconsider(stay, npc, act.about)
+    # Straight after "There is one other thing", a yes or a "go on" asks to hear it.
+    is_offered_more = last_subject is None and not stay.memory.question and errands.has_other_work(stay, npc)
     match act.kind:
+        case "agree" | "ask" if is_offered_more and (act.kind == "agree" or act.about in ("more", "errand")):
+            errands.offer(stay, npc)
+        case "agree" if (
+            not (stay.memory.question or choices) and alone and errands.unanswered_offer(stay, npc)
+        ):
+            errands.offer(stay, npc)
         case "farewell":
             stay.memory.question = None
             stay.reply(npc, "farewell")

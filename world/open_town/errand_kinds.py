@@ -170,7 +170,7 @@ class Quarrel(Task[lore.Quarrel]):
             outcome = f"You made peace between {stay.called(npc)} and {stay.called(errand.other)}."
             self.change("done", outcome, "kept")
         elif self.choices(npc):
-            stay.say(npc, f"Is this about {errand.name} again?")
+            stay.say(npc, f"Is this about {errand.name} again?", "later")
             if self.unheard():
                 stay.show(self.next_step())
 

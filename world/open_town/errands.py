@@ -20,14 +20,63 @@ Work = Task[Errand] | Literal["lost thing"]
 def work_of(stay: Stay, npc: str) -> Work | None:
     """What the player has promised this person, or else what they would be asked for next."""
     affairs, own = stay.game.affairs, [task for task in todays_tasks(stay) if task.errand.giver == npc]
-    if promised := _promised(stay, npc):
-        return promised
+    if owed := promised(stay, npc):
+        return owed
     wanting: list[Work] = [task for task in own if task.state in (None, "offered", "declined")]
     if stay.game.plot.roles[npc].lost and not affairs.count(npc, "returned"):
         character = stay.lore.characters.get(npc)
         wanting.insert(0 if character and character.lost_thing_first else len(wanting), "lost thing")
     # Whatever was turned down goes to the back, and comes round again after the rest.
     return min(wanting, key=lambda work: affairs.count(npc, _refusal(work)), default=None)
+
+
+def unanswered_offer(stay: Stay, npc: str) -> Work | None:
+    """What this person has asked of the player, who has said neither yes nor no."""
+    work, affairs = work_of(stay, npc), stay.game.affairs
+    if isinstance(work, Task):
+        return work if work.state == "offered" else None
+    is_settled = npc in affairs.promises or affairs.count(npc, REFUSED_LOST_THING)
+    is_in_hand = stay.game.plot.roles[npc].lost in stay.game.carried
+    return work if affairs.count(npc, "asked") and not (is_settled or is_in_hand) else None
+
+
+def recall_offer(stay: Stay, npc: str) -> None:
+    """The player has come back, and may answer now."""
+    if work := unanswered_offer(stay, npc):
+        stay.memory.question = Question(npc, "errand")
+        stay.show(f"{stay.called(npc)} still wants an answer about {_name_of(stay, npc, work)}.")
+        stay.prompt(npc, Act("agree"), Act("decline"))
+
+
+def reconsider(stay: Stay, npc: str, about: str | None) -> None:
+    """An errand that the player turned down, and now names, comes to the front again."""
+    is_lost_thing = about is not None and about == stay.game.plot.roles[npc].lost
+    tallies, own = (
+        stay.game.affairs.tallies.get(npc, {}),
+        _refusal("lost thing") if is_lost_thing else f"refused {about}",
+    )
+    if own in tallies and not promised(stay, npc):
+        del tallies[own]
+        if (first := work_of(stay, npc)) and _refusal(first) != own:
+            stay.game.affairs.tally(npc, _refusal(first))
+
+
+def has_other_work(stay: Stay, npc: str) -> bool:
+    """Whether the player has turned one errand down, and has yet to hear the next."""
+    work, affairs = work_of(stay, npc), stay.game.affairs
+    is_unheard = work.state is None if isinstance(work, Task) else work and not affairs.count(npc, "asked")
+    return bool(is_unheard) and any(key.startswith("refused ") for key in affairs.tallies.get(npc, ()))
+
+
+def tell_of_lost_thing(stay: Stay, npc: str, item: str) -> bool:
+    """Says once a day what the thing is to its owner, and gives whether it did."""
+    character = stay.lore.characters.get(npc)
+    return stay.say_more(npc, item, [character.lost[item]] if character and item in character.lost else [])
+
+
+def thank_for(stay: Stay, npc: str, item: str) -> None:
+    if not tell_of_lost_thing(stay, npc, item):
+        stay.reply(npc, "found", stay.game.scenario.items[item].name)
 
 
 def offer(stay: Stay, npc: str) -> None:
@@ -100,7 +149,7 @@ def decline(stay: Stay, npc: str) -> bool:
         if work_of(stay, npc) != work:
             stay.say(npc, "There is one other thing, if you care to hear it.")
             stay.prompt(npc, Act("offer"))
-    elif _promised(stay, npc):
+    elif promised(stay, npc):
         stay.say(npc, "Do you mean to take back your word?")
         stay.memory.question = Question(npc, "release")
     else:
@@ -109,7 +158,7 @@ def decline(stay: Stay, npc: str) -> bool:
 
 
 def delay(stay: Stay, npc: str) -> None:
-    work = _promised(stay, npc)
+    work = promised(stay, npc)
     if not isinstance(work, Task):
         lost_things.delay(stay.game, npc)
     elif work.progress.extended or stay.is_cold(npc):
@@ -142,14 +191,14 @@ def pass_turn(stay: Stay) -> None:
             task.run_out()
 
 
-def _promised(stay: Stay, npc: str) -> Work | None:
+def promised(stay: Stay, npc: str) -> Work | None:
     if stay.game.affairs.open_promise(npc):
         return "lost thing"
     return next((task for task in open_tasks(stay) if task.errand.giver == npc), None)
 
 
 def _release(stay: Stay, npc: str) -> None:
-    stay.memory.question, work = None, _promised(stay, npc)
+    stay.memory.question, work = None, promised(stay, npc)
     if work:
         stay.game.affairs.tally(npc, _refusal(work))
     if isinstance(work, Task):
@@ -158,6 +207,12 @@ def _release(stay: Stay, npc: str) -> None:
         stay.game.shift(npc, "release")
     else:
         lost_things.decline(stay.game, npc)
+
+
+def _name_of(stay: Stay, npc: str, work: Work) -> str:
+    if isinstance(work, Task):
+        return work.errand.name
+    return f"the {stay.game.scenario.items[stay.game.plot.roles[npc].lost or ''].name}"
 
 
 def _refusal(work: Work) -> str:

@@ -1,4 +1,4 @@
-"""What the open town has beyond a scenario: answers, scenery, stories and errands. See `docs/town.md`."""
+"""What the open town has beyond a scenario: answers, scenery, stories and errands. See docs/scenarios.md."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +22,7 @@ Lines = Annotated[list[Text], BeforeValidator(_as_list), Field(min_length=1)]
 Reply = Literal[
     "opening", "greet", "farewell", "introduce", "thank", "praise", "sympathise", "confide", "joke", "order",
     "remark", "agree", "decline", "accuse", "unknown", "no_more", "sore", "secret", "later", "rebuffed",
-    "no_wrong", "heard_well", "grateful", "found",
+    "no_wrong", "heard_well", "grateful", "found", "unanswered", "all_the_same", "told_out", "again",
 ]  # fmt: skip
 
 
@@ -46,7 +46,18 @@ class Matter(Named):
     answers: dict[str, Lines] = Field(default_factory=dict)
 
 
+class Detail(Table):
+    """A follow-up question's `examples`, and its answer."""
+
+    answer: Text
+    examples: list[Text] = Field(min_length=2)
+
+
 class Character(Table):
+    """By item, `lost` has what it is to them, and `seen` how it came to lie where it does."""
+
+    lost: dict[str, Text] = Field(default_factory=dict)
+    seen: dict[str, Text] = Field(default_factory=dict)
     replies: dict[Reply, Lines] = Field(default_factory=dict)
     opinions: dict[str, Text] = Field(default_factory=dict)
     lost_thing_first: bool = False
@@ -200,6 +211,21 @@ class Lore:
     stories: dict[str, Story]
     errands: Errands
     examples: dict[str, list[Text]]
+    # By who answers, what it follows, and its name.
+    details: dict[str, dict[str, dict[Text, Detail]]]
+
+    @cached_property
+    def story_parts(self) -> dict[str, str]:
+        """From keys such as `keeper.2` to the story's subject."""
+        stories = self.stories.items()
+        return {f"{npc}.{at + 1}": story.subject for npc, story in stories for at in range(len(story.layers))}
+
+    @cached_property
+    def errand_keys(self) -> dict[str, Errand]:
+        """All errands, by keys such as `message.awning`."""
+        return {
+            f"{kind}.{key}": one for kind, own in self.errands.by_kind().items() for key, one in own.items()
+        }
 
     @cached_property
     def things(self) -> dict[str, Scenery]:

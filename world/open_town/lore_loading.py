@@ -23,6 +23,7 @@ RULED_QUESTIONS = (
     "how",
     "here",
     "more",
+    "again",
     "me",
     "errand",
     "neighbours",
@@ -57,8 +58,11 @@ def _unknown(key: str, kind: str, names: Iterable[str], known: Collection[str]) 
 def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     speakers, taken = [*town.people, ANYONE], {*town.people, *town.items, *town.topics, *town.rooms}
     yield from ((f"subjects.{key}", MISSING) for key in RULED_QUESTIONS if key not in lore.subjects)
-    heard = [f"{npc}.{part + 1}" for npc, story in lore.stories.items() for part in range(len(story.layers))]
-    heard += [f"{kind}.{key}" for kind, errands in lore.errands.by_kind().items() for key in errands]
+    heard = [*lore.story_parts, *lore.errand_keys]
+    for npc, details in lore.details.items():
+        yield from _unknown(f"details.{npc}", "person", [npc], speakers)
+        known = [*taken, *lore.subjects, *lore.things, *heard]
+        yield from _unknown(f"details.{npc}", "subject, errand or part of a story", details, known)
     for key, matter in lore.subjects.items():
         follows = filter(None, [matter.follows])
         yield from _unknown(f"subjects.{key}.follows", "errand or part of a story", follows, heard)
@@ -71,6 +75,8 @@ def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
         yield from _unknown(f"characters.{key}", "person", [key], speakers)
         views = [*town.people, *town.topics]
         yield from _unknown(f"characters.{key}.opinions", "person or topic", character.opinions, views)
+        for name, items in (("lost", character.lost), ("seen", character.seen)):
+            yield from _unknown(f"characters.{key}.{name}", "item", items, town.items)
     defaults = lore.characters[ANYONE].replies if ANYONE in lore.characters else {}
     for reply in get_args(Reply):
         if reply not in defaults:

@@ -5,7 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from middleham.speech import Act
-from world.open_town.errand_kinds import Inquiry, open_tasks
+from world.open_town import errands
+from world.open_town.errand_kinds import Inquiry, open_tasks, todays_tasks
+from world.open_town.events import Spoke
 from world.open_town.lore import Named
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
@@ -51,6 +53,31 @@ def leads_to(stay: Stay, npc: str) -> list[Act]:
     return [Act("ask", subject) for subject in subjects]
 
 
+def sought_from(stay: Stay, npc: str) -> list[str]:
+    """The lost things that the player has been sent to ask this person after."""
+    game = stay.game
+    roles = (role for other, role in game.plot.roles.items() if game.affairs.count(other, "asked"))
+    lost = (role.lost for role in roles if role.finder == npc)
+    return [item for item in lost if item and item in game.affairs.wanted and item not in game.carried]
+
+
+def just_settled(stay: Stay, npc: str) -> str | None:
+    """The errand that this person is thanking the player for, as they walk in."""
+    has_spoken = any(isinstance(event, Spoke) and event.npc == npc for event in stay.game.events)
+    done = (task.key for task in todays_tasks(stay) if task.errand.giver == npc and task.state == "done")
+    return next(done, None) if has_spoken and not choosing(stay, npc) else None
+
+
+def sent_about(stay: Stay, npc: str) -> set[str]:
+    """The subjects on which the player has come to hear, or to tell, one particular thing."""
+    stories = (
+        t for t in tellings(stay) if (t.npc == npc and t.has_news) or (t.lead and t.lead.source == npc)
+    )
+    return {task.key for task in open_tasks(stay) if npc in task.unheard()} | {
+        t.story.subject for t in stories
+    }
+
+
 def with_news(stay: Stay, npc: str, acts: Sequence[Act]) -> Sequence[Act]:
     """Whoever comes back from a story's lead and speaks of it, or just states something, brings the news."""
     telling = next((one for one in tellings(stay) if one.npc == npc and one.has_news), None)
@@ -85,6 +112,8 @@ def meet(stay: Stay, npc: str) -> None:
     if stay.game.mood(npc) != "shut":
         stay.bring_up_remark(npc)
         raise_next_matter(stay, npc)
+        if not choosing(stay, npc):
+            errands.recall_offer(stay, npc)
 
 
 def raise_next_matter(stay: Stay, npc: str) -> None:

@@ -7,6 +7,7 @@ from middleham.speech import Act
 from world.intrigue import prose, wording
 from world.intrigue.events import Heading, Said
 from world.open_town.club import club
+from world.open_town.details import follow_ups
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.events import ExplainedGame, Noticed, Prompted, Spoke
 from world.open_town.openings import open_choices
@@ -82,7 +83,8 @@ def line_for(stay: Stay, npc: str, act: Act) -> str | None:
         return f"tell {name} {choice.named.name}" if choice else None
     if act.kind == "ask" and act.about:
         errands = {task.key: task.errand for task in todays_tasks(stay)}
-        named = errands.get(act.about) or stay.lore.subjects.get(act.about)
+        detail = follow_ups(stay.lore, npc).get(act.about)
+        named = errands.get(act.about) or stay.lore.subjects.get(act.about) or (detail and detail.subject)
         return f"ask {name} about {named.name}" if named else None
     forms = {
         "agree": "yes",

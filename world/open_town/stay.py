@@ -1,26 +1,32 @@
 """One player's state in the open town: what every rule reads, and the few ways in which rules change it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import dataclass, field
 
 from middleham.speech import Act
 from world.intrigue.game import Game
 from world.open_town.events import Noticed, Prompted, Spoke
 from world.open_town.lore import Lore, Reply, scenery_name
 from world.open_town.memory import Memory, Remark
-from world.town.events import StandingChanged
+from world.town.events import Event, StandingChanged
 
 _REMARKS_KEPT = 16
 
 
 @dataclass(slots=True)
 class Stay:
-    """`first_deal` is where in each kind's list of errands this player's first day begins."""
+    """`first_deal` is where in each kind's list of errands this player's first day begins.
+
+    `heard` has the speeches that they have heard today, since they came in, and `last_said` each
+    person's last.
+    """
 
     game: Game
     memory: Memory
     lore: Lore
     first_deal: int
+    heard: Set[Event] = frozenset()
+    last_said: Mapping[str, str] = field(default_factory=dict)
 
     def called(self, npc: str) -> str:
         return self.game.scenario.people[npc].called

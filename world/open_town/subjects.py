@@ -1,6 +1,6 @@
 """What can be spoken of in the open town, and how much of it a player has heard of."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Literal
@@ -10,14 +10,15 @@ from middleham.text import folded_words
 from world.intrigue.scenario import Scenario
 from world.open_town import errands
 from world.open_town.club import BANDLEADER
+from world.open_town.details import details_of, heard_of
 from world.open_town.errand_kinds import todays_tasks
-from world.open_town.lore import ANYONE, Lore, Matter, Named, scenery_name
-from world.open_town.openings import choosing, leads_to, open_choices
+from world.open_town.lore import ANYONE, Lore, Named, Scenery, scenery_name
+from world.open_town.openings import choosing, leads_to, open_choices, sought_from
 from world.open_town.scenery import scenery_here
 from world.open_town.stay import Stay
 
 MOST_SUGGESTIONS = 12
-_DEEDS = {
+DEEDS = {
     "insult": Subject("deed", "the insult", ("rudeness", "what I said", "my words", "my temper")),
     "bribe": Subject("deed", "the bribe", ("the money", "bribery")),
     "prying": Subject("deed", "prying", ("my questions", "being nosy")),
@@ -30,7 +31,7 @@ _DEEDS = {
 def lasting_subjects(scenario: Scenario, lore: Lore) -> dict[str, Subject]:
     """Those that change only when an admin builds. A word belongs to the most particular one that has it."""
     subjects = {
-        key: _subject(matter.kind, matter) for key, matter in lore.subjects.items() if not matter.follows
+        key: as_subject(matter.kind, matter) for key, matter in lore.subjects.items() if not matter.follows
     }
     for key, person in scenario.people.items():
         subjects[key] = Subject("person", person.name, (person.called, *person.aliases))
@@ -50,34 +51,37 @@ def lasting_subjects(scenario: Scenario, lore: Lore) -> dict[str, Subject]:
 
 def subjects_now(stay: Stay, npc: str, lasting: Mapping[str, Subject]) -> dict[str, Subject]:
     subjects = dict(lasting)
-    subjects |= {task.key: _subject("topic", task.errand) for task in todays_tasks(stay) if task.state}
-    subjects |= {key: _subject(matter.kind, matter) for key, matter in _follow_ups(stay, npc).items()}
+    subjects |= {task.key: as_subject("topic", task.errand) for task in todays_tasks(stay) if task.state}
+    subjects = with_particulars(subjects, stay.lore, npc, heard_of(stay), scenery_here(stay))
+    kinds = {deed.kind for deed in stay.game.affairs.grudges(npc)}
+    subjects |= {f"deed.{kind}": deed for kind, deed in DEEDS.items() if kind in kinds}
+    return subjects | {key: as_subject("choice", one.named) for key, one in open_choices(stay, npc).items()}
+
+
+def with_particulars(
+    general: Mapping[str, Subject],
+    lore: Lore,
+    npc: str,
+    heard: Collection[str],
+    things: Mapping[str, Scenery],
+) -> dict[str, Subject]:
+    """Adds what errands and stories have raised, the scenery, and the details that this person can give."""
+    subjects = dict(general)
+    for key, matter in lore.subjects.items():
+        if matter.follows in heard and (npc in matter.answers or ANYONE in matter.answers):
+            subjects[key] = as_subject(matter.kind, matter)
     taken = _phrases(subjects.values())
-    for key, thing in scenery_here(stay).items():
+    for key, thing in things.items():
         if words := tuple(word for word in (scenery_name(key), *thing.words) if _bare(word) not in taken):
             subjects[key] = Subject("scenery", thing.name or f"the {words[0]}", words)
-    kinds = {deed.kind for deed in stay.game.affairs.grudges(npc)}
-    subjects |= {f"deed.{kind}": deed for kind, deed in _DEEDS.items() if kind in kinds}
-    return subjects | {key: _subject("choice", one.named) for key, one in open_choices(stay, npc).items()}
-
-
-def _follow_ups(stay: Stay, npc: str) -> dict[str, Matter]:
-    """What an errand or a story has raised, and this person can answer."""
-    memory = stay.memory
-    heard = {f"{teller}.{part + 1}" for teller, one in memory.stories.items() for part in range(one.layers)}
-    heard.update(memory.errands)
-    return {
-        key: matter
-        for key, matter in stay.lore.subjects.items()
-        if matter.follows in heard and (npc in matter.answers or ANYONE in matter.answers)
-    }
+    return subjects | details_of(lore, npc, subjects, heard)
 
 
 def mentioned_in(text: str, subjects: Mapping[str, Subject]) -> list[str]:
     """The keys of the people and things that the text names, in its order, with scenery last."""
     spaced, places = f" {' '.join(folded_words(text))} ", {}
     for key, subject in subjects.items():
-        if subject.kind in ("person", "item", "place", "topic", "scenery"):
+        if subject.kind in ("person", "item", "place", "topic", "scenery") and not subject.detail_of:
             names = (subject.name, *subject.words[:1]) if subject.kind == "person" else (subject.name,)
             if found := [at for name in names if (at := spaced.find(f" {_bare(name)} ")) >= 0]:
                 places[key] = min(found)
@@ -99,9 +103,7 @@ def suggestions(stay: Stay, npc: str) -> list[Act]:
     acts = [Act("agree"), Act("decline")] if memory.question and memory.question.npc == npc else []
     acts += [*choosing(stay, npc), *leads_to(stay, npc)]
     acts += [Act("apologise")] * bool(game.affairs.grudges(npc)) + [Act("greet")] * (npc not in memory.met)
-    for other, role in game.plot.roles.items():
-        if role.finder == npc and game.affairs.count(other, "asked") and role.lost in game.affairs.wanted:
-            acts.append(Act("locate", role.lost))
+    acts += [Act("locate", item) for item in sought_from(stay, npc)]
     acts += [Act("ask", "game")] * (npc == BANDLEADER)
     if story and story.subject in memory.known:
         acts.append(Act("ask", story.subject))
@@ -113,7 +115,7 @@ def suggestions(stay: Stay, npc: str) -> list[Act]:
     return list(dict.fromkeys(acts))[:MOST_SUGGESTIONS]
 
 
-def _subject(kind: Literal["question", "topic", "choice"], named: Named) -> Subject:
+def as_subject(kind: Literal["question", "topic", "choice"], named: Named) -> Subject:
     return Subject(kind, named.name, tuple(named.words), tuple(named.examples))
 
 

@@ -13,10 +13,11 @@ from world.intrigue.events import Addressed, DayBroke, PromiseKept, Said, Waited
 from world.intrigue.game import Game
 from world.intrigue.names import items_named, people_named
 from world.intrigue.plot import Plot, Role, draw_town
-from world.open_town import conversation, errands, harm, openings, phrasing, prose, scenery, subjects
+from world.open_town import conversation, errands, harm, openings, phrasing, prose, repeats, scenery, subjects
 from world.open_town.admin_changes import with_admin_changes
 from world.open_town.background import with_background
 from world.open_town.club import BANDLEADER, club
+from world.open_town.details import parent_of
 from world.open_town.errand_kinds import Task, open_tasks
 from world.open_town.events import Noticed
 from world.open_town.journal import ended_errands, journal
@@ -72,6 +73,7 @@ class Visit:
         self._memory = Memory.from_json(town.memory(player))
         self._gifts: dict[str, str] = {}
         self._exchanges: dict[str, _Exchange] = {}
+        self._heard: set[Event] = set()
         self._content = town.content
         self._lasting_subjects: dict[str, Subject] = {}
         self._game = Game(
@@ -90,7 +92,8 @@ class Visit:
 
     @property
     def stay(self) -> Stay:
-        return Stay(self.game, self._memory, town_lore(), self._first_deal)
+        said = {npc: one.said for npc, one in self._exchanges.items()}
+        return Stay(self.game, self._memory, town_lore(), self._first_deal, self._heard, said)
 
     def listener(self, action: Action) -> str | None:
         return rules.listener(self.game, action)
@@ -144,14 +147,16 @@ class Visit:
             phrasing.arrange_reply(stay, npc)
 
         events = self._turn(lambda: self._in_place(converse, takes_turn))
-        named = [act.about for act in acts if act.about not in (None, "more")]
-        goes_on = any(act.about == "more" or act.kind not in ("ask", "locate", "offer") for act in acts)
-        subject = named[-1] if named else last.subject if goes_on else None
-        work = errands.work_of(stay, npc)
+        # A detail, a question that nobody could answer and a word about the errand all keep to the subject.
+        named = [parent_of(stay, npc, act.about) for act in acts]
+        named = [key for key in named if key not in (None, "more", "again", "errand", "pay", "meaning")]
+        is_ended = any(act.kind in ("offer", "decline") for act in acts)
+        subject = named[-1] if named else None if is_ended else last.subject
+        work, is_asked = errands.work_of(stay, npc), self._memory.question is not None
         if (
             isinstance(work, Task)
             and work.state
-            and any(act.kind in ("offer", "agree", "promise") for act in acts)
+            and (any(act.kind in ("offer", "agree", "promise") for act in acts) or (not named and is_asked))
         ):
             subject = work.key
         said = self._exchanges.get(npc, last).said
@@ -211,9 +216,10 @@ class Visit:
             self._memory.question, self._exchanges = None, {}
             for npc in game.company:
                 openings.meet(stay, npc)
+                self._exchanges[npc] = _Exchange(subject=openings.just_settled(stay, npc))
                 phrasing.thin_gossip(stay, npc)
         for kept in [event for event in game.events if isinstance(event, PromiseKept)]:
-            stay.reply(kept.npc, "found", game.scenario.items[kept.item].name)
+            errands.thank_for(stay, kept.npc, kept.item)
         errands.pass_turn(stay)
         events = game.events
         self._recall_wanted_items()
@@ -234,6 +240,7 @@ class Visit:
     def _take_in(self, events: Sequence[Event]) -> None:
         """Notes what the player has just been told."""
         stay, notes = self.stay, self._memory.notes
+        self._heard |= repeats.speeches(events)
         notes += [note for note in briefing.notes(stay.game, events) if note not in notes]
         for npc in dict.fromkeys(event.npc for event in events if isinstance(event, Said)):
             own = [event for event in events if isinstance(event, Said) and event.npc == npc]
@@ -284,7 +291,7 @@ class Visit:
     def _begin_day(self) -> None:
         """People want new things and will forgive again. Standing stays, and so does every kind of grudge."""
         memory, affairs = self._memory, self._memory.affairs
-        memory.yesterday = ended_errands(self.stay)
+        memory.yesterday, self._heard = ended_errands(self.stay), set()
         memory.dawn, memory.notes, memory.plot_name = affairs.turn, [], ""
         memory.day, memory.errands, memory.question = memory.day + 1, {}, None
         grudges = {(npc, deed.kind): deed for npc in self.game.plot.roles for deed in affairs.grudges(npc)}

@@ -67,7 +67,7 @@ def _by_closeness(context: Context, name: str) -> Iterator[list[str]]:
 def _index(subjects: tuple[tuple[str, Subject], ...]) -> dict[tuple[str, tuple[str, ...]], list[str]]:
     index: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for key, one in subjects:
-        parts = () if one.kind in ("choice", "question") else _stems(one.name)
+        parts = () if one.kind in ("choice", "question") or one.detail_of else _stems(one.name)
         entries = {("name", _stems(one.name)), ("key", _words(key)), ("key", _words(_in_full(key, one)))}
         entries |= {("other name", _stems(name)) for name in (*one.words, *one.examples)}
         for entry in entries | {("part", (stem,)) for stem in parts}:

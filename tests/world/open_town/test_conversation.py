@@ -51,7 +51,7 @@ def test_no_first_question_costs_anything_and_each_has_a_short_answer(npc):
     visitor = Visitor()
     visitor.walk(npc)
     for key, subject in visitor.visit.context(npc).subjects.items():
-        for kind in ("ask", "locate"):
+        for kind in ("ask",) if subject.detail_of else ("ask", "locate"):
             visitor = Visitor()
             text = visitor.say(npc, Act(kind, key))
             assert not is_hurt(visitor.events), key

@@ -167,3 +167,14 @@ def test_a_topic_that_is_told_out_is_not_told_again_at_once():
     assert "Dodge a duty?" not in visitor.say("merchant", "ask smuggling")
     visitor.say("merchant", "ask news")
     assert "Dodge a duty?" in visitor.say("merchant", "ask smuggling")
+
+
+@pytest.mark.parametrize("line", ["Idiot!", "Coward.", "Pompous old windbag"])
+def test_a_bare_name_is_asked_back_about_and_never_taken_as_a_courtesy(line):
+    decision = heard(Visitor(), "keeper", line)
+    assert not decision.acts
+    assert Act("insult") in decision.offered
+
+
+def test_an_insult_with_a_list_of_faults_is_plain():
+    assert list(heard(Visitor(), "keeper", "You are a stupid, worthless fool.").acts) == [Act("insult")]

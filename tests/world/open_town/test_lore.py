@@ -34,6 +34,13 @@ from world.open_town.lore_loading import load_lore, town_lore
             '"to sign"',
             "secret.brew.spill.name: stories.merchant.choices.sign has",
         ),
+        (
+            "details",
+            "[keeper.lad]",
+            "[keeper.lads]",
+            "keeper: there is no subject, errand or part of a story",
+        ),
+        ("characters", "old_map =", "map =", "anyone.seen: there is no item 'map'"),
         ("errands", "[silence]", "[silence", "not valid TOML"),
     ],
 )
