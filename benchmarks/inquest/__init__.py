@@ -1,0 +1,1 @@
+"""Measures the inquest's ladder and duel with the built-in players."""
