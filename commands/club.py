@@ -4,14 +4,19 @@ from evennia.commands.cmdhandler import CMD_NOMATCH
 
 import jazz
 from commands.base import Command
+from commands.fours import play_bars
 from middleham.errors import MiddlehamError
 from middleham.records import SOLO
 from runtime import club_tasks, presence, rounds, seating
 from runtime.database_failures import if_it_can_be_saved
+from runtime.music_stand import is_in_club, trading_of
 from runtime.player import Player, Refusal
+from runtime.trading import aside
 from scoring.club_board import describe_board
 from world.jazz.episode import JazzEpisode
-from world.open_town.club import CLUB, club
+from world.lines.episode import OBJECTIVE
+from world.lines.rule_set import Lines, book_of
+from world.open_town.club import CLUB, THE_BANDS_PLACE, club
 
 _ORDINALS = ("first", "second", "third", "fourth")
 
@@ -39,7 +44,7 @@ class SitIn(Command):
             if self.cmdname == "sit" and not self.args.lower().startswith("in"):
                 player.tell("You rest your legs a moment. For a seat with the band, go under the tavern.")
                 return
-            raise Refusal("The band plays in the club, down the stairs from the tavern.")
+            raise Refusal(THE_BANDS_PLACE)
         seating.check_unseated(player)
         deal = club_tasks.deal(player)
         about = {"practice": deal.repeated, "on_stage": True, "counts": deal.counts}
@@ -73,6 +78,9 @@ class Play(Command):
 
     async def run(self) -> None:
         player, episode, game = self.player, self.player.episode, task_in_hand(self.player)
+        if trading_of(player):
+            await play_bars(player, self.args)
+            return
         if not (episode and game):
             raise Refusal("You need a chart first. In the jazz club, under the tavern, type sit in.")
         played_before = len(game.answer)
@@ -133,9 +141,30 @@ class Horn(Command):
             if player.horn == "C"
             else f"Your charts are in {player.horn}."
         )
-        if self.args and player.episode and (game := task_in_hand(player)):
+        if self.args and player.episode:
             player.episode.adapt(SOLO, player.preferences())
-            player.tell(f"\n{game.status(SOLO)}")
+            player.tell(f"\n{player.episode.game.status(SOLO)}")
+
+
+class WhichPhrase(Command):
+    """
+    phrase [easy|hard]
+      In the jazz club: read or hear four bars of a solo, and say which of four phrases came next.
+    """
+
+    key = "phrase"
+
+    async def run(self) -> None:
+        player = self.player
+        if not is_in_club(player):
+            raise Refusal(THE_BANDS_PLACE)
+        seating.check_unseated(player)
+        brief = Lines.brief
+        level = self.args.lower() or str(brief.levels[0])
+        if level not in brief.levels:
+            raise Refusal("Type phrase, or phrase hard.")
+        await aside(player.server.sources.once, book_of)
+        self.session.execute_cmd(f"episode start {OBJECTIVE} rules={brief.name} level={level}")
 
 
 class Leaderboard(Command):

@@ -1,12 +1,15 @@
 """A corpus: solos, the tasks cut from them, and how the baselines do on each."""
 
+import gc
+import logging
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from jazz import cache, omnibook
+from jazz import cache, omnibook, weimar
 from jazz.baselines import BASELINES, TOO_SMALL, BaselineScores
 from jazz.errors import CorpusError, JazzError
 from jazz.files import LARGEST_ARCHIVE, File, describe, read_file, read_folder, typed_path
@@ -14,12 +17,15 @@ from jazz.metrics import mean_scores
 from jazz.task_format import SHOWN, TARGETS
 from jazz.tasks import Task, task_id, windows
 from jazz.tunes import Skipped, Tune, content_hash
+from middleham.places import corpus_path
+from middleham.readings import READING
 from middleham.text import plain
 
 HOUSE_BOOK = Path(__file__).parent / "house_book"
 _MOST_NAMED = 20
+_SLOW_BYTES = 2_000_000
 
-Kind = Literal["omnibook", "house", "own"]
+Kind = Literal["omnibook", "house", "own", "weimar"]
 
 
 @dataclass(frozen=True)
@@ -60,18 +66,38 @@ class Corpus:
         return [*lines, TOO_SMALL] if self.unfitted else lines
 
 
-def load_corpus(path: str | Path, cache_dir: Path | None = None) -> Corpus:
+def load_corpus(path: str | Path, cache_dir: Path | None = None, *, reading: int = READING) -> Corpus:
     """Reads a zip, folder or file. Raises CorpusError if it is unsafe or gives no task."""
     path = typed_path(path)
+    with collector_paused():
+        with corpus_files(path) as (files, single):
+            entry = load_entry(files, cache_dir, single=single, reading=reading)
+        return _assemble(entry, path.resolve())
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Looking for garbage among a large corpus's notes would take longer than loading them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@contextmanager
+def corpus_files(path: Path) -> Iterator[tuple[list[File], bool]]:
+    """Its files, and whether it is a single one. An error in using them is given the corpus's name."""
     try:
         is_folder = path.is_dir()
         files = read_folder(path) if is_folder else [File(path.name, read_file(path, LARGEST_ARCHIVE))]
-        entry = load_entry(files, cache_dir, single=not is_folder)
+        yield files, not is_folder
     except CorpusError as error:
         raise type(error)(f"Can't use {plain(str(path), 300)}: {error}") from error
     except OSError as error:
         raise CorpusError(f"Can't use {plain(str(path), 300)}: {describe(error)}") from error
-    return _assemble(entry, path.resolve())
 
 
 def house_book(cache_dir: Path | None = None) -> Corpus:
@@ -86,17 +112,17 @@ def omnibook_path(data_dir: Path) -> Path:
     return data_dir / "jazz" / "omnibook.zip"
 
 
-def corpus_in_use(data_dir: Path, corpus: str | Path | None = None) -> Corpus:
+def corpus_in_use(data_dir: Path, corpus: str | Path | None = None, *, reading: int = READING) -> Corpus:
     """The given corpus, else the installed Omnibook, else the house book."""
     cache_dir, installed = cache_folder(data_dir), omnibook_path(data_dir)
     if corpus is not None:
-        return load_corpus(corpus, cache_dir)
+        return load_corpus(corpus_path(corpus, data_dir), cache_dir, reading=reading)
     if not installed.exists():
         return house_book(cache_dir)
     # Falling back to the house book would change what a run measures without anyone asking.
     damaged = f"The Omnibook at {installed} is damaged. Run `middleham jazz fetch` again, or delete it."
     try:
-        loaded = load_corpus(installed, cache_dir)
+        loaded = load_corpus(installed, cache_dir, reading=reading)
     except CorpusError as error:
         raise CorpusError(damaged) from error
     if loaded.kind != "omnibook":
@@ -104,28 +130,40 @@ def corpus_in_use(data_dir: Path, corpus: str | Path | None = None) -> Corpus:
     return loaded
 
 
-def load_entry(files: Sequence[File], cache_dir: Path | None, *, single: bool) -> cache.Entry:
+def load_entry(
+    files: Sequence[File], cache_dir: Path | None, *, single: bool, reading: int = READING
+) -> cache.Entry:
     if cache_dir is None:
-        return _work_out(files, single)
-    path = cache.entry_path(cache_dir, files)
+        return _work_out(files, single, reading)
+    path = cache.entry_path(cache_dir, files, reading)
     entry = cache.read_entry(path)
     if entry is None:
-        entry = _work_out(files, single)
+        tell_if_slow(files, "Fitting the baselines of jazz")
+        entry = _work_out(files, single, reading)
         cache.write_entry(path, entry)
     return entry
 
 
-def _work_out(files: Sequence[File], single: bool) -> cache.Entry:
+def tell_if_slow(files: Sequence[File], work: str) -> None:
+    """Unless a program has set up logging, this is a line on its standard error."""
+    if sum(len(file.data) for file in files) > _SLOW_BYTES:
+        logging.getLogger(__name__).warning("%s. That is done once, and can take a minute or more.", work)
+
+
+def _work_out(files: Sequence[File], single: bool, reading: int) -> cache.Entry:
     # Imported here so that a load from the cache pays for no parser and no numpy.
     from jazz.fitting import score_baselines
     from jazz.reading import read_tunes
 
-    tunes, skipped = read_tunes(files, single=single)
+    tunes, skipped = read_tunes(files, single=single, reading=reading)
     ids = [[task_id(tune, index) for index in range(len(windows(tune)))] for tune in tunes]
     if not any(ids):
-        reasons = [*skipped, *(Skipped(tune.name, _too_short(tune)) for tune in tunes)]
+        reasons = [
+            *skipped,
+            *(Skipped(tune.name, "; ".join(filter(None, [_too_short(tune), tune.remark]))) for tune in tunes),
+        ]
         raise CorpusError(f"it gives no task{listed(reasons)}" if reasons else "it holds no scores")
-    return cache.Entry(_hash(tunes), tuple(tunes), ids, score_baselines(tunes), tuple(skipped))
+    return cache.Entry(corpus_hash(tunes), tuple(tunes), ids, score_baselines(tunes), tuple(skipped))
 
 
 def listed(skipped: Sequence[Skipped]) -> str:
@@ -140,25 +178,28 @@ def _too_short(tune: Tune) -> str:
     )
 
 
-def _hash(tunes: Iterable[Tune]) -> str:
+def corpus_hash(tunes: Iterable[Tune]) -> str:
     groups = defaultdict(list)
     for tune in tunes:
         groups[tune.group].append((tune.fingerprint, str(tune.key)))
     return content_hash(sorted(map(sorted, groups.values())))
 
 
-def _identity(entry: cache.Entry, path: Path) -> tuple[Kind, str, str]:
-    if entry.hash == omnibook.CONTENT_HASH:
-        return "omnibook", "Charlie Parker Omnibook", "Parker"
+def identity(tunes: Sequence[Tune], music_hash: str, path: Path) -> tuple[Kind, str, str]:
+    """A corpus's kind, its label, and what its soloist is called."""
+    if music_hash == omnibook.CONTENT_HASH:
+        return "omnibook", omnibook.LABEL, "Parker"
+    if tunes[0].player:
+        return "weimar", weimar.LABEL, "the soloist"
     if path == HOUSE_BOOK.resolve():
         return "house", "House book (model-composed)", "the house soloist"
-    composed = [tune.model_composed for tune in entry.tunes]
+    composed = [tune.model_composed for tune in tunes]
     note = " (model-composed)" if all(composed) else " (partly model-composed)" if any(composed) else ""
     return "own", f"Own corpus: {plain(path.name, 60)}{note}".strip(), "the soloist"
 
 
 def _assemble(entry: cache.Entry, path: Path) -> Corpus:
-    kind, label, soloist = _identity(entry, path)
+    kind, label, soloist = identity(entry.tunes, entry.hash, path)
     tasks = tuple(
         Task(
             id=name,
@@ -166,11 +207,12 @@ def _assemble(entry: cache.Entry, path: Path) -> Corpus:
             title=tune.title,
             corpus=label,
             corpus_hash=entry.hash,
-            soloist=soloist,
+            soloist=tune.player or soloist,
             model_composed=tune.model_composed,
             key=tune.key,
             shown=window[:SHOWN],
             targets=window[SHOWN:],
+            style=tune.style,
         )
         for tune, names in zip(entry.tunes, entry.task_ids, strict=True)
         for name, window in zip(names, windows(tune), strict=True)

@@ -17,7 +17,7 @@ class UnsafeError(CorpusError):
 
 
 class InstallError(JazzError):
-    """The Omnibook could not be downloaded, recognised or written."""
+    """A corpus could not be downloaded, recognised or written."""
 
 
 class AnswerError(JazzError):

@@ -44,6 +44,8 @@ def suffix_problem(name: str) -> str:
         return ""
     if suffix == ".zip":
         return "it is an archive inside the corpus: unpack it, or give it as the corpus itself"
+    if suffix == ".rda":
+        return "it is an R table: if it is Weimar's, run `middleham jazz fetch weimar --from FOLDER`"
     return "it is not MusicXML (.musicxml, .xml, .mxl) or text notation (.solo, .txt): export it as one"
 
 

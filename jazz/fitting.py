@@ -34,7 +34,8 @@ class _Tally(Generic[_Item]):
     def without(self, group: str, *contexts: Hashable, fewest: int = 1) -> Counter[_Item]:
         """The counts in the first context that has enough of them, or else in the last."""
         for context in contexts:
-            counts = self._all[context] - self._by_group.get((group, context), Counter())
+            own = self._by_group.get((group, context))
+            counts = self._all[context] - own if own else self._all[context]
             if counts.total() >= fewest:
                 break
         return counts

@@ -1,71 +1,75 @@
 """MusicXML's <harmony> element, as a chord."""
 
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import IntEnum
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from jazz.chords import NO_CHORD, Chord, standard_quality
-from jazz.errors import CorpusError, quoted
+from jazz.chord_degrees import semitones, tones_of
+from jazz.chord_kinds import printed_kind, read_quality, with_upper_notes
+from jazz.chords import NO_CHORD, Chord, parse_chord
+from jazz.errors import CorpusError, JazzError, quoted
+from jazz.numerals import read_numerals
 from jazz.pitch import LETTERS
+from jazz.signatures import Signature
 from jazz.xml_tree import number_of, text_of
 
-_QUALITIES = {
-    "major": "",
-    "minor": "m",
-    "augmented": "aug",
-    "diminished": "dim",
-    "dominant": "7",
-    "dominant-seventh": "7",
-    "major-seventh": "maj7",
-    "minor-seventh": "m7",
-    "diminished-seventh": "dim7",
-    "augmented-seventh": "7#5",
-    "augmented-ninth": "9#5",
-    "augmented-major-seventh": "maj7#5",
-    "half-diminished": "m7b5",
-    "half-diminished-seventh": "m7b5",
-    "major-minor": "mMaj7",
-    "minor-major": "mMaj7",
-    "minor-major-seventh": "mMaj7",
-    "major-sixth": "6",
-    "minor-sixth": "m6",
-    "dominant-ninth": "9",
-    "major-ninth": "maj9",
-    "minor-ninth": "m9",
-    "dominant-11th": "11",
-    "major-11th": "maj11",
-    "minor-11th": "m11",
-    "dominant-13th": "13",
-    "major-13th": "maj13",
-    "minor-13th": "m13",
-    "suspended-second": "sus2",
-    "suspended-fourth": "sus4",
-    "suspended-fourth-seventh": "7sus4",
-    "power": "5",
-    "pedal": "5",
-    "neapolitan": "",
-    "italian": "7",
-    "french": "7b5",
-    "german": "7",
-    "tristan": "m7b5",
-}
-# Exporters write these sevenths as a triad with an added degree.
-_WITH_SEVENTH = {"": "7", "m": "m7", "aug": "7#5", "dim": "m7b5", "sus2": "7sus2", "sus4": "7sus4"}
+_OPENERS = ("root", "numeral", "function")
+_SAME_AGAIN = re.compile(r"[%/\s]+")
+_MOST_STACKED = 8
 
 
-def read_harmony(harmony: Element) -> Chord | None:
-    """As written, before any transposition. None is N.C."""
-    kind = harmony.find("kind")
-    name = text_of(harmony, "kind")
-    printed = "" if kind is None else kind.get("text", "")
-    if name.lower() == "none" or NO_CHORD.fullmatch(printed):
-        return None
-    if harmony.find("root") is None:
-        raise CorpusError("a chord symbol has no root (Roman numerals and Nashville numbers are not read)")
-    root = pitch_class(harmony, "root/root-")
-    bass = None if harmony.find("bass") is None else pitch_class(harmony, "bass/bass-")
-    quality = _quality(name, printed, harmony.findall("degree"))
-    if quality is None:
-        raise CorpusError(f"the chord kind {quoted(printed or name)} is not one that can be read")
-    return Chord(root % 12, quality, None if bass is None or (bass - root) % 12 == 0 else bass % 12)
+class Rank(IntEnum):
+    """Of the symbols at one time, the lowest counts."""
+
+    SYMBOL = 0
+    HIDDEN = 1
+    NUMERAL = 2
+    TEXT = 3
+    ALTERNATE = 4
+
+
+class Symbol(NamedTuple):
+    """In concert pitch. N.C. has no chord, and nor has one that can't be understood."""
+
+    chord: Chord | None
+    rank: Rank
+    notice: str = ""
+    """What the score's owner should know, if this symbol counts."""
+
+
+def lost(cause: object) -> str:
+    return f"{cause}, so the notes under it are left out"
+
+
+def read_harmony(harmony: Element, signature: Signature | None, transposition: int) -> Symbol | None:
+    """None for a sign that the chord before goes on."""
+    chords = _stacked(harmony)
+    rank, notice = Rank.HIDDEN if harmony.get("print-object") == "no" else Rank.SYMBOL, ""
+    try:
+        if len(chords) > _MOST_STACKED:
+            raise CorpusError(f"a symbol stacks more than {_MOST_STACKED} chords")
+        if NO_CHORD.fullmatch(printed_kind(chords[0])):
+            chord = None
+        elif chords[0].find("numeral") is not None or chords[0].find("function") is not None:
+            rank = Rank.NUMERAL
+            chord, key = read_numerals(chords, signature)
+            chord = _with_bass(chord, chords[0])
+            notice = f"a numeral is read in {key.transposed(transposition)}"
+        elif _is_text(chords[0]):
+            if _SAME_AGAIN.fullmatch(text := printed_kind(chords[0])):
+                return None
+            rank = Rank.TEXT if text else rank
+            chord = _from_text(text, chords[0])
+        else:
+            chord = _with_bass(_lettered(chords), chords[-1])
+    except CorpusError as error:
+        chord, notice = None, lost(error)
+    if harmony.get("type") == "alternate":
+        rank = Rank.ALTERNATE
+    return Symbol(chord and chord.transposed(transposition), rank, notice)
 
 
 def pitch_class(element: Element, prefix: str = "") -> int:
@@ -76,34 +80,53 @@ def pitch_class(element: Element, prefix: str = "") -> int:
     return LETTERS[step.upper()] + int(number_of(element, prefix + "alter"))
 
 
-def _quality(name: str, printed: str, degrees: list[Element]) -> str | None:
-    if name.lower() in ("other", "") and (printed or not degrees):
-        # Only the printed text says what the chord is, and it usually includes the degrees.
-        base = standard_quality(printed)
-        if base is None or not degrees or len(base) > 2:
-            return base
-    else:
-        base = _QUALITIES.get(name.lower().replace("other", "major"), standard_quality(name))
-    if base is None:
+def _stacked(harmony: Element) -> list[Element]:
+    """An element for each of its chords, from the top down."""
+    chords, opened = [Element("chord")], False
+    for child in harmony:
+        if child.tag in _OPENERS:
+            chords += [Element("chord")] if opened else []
+            opened = True
+        chords[-1].append(child)
+    return chords
+
+
+def _is_text(chord: Element) -> bool:
+    """MuseScore exports what it can't parse as the text of a kind, on a C that is not printed."""
+    kind, step = text_of(chord, "kind").lower(), chord.find("root/root-step")
+    return kind == "none" or step is None or (step.get("text") == "" and kind in ("other", ""))
+
+
+def _from_text(text: str, chord: Element) -> Chord | None:
+    if not text:
+        if text_of(chord, "kind").lower() != "none" or chord.find("degree") is not None:
+            raise CorpusError("a chord symbol has no root, or no kind")
         return None
-    if base == "7" and "alt" in printed:
-        return "7alt"
-    return _with_degrees(base, degrees)
+    try:
+        return parse_chord(text[1:-1] if text[0] + text[-1] == "()" else text)
+    except JazzError:
+        raise CorpusError(f"the text {quoted(text)} is not a chord symbol") from None
 
 
-def _with_degrees(base: str, degrees: list[Element]) -> str | None:
-    changes = []
-    for degree in degrees:
-        value, alter = int(number_of(degree, "degree-value")), number_of(degree, "degree-alter")
-        sign = "b" if alter < 0 else "#" if alter > 0 else ""
-        action = text_of(degree, "degree-type")
-        if action == "subtract":
-            changes.append(f"no{value}")
-        elif value == 7 and base in _WITH_SEVENTH:
-            # An added degree is measured from a dominant chord, so a sharp seventh is a major one.
-            base = _WITH_SEVENTH[base].replace("7", "Maj7" if alter > 0 else "7")
-        elif sign or action == "add":
-            changes.append(f"{sign or 'add'}{value}")
-    if {"no3", "add4"} <= set(changes):
-        changes = ["sus4", *(change for change in changes if change not in ("no3", "add4"))]
-    return standard_quality(base + "".join(changes))
+def _lettered(chords: Sequence[Element]) -> Chord:
+    """A polychord is its lowest chord, with the others' notes as tensions."""
+    *upper, lowest = [Chord(pitch_class(each, "root/root-") % 12, read_quality(each)) for each in chords]
+    steps = [
+        each.root - lowest.root + step
+        for each in upper
+        for step in (0, *map(semitones, tones_of(each.quality)))
+    ]
+    return replace(lowest, quality=with_upper_notes(lowest.quality, steps)) if upper else lowest
+
+
+def _with_bass(chord: Chord, element: Element) -> Chord:
+    if element.find("bass") is not None:
+        bass = pitch_class(element, "bass/bass-")
+    elif inversion := int(number_of(element, "inversion")):
+        tones = sorted(tones_of(chord.quality))
+        if not 0 < inversion <= len(tones):
+            raise CorpusError(f"a chord of {len(tones) + 1} notes has no inversion {inversion}")
+        bass = chord.root + semitones(tones[inversion - 1])
+    else:
+        return chord
+    return chord if bass % 12 == chord.root else replace(chord, bass=bass % 12)

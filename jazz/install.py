@@ -45,10 +45,7 @@ def fetch_omnibook(
     data_dir: Path, url: str = OMNIBOOK_URL, progress: Progress | None = None, timeout: float = 30
 ) -> Corpus:
     """Downloads, checks and installs it. On InstallError an earlier installation is as it was."""
-    try:
-        data = _download(url, progress, timeout)
-    except (OSError, HTTPException, ValueError) as error:
-        raise InstallError(f"Could not download {plain(url, 300)}: {_cause(error)}. {_BY_HAND}") from error
+    data = download(url, progress, timeout, _BY_HAND)
     try:
         return _install(_unzipped(data), data_dir)
     except CorpusError as error:
@@ -65,6 +62,21 @@ def install_omnibook(data_dir: Path, source: str | Path) -> Corpus:
         return _install(files, data_dir)
     except (CorpusError, OSError) as error:
         raise InstallError(f"Can't install {plain(str(path), 300)}: {error}") from error
+
+
+def download(url: str, progress: Progress | None, timeout: float, advice: str) -> bytes:
+    try:
+        return _download(url, progress, timeout)
+    except (OSError, HTTPException, ValueError) as error:
+        raise InstallError(f"Could not download {plain(url, 300)}: {_cause(error)}. {advice}") from error
+
+
+def write_installed(target: Path, data: bytes) -> None:
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(target, data)
+    except OSError as error:
+        raise InstallError(f"Could not write {target}: {describe(error)}.") from error
 
 
 def _download(url: str, progress: Progress | None, timeout: float) -> bytes:
@@ -111,11 +123,7 @@ def _install(files: Sequence[File], data_dir: Path) -> Corpus:
             f"it is not the published Omnibook: {difference}. "
             f"For other solos, use `--corpus PATH`.{listed(entry.skipped)}"
         )
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(target, packed)
-    except OSError as error:
-        raise InstallError(f"Could not write {target}: {describe(error)}.") from error
+    write_installed(target, packed)
     return corpus_in_use(data_dir)
 
 

@@ -1,121 +1,135 @@
 """A MusicXML score, as a tune.
 
-It is read here rather than by music21, which takes ten times as long and can't be told to refuse
-entities. music21 estimates the key.
+It is read here rather than by music21, which takes ten times as long and can't be told to refuse entities.
 """
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, zip_longest
-from xml.etree.ElementTree import Element
+from itertools import zip_longest
 
+from jazz.bar_clock import checked_time
 from jazz.errors import CorpusError, quoted
+from jazz.harmony import Rank, Symbol
+from jazz.key_estimate import estimate_key
+from jazz.melody import Barline, Change, cut_bars
 from jazz.parts import Part
-from jazz.pitch import Key
-from jazz.tunes import Change, Segment, Sound, Tune, cut_segments
+from jazz.score_layout import named_parts, title_of
+from jazz.signatures import signed_key
+from jazz.tunes import Tune, cut_segments
 from jazz.xml_tree import parse_xml, text_of
 from middleham.text import plain
 
-MOST_BARS = 10_000
-_PLACEHOLDER_TITLES = ("", "title", "untitled", "untitled score", "music21 fragment")
+_MOST_BARS_NAMED = 40
+_MOST_CAUSES_NAMED = 20
 
 
 def read_musicxml(text: str, fallback_title: str) -> Tune:
     score = parse_xml(text)
-    parts = _parts(score)
+    parts = [Part(name, measures) for name, measures in named_parts(score)]
     played = [part for part in parts if part.note_count]
     if not played:
         raise CorpusError("it has no notes")
     solo = min(played, key=lambda part: (part.accompanies, not part.chord_count))
-    charted = solo if solo.chord_count else max(parts, key=lambda part: part.chord_count)
-    starts = _bar_starts(parts)
+    charted = max([solo, *parts], key=lambda part: _chart_worth(part, part is solo))
+    starts, barlines = _timeline([charted, *parts])
     sounds = [
         sound._replace(time=start + sound.time)
         for bar, start in zip(solo.bars, starts, strict=False)
         for sound in bar.sounds
     ]
-    segments = cut_segments(_changes(charted, starts), sounds, starts[-1])
-    remarks = []
+    changes, notices = _changes(charted, starts, barlines)
+    remarks = list(_by_cause(notices))
+    try:
+        segments = cut_segments(changes, sounds, starts[-1])
+    except CorpusError as error:
+        raise CorpusError(
+            f"{error} that can be read: {'; '.join(remarks)}" if remarks else str(error)
+        ) from None
     if len(played) > 1 or charted is not solo:
         remarks.append(
             f"the solo is taken from {quoted(solo.name)} and the chords from {quoted(charted.name)}"
         )
-    if solo.signature is None:
-        key = _estimated_key(sounds)
-        remarks.append(f"the key, {key}, is estimated from the notes")
-    else:
-        key = _signed_key(solo.signature, solo.minor, segments)
-    credit = plain(text_of(score, "identification/creator"))
-    return Tune(_title(score) or fallback_title, key, segments, credit=credit, remark="; ".join(remarks))
+    if not (solo.divisions_known and charted.divisions_known):
+        remarks.append("it has no <divisions>, so a duration of 1 is taken as a quarter note")
+    key = signed_key(solo.signature, solo.transposition, segments)
+    if key is None:
+        key = estimate_key(segments)
+        remarks.append(f"the key, {key}, is estimated from the chords and notes")
+    return Tune(
+        title_of(score) or fallback_title,
+        key,
+        segments,
+        credit=plain(text_of(score, "identification/creator")),
+        remark="; ".join(remarks),
+        melody=cut_bars(barlines, changes, sounds, starts[-1]),
+    )
 
 
-def _parts(score: Element) -> list[Part]:
-    measures: defaultdict[str, list[tuple[str, Element]]] = defaultdict(list)
-    if score.tag == "score-partwise":
-        for part in score.findall("part"):
-            measures[part.get("id", "")] = [
-                (each.get("number", ""), each) for each in part.findall("measure")
-            ]
-    elif score.tag == "score-timewise":
-        for measure in score.findall("measure"):
-            for part in measure.findall("part"):
-                measures[part.get("id", "")].append((measure.get("number", ""), part))
-    else:
-        raise CorpusError(f"it is XML but not a MusicXML score (it opens with <{plain(score.tag, 30)}>)")
-    if any(len(bars) > MOST_BARS for bars in measures.values()):
-        raise CorpusError(f"it has more than the limit of {MOST_BARS:,} bars")
-    names = {each.get("id"): text_of(each, "part-name") for each in score.findall("part-list/score-part")}
-    return [Part(names.get(part_id) or part_id, bars) for part_id, bars in measures.items()]
+def _chart_worth(part: Part, is_solo: bool) -> tuple[bool, bool, int]:
+    """The solo's own symbols come first, unless they are only an analysis of another part's."""
+    lettered = any(each.chord and each.rank < Rank.NUMERAL for bar in part.bars for _, each in bar.symbols)
+    return lettered, is_solo and part.chord_count > 0, part.chord_count
 
 
-def _bar_starts(parts: Sequence[Part]) -> list[Fraction]:
-    """When each bar begins, and when the last one ends. Parts share them, so that they stay in step."""
-    lengths = []
+def _timeline(parts: Sequence[Part]) -> tuple[list[Fraction], list[Barline]]:
+    """When each measure begins, and the last one ends. Parts share them, so that they stay in step."""
+    starts = [Fraction(0)]
+    barlines: list[Barline] = []
     for column in zip_longest(*(part.bars for part in parts)):
         bars = [bar for bar in column if bar is not None]
-        lengths.append(max(bar.length for bar in bars) or bars[0].metre)
-    return list(accumulate(lengths, initial=Fraction(0)))
+        first, start = bars[0], starts[-1]
+        end = checked_time(start + (max(bar.length for bar in bars) or first.metre.bar))
+        starts.append(end)
+        if not barlines:
+            # A short first bar is a pickup, whose beats are the last of a bar.
+            barlines.append(Barline(min(end - first.metre.bar, start), first.number, first.metre))
+        elif first.counted or end - barlines[-1].time != barlines[-1].metre.bar:
+            barlines.append(Barline(start, first.number, first.metre))
+    return starts, barlines
 
 
-def _changes(part: Part, starts: Sequence[Fraction]) -> Iterable[Change]:
-    # A short first bar is a pickup, whose beats are the last of a bar.
-    missing = max(part.bars[0].metre - starts[1], Fraction(0))
+def _changes(
+    part: Part, starts: Sequence[Fraction], barlines: Sequence[Barline]
+) -> tuple[list[Change], list[tuple[int, str]]]:
+    """The symbols that count, and the notices on them with their bars."""
+    at_time: defaultdict[Fraction, list[Symbol]] = defaultdict(list)
     for bar, start in zip(part.bars, starts, strict=False):
-        for offset, chord in bar.chords:
-            time = max(start + offset, Fraction(0))
-            # An offset can carry a symbol over the barline.
-            index = min(bisect_right(starts, time), len(part.bars)) - 1
-            yield Change(
-                time, part.bars[index].number, time - starts[index] + (0 if index else missing), chord
-            )
+        for offset, symbol in bar.symbols:
+            at_time[max(start + offset, Fraction(0))].append(symbol)
+    changes, notices = [], []
+    lettered_root = None
+    times = [barline.time for barline in barlines]
+    for time, symbols in sorted(at_time.items()):
+        symbol = min(symbols, key=lambda each: each.rank)
+        # An offset can carry a symbol over the barline.
+        barline = barlines[bisect_right(times, time) - 1]
+        if symbol.rank is Rank.ALTERNATE:
+            notices.append((barline.number, "a chord that is marked as an alternate is passed over"))
+            continue
+        # A numeral on the root of the letter symbol in force is an analysis of it.
+        if symbol.rank is Rank.NUMERAL and symbol.chord and symbol.chord.root == lettered_root:
+            continue
+        lettered_root = symbol.chord.root if symbol.chord and symbol.rank is not Rank.NUMERAL else None
+        changes.append(Change(time, barline.number, time - barline.time, symbol.chord))
+        if symbol.notice:
+            notices.append((barline.number, symbol.notice))
+    return changes, notices
 
 
-def _signed_key(signature: int, marked_minor: bool, segments: Sequence[Segment]) -> Key:
-    """Editors mark every signature as major unless told otherwise, so the chords get a say."""
-    major, minor = Key(7 * signature % 12), Key((7 * signature + 9) % 12, minor=True)
-
-    def time_at_home(key: Key) -> float:
-        at_root = [each for each in segments if each.chord.root == key.tonic]
-        return sum(each.length for each in at_root if (each.chord.kind == "minor") == key.minor)
-
-    return minor if marked_minor or time_at_home(minor) > time_at_home(major) else major
-
-
-def _estimated_key(sounds: Iterable[Sound]) -> Key:
-    from music21 import note, stream
-
-    # The analysis sees only how long each pitch class sounds, so twelve notes stand for the solo.
-    totals: defaultdict[int, float] = defaultdict(float)
-    for sound in sounds:
-        totals[sound.pitch % 12] += float(sound.length)
-    summary = stream.Stream([note.Note(60 + pitch, quarterLength=total) for pitch, total in totals.items()])
-    best = summary.analyze("key")
-    return Key(best.tonic.pitchClass, best.mode == "minor")
+def _by_cause(notices: Iterable[tuple[int, str]]) -> Iterator[str]:
+    bars: defaultdict[str, list[int]] = defaultdict(list)
+    for bar, cause in notices:
+        bars[cause].append(bar)
+    causes = list(bars)
+    for cause in causes[:_MOST_CAUSES_NAMED]:
+        yield f"{_named(bars[cause])}: {cause}"
+    if others := [bar for cause in causes[_MOST_CAUSES_NAMED:] for bar in bars[cause]]:
+        yield f"{_named(others)}: more chord symbols need checking"
 
 
-def _title(score: Element) -> str:
-    printed = [text_of(each, "credit-words") for each in score.findall("credit[credit-type='title']")]
-    titles = map(plain, [text_of(score, "work/work-title"), text_of(score, "movement-title"), *printed])
-    return next((title for title in titles if title.lower() not in _PLACEHOLDER_TITLES), "")
+def _named(bars: Iterable[int]) -> str:
+    numbers = sorted(set(bars))
+    more = f" and {len(numbers) - _MOST_BARS_NAMED} more" if len(numbers) > _MOST_BARS_NAMED else ""
+    return f"bar{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_MOST_BARS_NAMED]))}{more}"

@@ -5,8 +5,10 @@ from fractions import Fraction
 
 from jazz.chords import NO_CHORD, parse_chord
 from jazz.errors import CorpusError, JazzError, quoted
+from jazz.melody import Barline, Change, Sound, cut_bars
+from jazz.phrases import Metre
 from jazz.pitch import NOTE_NAME, ascii_signs, parse_key, semitones_above_c
-from jazz.tunes import MIDI_RANGE, Change, Sound, Tune, cut_segments
+from jazz.tunes import MIDI_RANGE, Tune, cut_segments
 from middleham.text import plain
 
 _FIELDS = ("title", "key", "time", "credit")
@@ -29,11 +31,21 @@ def read_notation(text: str, fallback_title: str) -> Tune:
     return reader.tune()
 
 
+def read_bars(text: str, metre: Fraction) -> tuple[list[Change], list[Sound], Fraction]:
+    """Music with no fields: its chords, its notes and its length."""
+    reader = _Reader("", metre)
+    for line in text.splitlines():
+        reader.read_bars(_TOKEN.findall(ascii_signs(line)))
+    return reader.music()
+
+
 class _Reader:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, metre: Fraction = Fraction(4)) -> None:
         self._fields = {"title": title}
         self._given: set[str] = set()
-        self._metre = Fraction(4)
+        self._metre = Metre()
+        self._bar_length = metre
+        self._barlines: list[Barline] = []
         self._changes: list[Change] = []
         self._sounds: list[Sound] = []
         self._bar = 1
@@ -41,12 +53,16 @@ class _Reader:
         self._pitch = _FIRST_NOTE_NEAR
         self._sounding = False
 
+    def music(self) -> tuple[list[Change], list[Sound], Fraction]:
+        return self._changes, self._sounds, self._now
+
     def tune(self) -> Tune:
         if not self._now:
             raise CorpusError("it has no bars of music")
         segments = cut_segments(self._changes, self._sounds, self._now)
-        fields = self._fields
-        return Tune(fields["title"], parse_key(fields["key"]), segments, credit=fields.get("credit", ""))
+        melody = cut_bars(self._barlines, self._changes, self._sounds, self._now)
+        title, key, credit = (self._fields.get(name, "") for name in ("title", "key", "credit"))
+        return Tune(title, parse_key(key), segments, credit=credit, melody=melody)
 
     def read_line(self, line: str) -> None:
         if header := _HEADER.fullmatch(line):
@@ -54,7 +70,7 @@ class _Reader:
         elif tokens := _TOKEN.findall(ascii_signs(_COMMENT.sub("", line))):
             if "key" not in self._fields:
                 raise JazzError(f'a line such as "key: Bb major" must come before the music, {quoted(line)}')
-            self._read_bars(tokens)
+            self.read_bars(tokens)
 
     def _read_field(self, name: str, value: str) -> None:
         if name not in _FIELDS:
@@ -70,11 +86,12 @@ class _Reader:
             metre = re.fullmatch(r"([1-9][0-9]?)\s*/\s*([248])", value)
             if not metre:
                 raise JazzError(f"{quoted(value)} is not a time signature: write one like 4/4, 3/4 or 6/8")
-            self._metre = Fraction(4 * int(metre[1]), int(metre[2]))
+            self._metre = Metre(int(metre[1]), int(metre[2]))
+            self._bar_length = self._metre.bar
         if value:
             self._fields[name] = plain(value)
 
-    def _read_bars(self, tokens: list[str]) -> None:
+    def read_bars(self, tokens: list[str]) -> None:
         group: list[str] | None = None
         for token in [*tokens, "|"]:
             if group is None and token == "(":
@@ -109,11 +126,13 @@ class _Reader:
             raise JazzError(
                 f"bar {self._bar} ends with a chord symbol: put it before the notes played over it"
             )
-        if length and length != self._metre:
+        if length and length != self._bar_length:
             raise JazzError(
-                f"bar {self._bar} has {length / _EIGHTH} eighth notes and needs {self._metre / _EIGHTH}"
+                f"bar {self._bar} has {length / _EIGHTH} eighth notes and needs {self._bar_length / _EIGHTH}"
             )
-        self._bar += bool(length)
+        if length:
+            self._barlines.append(Barline(self._bar_start, self._bar, self._metre))
+            self._bar += 1
         self._bar_start = self._now
 
     def _play(self, token: str, length: Fraction) -> None:

@@ -5,10 +5,12 @@ from dataclasses import replace
 from jazz.pitch import parse_key
 from jazz.tunes import Tune
 
+LABEL = "Charlie Parker Omnibook"
 SOLOS = 50
 CONTENT_HASH = "0d657403f8921d49aa44e5975d5967cbb94ed4eabf8782b886ad82adf1815ef0"
 
-# By fingerprint. Only Scrapple From The Apple has a key signature, and for these the estimate is wrong.
+# By fingerprint. Only Scrapple From The Apple has a key signature, and the first reading's estimate is wrong
+# for these.
 _KEYS = {
     "62b74f63371560d5": "F major",  # Billie's Bounce
     "07f56f4c78c5786d": "Ab major",  # Bird Gets The Worm

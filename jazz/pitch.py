@@ -49,6 +49,11 @@ def name_at(fifths: int) -> str:
     return "FCGDAEB"[letter] + "#" * sharps + "b" * -sharps
 
 
+def fifths_of(name: str) -> int:
+    """The reverse of `name_at`."""
+    return "FCGDAEB".index(name[0].upper()) - 1 + 7 * (name[1:].count("#") - name[1:].count("b"))
+
+
 def fifths_from(pitch: int, lowest: int) -> int:
     """The one place of a pitch class among the twelve fifths that start at `lowest`."""
     return (pitch * 7 - lowest) % 12 + lowest
@@ -68,6 +73,11 @@ class Key:
     def signature(self) -> int:
         """Sharps, or flats if negative."""
         return self.fifths - 3 if self.minor else self.fifths
+
+    @property
+    def short_name(self) -> str:
+        """As ABC and MIDI libraries write it: "Bb", "Gm"."""
+        return name_at(self.fifths) + "m" * self.minor
 
     def __str__(self) -> str:
         return f"{name_at(self.fifths)} {'minor' if self.minor else 'major'}"

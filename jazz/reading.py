@@ -7,10 +7,13 @@ from pathlib import PurePosixPath
 from jazz.archives import Allowance, Archive, is_archive
 from jazz.errors import CorpusError, UnsafeError
 from jazz.files import LARGEST_SCORE, MUSICXML_SUFFIXES, File, score_text, suffix_problem, too_large
+from jazz.first_reading.musicxml import read_musicxml as read_as_first
 from jazz.musicxml import read_musicxml
 from jazz.notation import read_notation
 from jazz.omnibook import corrected
 from jazz.tunes import Skipped, Tune, group_of
+from jazz.weimar.solos import is_weimar, tune_of, unpack
+from middleham.readings import FIRST_READING, READING
 from middleham.text import plain
 
 
@@ -20,8 +23,12 @@ def _is_collection(file: File) -> bool:
     return name.endswith(".zip") or (is_archive(file.data) and not name.endswith(MUSICXML_SUFFIXES))
 
 
-def read_tunes(files: Sequence[File], *, single: bool) -> tuple[list[Tune], list[Skipped]]:
+def read_tunes(
+    files: Sequence[File], *, single: bool, reading: int = READING
+) -> tuple[list[Tune], list[Skipped]]:
     """From a folder's files, or from a single file, which may be a zip."""
+    if single and is_weimar(files[0].data):
+        return [*map(tune_of, unpack(files[0].data))], []
     allowance = Allowance()
     zipped = single and _is_collection(files[0])
     if zipped:
@@ -30,7 +37,7 @@ def read_tunes(files: Sequence[File], *, single: bool) -> tuple[list[Tune], list
     skipped = []
     for file in files:
         try:
-            tune = _read_tune(file, allowance)
+            tune = _read_tune(file, allowance, reading)
         except CorpusError as error:
             if single and not zipped:
                 raise
@@ -45,7 +52,7 @@ def read_tunes(files: Sequence[File], *, single: bool) -> tuple[list[Tune], list
     return list(tunes.values()), skipped
 
 
-def _read_tune(file: File, allowance: Allowance) -> Tune:
+def _read_tune(file: File, allowance: Allowance, reading: int) -> Tune:
     if file.problem:
         raise CorpusError(file.problem)
     if len(file.data) > LARGEST_SCORE:
@@ -61,7 +68,7 @@ def _read_tune(file: File, allowance: Allowance) -> Tune:
     if not text.strip():
         raise CorpusError("it is empty")
     if text.lstrip().startswith("<") or path.suffix.lower() in MUSICXML_SUFFIXES:
-        tune = read_musicxml(text, title)
+        tune = (read_as_first if reading == FIRST_READING else read_musicxml)(text, title)
     elif problem := suffix_problem(file.name):
         raise CorpusError(problem)
     else:

@@ -62,6 +62,7 @@ class _Task(BaseModel):
     shown: Annotated[list[_Segment], Field(min_length=SHOWN, max_length=SHOWN)]
     targets: Annotated[list[_Segment], Field(min_length=TARGETS, max_length=TARGETS)]
     shift: Annotated[int, Field(strict=True, ge=-5, le=6)]
+    style: _Text = ""
 
 
 _TASK = TypeAdapter(_Task)
@@ -69,7 +70,7 @@ _TASK = TypeAdapter(_Task)
 _SCORES = TypeAdapter(dict[str, dict[str, Annotated[_Number, Field(ge=-100, le=100)]]])
 
 
-def _validated(adapter: TypeAdapter[_T], data: object, what: str) -> _T:
+def validated(adapter: TypeAdapter[_T], data: object, what: str) -> _T:
     try:
         return adapter.validate_python(data)
     except ValidationError as error:
@@ -81,12 +82,12 @@ def _validated(adapter: TypeAdapter[_T], data: object, what: str) -> _T:
 def checked_task(data: object) -> dict[str, Any]:
     if isinstance(data, dict) and data.get("version", FORMAT_VERSION) != FORMAT_VERSION:
         raise JazzError(f"This task is not in format {FORMAT_VERSION}: upgrade Middleham to read it.")
-    return _validated(_TASK, data, "task").model_dump(exclude={"version"})
+    return validated(_TASK, data, "task").model_dump(exclude={"version"})
 
 
 def checked_baselines(data: object) -> BaselineScores:
     """A task's baseline scores, read back from JSON. Raises JazzError if they are malformed."""
-    scores = _validated(_SCORES, data, "baselines' scores")
+    scores = validated(_SCORES, data, "baselines' scores")
     for name, metrics in scores.items():
         if name not in BASELINES or set(metrics) != set(RELEASED_METRICS):
             raise JazzError(f"The baselines' scores can't be read ({plain(name, 30)}: unknown or partial).")

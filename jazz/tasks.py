@@ -24,6 +24,8 @@ class Task:
     targets: tuple[Segment, ...]
     shift: int = 0
     """Semitones from the recorded key, -5 to 6."""
+    style: str = ""
+    """Where the corpus names one. The stored form has it only then."""
 
     @property
     def bars(self) -> tuple[int, int]:
@@ -56,7 +58,7 @@ class Task:
     def to_json(self) -> dict[str, Any]:
         return {
             "version": FORMAT_VERSION,
-            **vars(self),
+            **{name: value for name, value in vars(self).items() if value or name != "style"},
             "key": str(self.key),
             "shown": [segment.to_json() for segment in self.shown],
             "targets": [segment.to_json() for segment in self.targets],

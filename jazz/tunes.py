@@ -4,14 +4,15 @@ import hashlib
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from jazz.chords import Chord
 from jazz.errors import CorpusError
+from jazz.melody import Change, MelodyBar, Sound, first_changes
 from jazz.pitch import Key, PitchSet, pitch_set
 
 FEWEST_PITCH_CLASSES = 3
@@ -65,6 +66,11 @@ class Tune:
     credit: str = ""
     remark: str = ""
     """A choice made in reading it that its owner should check, such as which part is the solo."""
+    melody: Sequence[MelodyBar] = field(default=(), repr=False)
+    """The solo as one line, with octave and rhythm. It is no part of the fingerprint."""
+    player: str = ""
+    style: str = ""
+    """Only Weimar's solos name these two."""
 
     @cached_property
     def usable(self) -> tuple[Segment, ...]:
@@ -101,31 +107,10 @@ def group_of(stem: str) -> str:
     return re.sub(r"(?i)(?<=.)(_[0-9]{1,2}|[ _-]+\(?take[ _-]?[0-9]{1,2}\)?)$", "", stem)
 
 
-class Change(NamedTuple):
-    """A chord symbol at a time in quarter notes. N.C. has no chord."""
-
-    time: Fraction
-    bar: int
-    beat: Fraction
-    chord: Chord | None
-
-
-class Sound(NamedTuple):
-    time: Fraction
-    length: Fraction
-    pitch: int
-    tied: bool
-    """Whether it continues the note before."""
-
-
 def cut_segments(changes: Iterable[Change], sounds: Iterable[Sound], end: Fraction) -> tuple[Segment, ...]:
     """Notes before the first chord or under N.C. belong to no segment."""
-    # Of two symbols at one time, the second is an alternative or another staff's copy.
-    first_at: dict[Fraction, Change] = {}
-    for change in changes:
-        if change.time < end:
-            first_at.setdefault(change.time, change)
-    starts = sorted(first_at)
+    first_at = {change.time: change for change in first_changes(changes, end)}
+    starts = list(first_at)
     heard: list[list[Sound]] = [[] for _ in starts]
     for sound in sorted(sounds, key=lambda sound: sound.time):
         if index := bisect_right(starts, sound.time):

@@ -25,7 +25,7 @@ def test_the_omnibook_figures(omnibook, name):
 
 @pytest.mark.parametrize("corpus", ["omnibook", "house"])
 def test_the_docs_give_the_current_figures(request, corpus):
-    page = (CHECKOUT / "docs" / "jazz-metrics.md").read_text(encoding="utf-8")
+    page = (CHECKOUT / "docs" / "jazz.md").read_text(encoding="utf-8")
     for name, scores in request.getfixturevalue(corpus).baseline_means().items():
         cells = " | ".join(f"{value:.4f}" for value in released_scores(scores).values())
         assert f"| `{name}` | {cells} |" in page

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from music21 import converter, instrument, musicxml
 from music21 import harmony as symbols
@@ -165,6 +167,15 @@ def test_a_timewise_score():
         ("<fifths>-1</fifths>", "F major", False),
         ("<fifths>-1</fifths><mode>minor</mode>", "D minor", False),
         ("<fifths>0</fifths><mode>minor</mode>", "A minor", False),
+        ("<fifths>0</fifths><mode>aeolian</mode>", "A minor", False),
+        ("<fifths>0</fifths><mode>Dorian</mode>", "D minor", False),
+        ("<fifths>0</fifths><mode>ionian</mode>", "C major", False),
+        ("<fifths>-1</fifths><mode>phrygian</mode>", "A minor", False),
+        ("<fifths>-1</fifths><mode>lydian</mode>", "Bb major", False),
+        ("<fifths>-2</fifths><mode>mixolydian</mode>", "F major", False),
+        ("<fifths>1</fifths><mode>locrian</mode>", "F# minor", False),
+        ("<fifths>-1</fifths><mode>none</mode>", "F major", False),
+        ("<key-step>B</key-step><key-alter>-1</key-alter>", "C major", True),
     ],
 )
 def test_a_key_signature_outranks_the_estimate(signature, key, estimated):
@@ -175,6 +186,93 @@ def test_a_key_signature_outranks_the_estimate(signature, key, estimated):
 def test_the_chords_choose_between_a_signatures_two_keys():
     tune = read(harmony("D", "minor") + TRIAD, attributes="<key><fifths>-1</fifths><mode>major</mode></key>")
     assert str(tune.key) == "D minor"
+
+
+@pytest.mark.parametrize(
+    ("chords", "key"),
+    [
+        ("F7 Bb7 F7 F7 Bb7 Bb7 F7 F7 C7 C7 F7 F7", "F major"),
+        ("F7 Bb7 F7 F7 Bb7 Bb7 F7 D7 Gm7 C7 F7 C7", "F major"),
+        ("Fm7 Fm7 Fm7 Fm7 Bbm7 Bbm7 Fm7 Fm7 Db7 C7 Fm7 C7", "F minor"),
+        ("Bbm7 Eb7 Abmaj7 Abmaj7 Bbm7 Eb7 Abmaj7 F7", "Ab major"),
+    ],
+)
+def test_the_chords_decide_the_key_of_one_bluesy_line(chords, key):
+    symbols = [re.fullmatch("(.b?)(.*)", each).groups() for each in chords.split()]
+    tune = read(*(harmony(root, "other", text=text) + notes("F4 Ab4 C5 Eb5") for root, text in symbols))
+    assert (str(tune.key), tune.remark) == (key, f"the key, {key}, is estimated from the chords and notes")
+
+
+def test_the_key_is_the_one_that_the_music_begins_in():
+    def key(fifths):
+        return f"<attributes><key><fifths>{fifths}</fifths></key></attributes>"
+
+    alto = "<attributes><transpose><chromatic>-9</chromatic></transpose></attributes>"
+    assert str(read(notes("B3"), key(-2) + harmony("F") + TRIAD, key(2) + TRIAD).key) == "Bb major"
+    assert str(read(key(-2) + harmony("F") + notes("C4 D4") + key(2) + notes("C4 D4")).key) == "Bb major"
+    assert str(read(key(2) + alto + harmony("D") + TRIAD).key) == "F major"
+    assert "estimated" in read(harmony("C") + TRIAD, key(2) + TRIAD).remark
+
+
+def test_divisions_hold_from_the_start_wherever_they_are_stated():
+    def read_without_opening(music):
+        return read_musicxml(score(Alto=f'<measure number="1">{music}</measure>'), "")
+
+    music = harmony("F") + notes("F4 A4") + harmony("C") + notes("Eb4 G4")
+    late = "<backup><duration>8</duration></backup><attributes><divisions>2</divisions></attributes>"
+    tune = read_without_opening(music + late + note("C4", 4) + note("Bb4", 4))
+    assert (places(tune), sets(tune)) == ([(1, 0, 2), (1, 2, 2)], [(0, 5, 9), (3, 7, 10)])
+    drawn = music.replace("</duration>", "</duration><type>quarter</type>")
+    assert places(read_without_opening(drawn)) == places(tune)
+    assert "no <divisions>" in read_without_opening(music).remark
+
+
+@pytest.mark.parametrize(
+    ("time", "metre"),
+    [
+        ("<beats>3+2</beats><beat-type>8</beat-type>", (5, 8)),
+        ("<beats>2</beats><beat-type>4</beat-type><beats>3</beats><beat-type>8</beat-type>", (7, 8)),
+        ("<senza-misura/>", (4, 4)),
+    ],
+)
+def test_a_composite_metre_is_its_sum(time, metre):
+    tune = read(harmony("C") + notes("C4"), "", attributes=f"<time>{time}</time>")
+    bar = 4 * metre[0] / metre[1]
+    assert (tune.melody[1].metre, places(tune)) == (metre, [(1, bar - 1, bar + 1)])
+
+
+def test_a_bar_that_a_repeat_sign_splits_is_one_bar():
+    bars = part(harmony("C") + TRIAD, notes("C4 D4 E4"), harmony("F") + notes("F4"))
+    tune = read_musicxml(score(Alto=bars.replace('number="3"', 'number="X1" implicit="yes"')), "")
+    assert (places(tune), [bar.length for bar in tune.melody]) == ([(1, 0, 7), (2, 3, 1)], [4, 4])
+
+
+def test_slashes_spare_an_excepted_voice_and_another_staff():
+    def style(kind, inside="", staff=""):
+        slash = f'<slash type="{kind}">{inside}</slash>'
+        return f"<attributes><measure-style{staff}>{slash}</measure-style></attributes>"
+
+    def both(tag, first, second):
+        one, two = note(first, 8, after=f"<{tag}>1</{tag}>"), note(second, 8, after=f"<{tag}>2</{tag}>")
+        return harmony("C") + one + "<backup><duration>8</duration></backup>" + two
+
+    tune = read(
+        style("start", "<except-voice>2</except-voice>") + both("voice", "B4", "C4"),
+        style("stop") + style("start", staff=' number="2"') + both("staff", "D4", "B3"),
+        style("stop", staff=' number="2"') + both("staff", "E4", "F4"),
+    )
+    assert sets(tune) == [(0,), (2,), (4, 5)]
+
+
+def test_a_chart_on_one_repeated_note_lends_its_chords_and_is_not_the_solo():
+    chart = part(harmony("C") + note("Bb4", 4, after="<notehead>diamond</notehead>") * 2)
+    assert sets(read_musicxml(score(Chart=chart, Alto=part(TRIAD)), "")) == [(0, 4, 7)]
+
+
+def test_rhythms_that_would_grow_without_limit_are_refused():
+    bars = [f"<attributes><divisions>{99_991 + n}</divisions></attributes>{notes('C4')}" for n in range(30)]
+    with pytest.raises(CorpusError, match="too finely"):
+        read(harmony("C") + TRIAD, *bars)
 
 
 def test_a_title_loses_its_control_characters():
@@ -188,7 +286,7 @@ def test_a_title_loses_its_control_characters():
         (TRIAD, "no chord symbols"),
         (harmony("C") + REST, "no notes"),
         (harmony("C", "other", text="mystery") + TRIAD, 'bar 1: the chord kind "mystery"'),
-        ("<harmony><function>V</function><kind>major</kind></harmony>" + TRIAD, "bar 1: .* no root"),
+        ("<harmony><function>V</function><kind>major</kind></harmony>" + TRIAD, "bar 1: .* no key signature"),
         (harmony("C") + note("H4"), 'bar 1: "H" is not a note'),
         (harmony("C") + note("C4", "1e999999999"), "bar 1: <duration> should be a number"),
         (harmony("C") + note("C4", -2), "bar 1: a duration is negative"),

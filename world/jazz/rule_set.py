@@ -8,6 +8,7 @@ import jazz
 from jazz import Corpus, Task
 from middleham.briefs import SEED, Brief, Controls, Option, Prompting
 from middleham.errors import BadInput
+from middleham.readings import READING
 from middleham.records import VERSION, Entry, Seat
 from middleham.replies import ParsedReply
 from middleham.setups import Case
@@ -28,6 +29,10 @@ End your reply with one line that gives the four sets, with | between them:
 play <notes> | <notes> | <notes> | <notes>"""
 # A small model forgets the form by the end of the chart, and copies the chart instead.
 _QUESTION = "Give single note names for each of the four chords, on one line, with | between the chords."
+_EARLIER_READING = (
+    "This run goes on reading MusicXML as the release that began it did. "
+    "A run with another --out reads chords and keys better."
+)
 
 
 class Jazz(RuleSet):
@@ -101,9 +106,11 @@ class Jazz(RuleSet):
         book = corpus.hash[:8] if corpus.kind == "own" else corpus.kind
         return Suite(
             cases,
-            {"corpus": corpus.hash[:16], "transpose": options.transpose},
+            {"corpus": corpus.hash[:16], "reading": sources.reading, "transpose": options.transpose},
             f"jazz-{book}{'-transposed' * options.transpose}",
-            [f"The corpus: {corpus.label}, {len(corpus.tasks)} tasks.", *corpus.notices],
+            [f"The corpus: {corpus.label}, {len(corpus.tasks)} tasks.", *corpus.notices]
+            + [_EARLIER_READING] * (corpus.kind == "own" and sources.reading != READING),
+            groups={task.id: task.group for task in tasks},
         )
 
     def read_reply(self, reply: str, cut_off: bool) -> ParsedReply:
@@ -111,7 +118,7 @@ class Jazz(RuleSet):
 
 
 def corpus_of(sources: Sources) -> Corpus:
-    return jazz.corpus_in_use(sources.data, sources.corpus)
+    return jazz.corpus_in_use(sources.data, sources.corpus, reading=sources.reading)
 
 
 def task_deal(corpus: Corpus, task: Task) -> Deal:

@@ -7,6 +7,7 @@ from scipy.stats import false_discovery_control
 
 from jazz import BASELINES, RELEASED_METRICS, Scores
 from middleham.records import Entry
+from scoring.report.breakdown import Origin, breakdown
 from scoring.report.jazz.statistics import Estimate, difference, estimate
 from scoring.report.jazz.takes import Row, Take
 from scoring.statistics import FALSE_DISCOVERY_RATE
@@ -21,6 +22,9 @@ class JazzComparison:
 
     def __init__(self, takes: Sequence[Take]) -> None:
         self.tune_of = {take.task.id: take.task.group for take in takes}
+        self._origins = {
+            one.task.id: Origin(one.task.group, one.task.soloist, one.task.style) for one in takes
+        }
         self.baselines = {
             name: {take.task.id: take.baselines[name] for take in takes}
             for name in BASELINES
@@ -40,6 +44,7 @@ class JazzComparison:
         for name in (*series, *gaps):
             fields |= _with_interval(name, found[name])
         lead = found["jaccard_difference"]
+        fields |= breakdown(series["jaccard"], self._origins)
         return fields | {"rival": self.rival, "verdict": lead.verdict, "verdict_p": lead.p}
 
     def pairs(self, rows: Sequence[Row]) -> list[Entry]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from jazz import BASELINES, RELEASED_METRICS, TARGETS, Scores, omnibook, released_scores, score_task
+from jazz import BASELINES, RELEASED_METRICS, TARGETS, Scores, omnibook, released_scores, score_task, weimar
 from jazz.install import LICENCE
 from middleham.records import Entry
 from middleham.unusable import was_stopped
 from scoring.replay import Replay
-from scoring.report.grouping import Contestant, Group
+from scoring.report.grouping import Group, baseline_tally
 from scoring.report.jazz.comparison import JazzComparison
 from scoring.report.jazz.limits import jazz_limits
 from scoring.report.jazz.tables import jazz_tables, side_by_side
@@ -17,7 +17,7 @@ from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
 from scoring.report.paired_tables import paired_tables
 from scoring.report.plots import interval_axis
 from scoring.report.section import Section
-from scoring.report.summary import UNREPLAYABLE, Player, Summary
+from scoring.report.summary import UNREPLAYABLE, Summary
 from scoring.report.table import Table
 from scoring.report.viewer import reply_view
 from scoring.report.wording import BASELINE
@@ -96,7 +96,7 @@ class JazzReport:
             )
         )
         baselines = [
-            _baseline_tally(name, len(scores))
+            baseline_tally(name, len(scores))
             | {"corpus": corpus, "transposed": None}
             | comparison.standing(scores)
             | {"tied_with": None}
@@ -138,14 +138,12 @@ class JazzReport:
             "axes": {metric: interval_axis(players, [metric]) for metric in RELEASED_METRICS},
             "gap_axis": interval_axis(gaps, ["gap"]),
             "set_list": set_list,
-            "credit": LICENCE if results["omnibook"] else None,
+            "credit": LICENCE
+            if results["omnibook"]
+            else weimar.LICENCE
+            if results["corpus"] == weimar.LABEL
+            else None,
         }
-
-
-def _baseline_tally(name: str, tasks: int) -> Entry:
-    """A baseline answers each task once, for nothing."""
-    free = {"episodes": tasks, "parse_failures": 0, "cost": 0.0, "cost_per_episode": 0.0}
-    return Contestant(name, Player(name, "baseline"), []).tally() | free
 
 
 def _tied_with(name: str, pairs: Sequence[Entry]) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from jazz import BASELINES, RELEASED_METRICS
 from middleham.records import Entry
+from scoring.report.breakdown import breakdown_tables
 from scoring.report.cost_tables import cost_tables
 from scoring.report.jazz.statistics import FEWEST_TUNES
 from scoring.report.left_out import IN_DOUBT
@@ -66,6 +67,8 @@ def jazz_tables(results: Entry) -> dict[str, Table]:
         tables["ties"] = _ties(scored, results["comparisons"]["jaccard"]["pairs"])
     if moved := [agent for agent in agents if agent["key_change_tasks"]]:
         tables["keys"] = _keys(moved)
+    rival = [baseline for baseline in results["baselines"] if baseline["name"] == results["rival"]]
+    tables |= breakdown_tables([*scored, *rival], "Jaccard")
     unusable = "An unusable answer gave fewer than four chords, and those that it lacked are scored as empty."
     # Their links lead to a list of episodes, which this page doesn't have.
     tables |= {key: replace(table, links={}) for key, table in cost_tables(agents, unusable).items()}

@@ -1,0 +1,1 @@
+"""The `lines` tasks: four bars of a solo, and four real phrases of which one came next."""

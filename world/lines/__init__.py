@@ -1,0 +1,1 @@
+"""`lines`: which phrase came next?"""
