@@ -4,7 +4,8 @@ import pkgutil
 from typing import Protocol
 
 from middleham.connection import Reply
-from world.contract import RuleSet
+from middleham.records import Seat
+from world.contract import Deal, RuleSet
 
 
 class BuiltInPlayer(Protocol):
@@ -21,3 +22,9 @@ def built_in_player(rules: RuleSet, name: str, objective: str, seed: str) -> Bui
     """`seed` is for the player's own choices."""
     player: BuiltInPlayer = pkgutil.resolve_name(rules.players[name])(objective, seed)
     return player
+
+
+def house_player(rules: RuleSet, deal: Deal, seat: Seat, spare_seed: str) -> BuiltInPlayer:
+    """`spare_seed` is for a deal that has none."""
+    seed = f"{deal.get('seed', spare_seed)} {seat}"
+    return built_in_player(rules, rules.default_players[0], deal["objective"], seed)

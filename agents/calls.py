@@ -10,7 +10,6 @@ from middleham.errors import ProviderFailed
 from middleham.overflow import OVERFLOWED
 from middleham.prompts import Messages
 from middleham.records import Entry
-from middleham.unusable import why_unusable
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +42,6 @@ class Call:
     reasoning_tokens: int | None = None
     failure: str | None = None
     estimated: bool = False
-
-    @property
-    def unusable(self) -> str | None:
-        """Why the reply is no move, whatever its text: `refused`, `filtered` or `tool_call`."""
-        return why_unusable(self.to_json())
 
     def to_json(self) -> Entry:
         entry = {name: getattr(self, name) for name in _ALWAYS_WRITTEN}

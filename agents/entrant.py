@@ -7,14 +7,16 @@ from agents.built_in import BuiltInPlayer, built_in_player
 from agents.calls import Ask
 from agents.journal import Journal
 from agents.llm_judge import ask_for_signal
+from agents.llm_speech_judge import ask_for_readings
 from agents.model_settings import ModelSettings
 from agents.program_agent import ProgramAgent
 from agents.programs import Program, is_program
-from middleham.connection import AskJudge, Reply
+from middleham.chat import Chat, ChatSettings
+from middleham.connection import OwnJudge, Reply
 from middleham.driver import Agent
 from middleham.errors import BadInput
 from middleham.model_player import ModelPlayer
-from middleham.prompter import Prompter, requested_commands, usual_prompt
+from middleham.prompts import Messages
 from middleham.records import Entry
 from middleham.replies import ParsedReply
 from middleham.text import text_hash
@@ -44,8 +46,9 @@ class Caller:
     settings: ModelSettings
     ask: Ask
 
-    def as_judge(self, journal: Journal) -> tuple[str, AskJudge]:
-        return self.settings.model, partial(ask_for_signal, journal.wrap(self.ask))
+    def as_judge(self, journal: Journal) -> OwnJudge:
+        ask = journal.wrap(self.ask)
+        return OwnJudge(self.settings.model, partial(ask_for_signal, ask), partial(ask_for_readings, ask))
 
 
 @dataclass(frozen=True)
@@ -67,19 +70,16 @@ class Entrant:
     history: int | None = None
     program: Program | None = None
     free_commands: bool = False
+    mode: str = "prompt"
     tally: ReplyTally = field(default_factory=ReplyTally)
 
-    def prompting(self) -> Entry:
-        """The system `prompt`, the `history` that a request shows, and `free_commands` if that adds any."""
-        brief = self.rules.brief
-        return {
-            "prompt": self.prompt or usual_prompt(brief, self.free_commands),
-            "history": brief.prompting.history if self.history is None else self.history,
-        } | ({"free_commands": True} if requested_commands(brief, self.free_commands) else {})
+    def chat_settings(self) -> ChatSettings:
+        return ChatSettings.of(self.rules.brief, self.mode, self.prompt, self.history, self.free_commands)
 
-    def prompter(self) -> Prompter:
-        prompting = self.prompting()
-        return Prompter(prompting["prompt"], prompting["history"], self.rules.brief, self.free_commands)
+    def prompting(self) -> Entry:
+        """The system `prompt`, the `history` that a request shows, and any `free_commands` and `mode`."""
+        settings = self.chat_settings()
+        return {"prompt": settings.prompt, "history": settings.history, **settings.options()}
 
     def agent(self, objective: str, seed: str, journal: Journal) -> Agent:
         """A fresh agent for one episode. `seed` is for a built-in agent's own choices."""
@@ -87,7 +87,13 @@ class Entrant:
             return ProgramAgent(self.program)
         if self.model is None:
             return _BuiltIn(built_in_player(self.rules, self.name, objective, seed))
-        return ModelPlayer(self.prompter(), journal.wrap(self.model.ask), self._read_by_rules, self.tally)
+        ask = journal.wrap(self.model.ask)
+
+        async def recorded_call(messages: Messages) -> Entry:
+            return (await ask(messages)).to_json()
+
+        chat = Chat(self.rules.brief, self.chat_settings())
+        return ModelPlayer(chat, recorded_call, self._read_by_rules, self.tally)
 
     async def _read_by_rules(self, reply: str, cut_off: bool) -> ParsedReply:
         return self.rules.read_reply(reply, cut_off)
@@ -96,7 +102,8 @@ class Entrant:
         """Even an empty `agent` field says that the client added its calls, so that none means no cost."""
         if self.model is None:
             return {"agent": self.program.describe() if self.program else {}}
-        return {"agent": describe_model(self.model.settings, **self.prompting())}
+        own_prompt = {"system_prompt": self.prompt} if self.prompt else {}
+        return {"agent": describe_model(self.model.settings, **self.prompting()), **own_prompt}
 
 
 def describe_model(settings: ModelSettings, prompt: str, **prompting: object) -> Entry:

@@ -1,7 +1,8 @@
 """How to call one model. Importing this does not import litellm."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit
 
@@ -17,6 +18,7 @@ from pydantic import (
     model_validator,
 )
 
+from middleham.chat import Mode, tools_of
 from middleham.errors import BadInput
 from middleham.keys import known_secrets
 from middleham.text import shorten
@@ -137,6 +139,10 @@ class ModelSettings(BaseModel):
             name: value for name, value in dump(self).items() if value is not None or name not in _OPTIONAL
         }
 
+    def tools(self) -> list[dict[str, Any]] | None:
+        """Those that every request offers."""
+        return None
+
     def sampling(self) -> dict[str, Any]:
         """The request parameters that are set, less the provider's own."""
         replaced = {"max_tokens"} if self.max_completion_tokens else None
@@ -145,6 +151,15 @@ class ModelSettings(BaseModel):
     def wanted(self) -> dict[str, Any]:
         """All that is set and shapes an answer, as a flat table for records."""
         return self.sampling() | dict(leaves(self.provider_settings or {}, "provider_settings"))
+
+
+class PlayerSettings(ModelSettings):
+    """A model that plays, and how it is asked."""
+
+    mode: Mode = "prompt"
+
+    def tools(self) -> list[dict[str, Any]] | None:
+        return tools_of(self.mode)
 
 
 def leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
@@ -162,15 +177,19 @@ JUDGE_DEFAULTS: dict[str, Any] = {"temperature": 0.0, "max_tokens": 1024, "timeo
 def model_settings(model: str, **settings: Any) -> ModelSettings:
     """Settings from command-line options, where None means that the option was not given."""
     try:
-        return ModelSettings(
+        return (PlayerSettings if "mode" in settings else ModelSettings)(
             model=model, **{name: value for name, value in settings.items() if value is not None}
         )
     except ValidationError as error:
         raise BadInput(first_problem(error)) from None
 
 
-def first_problem(error: ValidationError) -> str:
-    """The key and the cause, without the value, which may be a secret."""
+def first_problem(error: ValidationError, known: Iterable[str] = ()) -> str:
+    """The key and the cause, without the value, which may be a secret. `known` are the keys to suggest."""
     problem = error.errors()[0]
     cause = _PLAINER.get(problem["type"], problem["msg"])
+    if problem["type"] == "extra_forbidden" and (
+        near := get_close_matches(str(problem["loc"][-1]), known, 1)
+    ):
+        cause += f". Did you mean {near[0]}?"
     return ": ".join(filter(None, (".".join(map(str, problem["loc"])), cause.removeprefix("Value error, "))))

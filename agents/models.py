@@ -31,7 +31,8 @@ _RATE_LIMITED = 429
 
 
 def prompt_bytes(messages: Messages) -> int:
-    return sum(len(message["content"].encode(errors="replace")) for message in messages)
+    texts = (message["content"] + str(message.get("tool_calls", "")) for message in messages)
+    return sum(len(text.encode(errors="replace")) for text in texts)
 
 
 def most_tokens(messages: Messages) -> int:
@@ -186,7 +187,7 @@ class Model:
         # litellm's timeout restarts with each byte.
         async with asyncio.timeout(self.settings.timeout):
             return await litellm().acompletion(
-                messages=self._marker.marked(messages) if self._marker else messages,
+                messages=self._marker.marked(messages) if self._marker else self._route.suited(messages),
                 timeout=self.settings.timeout + 1,
                 logger_fn=raw,
                 **self._route.arguments,

@@ -1,4 +1,4 @@
-"""Plays one episode through a child process, over JSON lines. `docs/own-agents.md` has the protocol."""
+"""Plays one episode through a child process, over JSON lines. `docs/agents.md` has the protocol."""
 
 import asyncio
 import json
@@ -14,6 +14,7 @@ from middleham.errors import AgentFailed, Forfeit
 from middleham.keys import known_secrets, redacted
 from middleham.observation import Observation
 from middleham.replies import ParsedReply
+from middleham.splits import SALT_VARIABLE
 from middleham.text import one_line, shorten
 
 PROTOCOL = 1
@@ -87,7 +88,7 @@ class ProgramAgent:
                 limit=_LONGEST_LINE,
                 process_group=self._warden.pid,
                 # Python holds back what it writes to a pipe, which would pass for a hang.
-                env=os.environ | {"PYTHONUNBUFFERED": "1"},
+                env=_without_the_salt() | {"PYTHONUNBUFFERED": "1"},
             )
         except OSError as error:
             raise self._failure(f"could not be started ({error.strerror})", AgentFailed) from None
@@ -161,3 +162,8 @@ async def _read_line(stream: asyncio.StreamReader) -> str | None:
     except ValueError:
         return "[a line that was too long]"
     return line.decode(errors="replace") if line else None
+
+
+def _without_the_salt() -> dict[str, str]:
+    """With it, an agent could deal the test set for itself."""
+    return {name: value for name, value in os.environ.items() if name != SALT_VARIABLE}

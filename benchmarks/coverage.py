@@ -5,12 +5,14 @@ Every seed or tune has an effect of its own, and so has every cell in it, so rep
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from scipy.special import expit, logit
 
 from scoring import statistics
-from scoring.estimates import Interval, mean_interval, paired_difference, rate_interval
+from scoring.estimates import Interval, mean_interval, paired_difference, rate_difference, rate_interval
+from scoring.horizon import horizon
 from scoring.statistics import Array
 
 TRIALS = 4000
@@ -35,6 +37,7 @@ CLASSIC = Design("10 cells of 5 repeats", (2,) * 5, 5)
 INTRIGUE = Design("100 cells", (4,) * 25)
 HOUSE_BOOK = Design("33 tasks in 15 tunes", (3, 2, 1, 1, 1, 2, 2, 4, 4, 4, 3, 1, 1, 3, 1), of_tunes=True)
 LARGE_BOOK = Design("260 tasks in 50 tunes", (2, 3, 5, 6, 10) * 10, of_tunes=True)
+LINES_RUNS = ((1,) * 5, (1,) * 10, (2, 2, 2, 1, 1, 1, 1), (1, 1, 2) * 5, (1, 1, 2, 4) * 25)
 
 
 def wins(rate: float) -> Values:
@@ -127,11 +130,41 @@ def coverage(design: Design, figure: Figure, trials: int, bootstrap: bool = Fals
     return sum(bool(low <= truth <= high) for low, high in found) / trials
 
 
+def horizon_coverage(truth: float, seeds: int, trials: int) -> float:
+    """For six levels, and an agent whose wins cross a half at `truth`. A seed is easy or hard at them all."""
+    dice, levels, held = np.random.default_rng(0), np.arange(1, 7), 0
+    for _ in range(trials):
+        won = dice.random((seeds, 6)) < expit(0.7 * (truth - levels) + dice.normal(0, 0.7, (seeds, 1)))
+        interval = horizon((seed, at + 1, bool(one)) for (seed, at), one in np.ndenumerate(won)).interval
+        low, high = interval or (np.inf, -np.inf)
+        held += low <= truth <= high
+    return held / trials
+
+
+def false_alarms(tunes: tuple[int, ...], rate: float, trials: int, *, against_chance: bool = False) -> float:
+    """How often `lines` settles a lead that isn't there. `tunes` has the number of tasks in each."""
+    dice, starts, alarms = np.random.default_rng(0), np.cumsum(tunes)[:-1], 0
+    for _ in range(trials):
+        # Each agent has its good and bad tunes.
+        chances = np.repeat(dice.beta(6 * rate, 6 * (1 - rate), (2, len(tunes))), tunes, axis=1)
+        ours, theirs = (dice.random(chances.shape) < chances).astype(float)
+        gaps, bounds = (ours - rate, (-rate, 1 - rate)) if against_chance else (ours - theirs, (-1, 1))
+        alarms += rate_difference([unit.tolist() for unit in np.split(gaps, starts)], *bounds).more_units == 0
+    return alarms / trials
+
+
 def main() -> None:
     print("| Size | Figure | Shown | Bootstrap |\n|---|---|---|---|")
     for design, figure in cases():
         theirs = f"{coverage(design, figure, TRIALS, bootstrap=True):.1%}" if figure.resampled else ""
         print(f"| {design.name} | {figure.name} | {coverage(design, figure, TRIALS):.1%} | {theirs} |")
+    for seeds, truth in product((5, 25), (2, 3.5, 5.5)):
+        held = horizon_coverage(truth, seeds, 400)
+        print(f"| {seeds} seeds of 6 levels | a horizon of {truth} | {held:.1%} | |")
+    for tunes, against_chance in product(LINES_RUNS, (False, True)):
+        held = 1 - false_alarms(tunes, 0.25, TRIALS, against_chance=against_chance)
+        rival = "chance" if against_chance else "an equal"
+        print(f"| {sum(tunes)} tasks in {len(tunes)} tunes | lines, less {rival} | {held:.1%} | |")
 
 
 if __name__ == "__main__":

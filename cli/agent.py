@@ -26,6 +26,7 @@ def agent(
     objective: Annotated[str | None, typer.Option(metavar="O", help="Default: the rule set's first.")] = None,
     scenario: options.Scenario = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: the server chooses.")] = None,
+    level: Annotated[str | None, typer.Option(metavar="N", help="In a game that has levels.")] = None,
     contact: Annotated[str | None, typer.Option(metavar="KEY", help="keeper, merchant or peasant.")] = None,
     seat: Annotated[str | None, typer.Option(help="In a game for several. The house fills the rest.")] = None,
     table: Annotated[
@@ -41,6 +42,7 @@ def agent(
     reasoning_effort: Annotated[str | None, typer.Option(help="For example low, medium or high.")] = None,
     timeout: options.Timeout = None,
     free_commands: options.FreeCommands = False,
+    mode: options.Mode = None,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
     watchable: Annotated[bool, typer.Option("--watchable", help="Let others on the server watch.")] = False,
@@ -84,6 +86,8 @@ def agent(
         raise BadInput("--scenario needs the intrigue rules and a private server")
     objective = objective or next(iter(game.objectives(sources)))
     setup = {"rules": game.brief.name, "objective": objective, "seed": seed, "contact": contact, "seat": seat}
+    if level is not None:
+        setup["level"] = game.brief.level(level)
     # Another's server may have content of its own, so it alone can say what can be played there.
     if "corpus" not in takes and not (connect and "scenario" in takes):
         game.check_objective(objective, sources)
@@ -95,13 +99,15 @@ def agent(
         raise BadInput("--judge needs a private server: the one at --connect asks its own judge")
     if roam and not (plays_by_model and address):
         raise BadInput("--roam needs a model as --agent, and a server to live in: add --connect HOST:PORT")
+    if mode and (roam or not plays_by_model):
+        raise BadInput("--mode is for a model that plays an episode")
     if not roam and (roaming_name or budget is not None):
         raise BadInput("--name and --budget go with --roam")
     if table is not None and (
-        roam or seed is not None or not (address and rules and len(table.split()) == 1)
+        roam or seed is not None or level or not (address and rules and len(table.split()) == 1)
     ):
         raise BadInput(
-            "--table takes one name, needs --connect and --rules, and has no use for --seed or --roam"
+            "--table takes one name, needs --connect and --rules, and takes no --seed, --level or --roam"
         )
     options.check_account(account, connect)
     if watchable and game.brief.closed_because:
@@ -124,12 +130,15 @@ def agent(
             max_tokens=max_tokens,
             reasoning_effort=reasoning_effort,
             timeout=timeout,
+            mode=mode,
         )
         model = Model(settings, "player").check_key()
         if roam and address:
             roaming.roam(address, model, account or roaming_name, pace, budget, max_calls)
             return
-        entrant = Entrant(name, game, Caller(settings, model.ask), free_commands=free_commands)
+        entrant = Entrant(
+            name, game, Caller(settings, model.ask), free_commands=free_commands, mode=mode or "prompt"
+        )
     own_judge = Caller(judging, Model(judging, "judge").check_key().ask) if judging else None
     with ExitStack() as stack:
         token = None

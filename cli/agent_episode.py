@@ -112,14 +112,19 @@ async def _log_in(connection: Connection, account: str, entrant: Entrant, setup:
     view = (await log_in(connection, account)).state.get("episode")
     if not view:
         return None
-    is_wanted = setup["seed"] is None and all(view[key] == setup[key] for key in ("rules", "objective"))
+    if "daily" in view:
+        raise BadInput(
+            f"{account} has an unfinished daily case: finish it with `middleham play` or the client"
+        )
+    chosen = setup.keys() & {"rules", "objective", "level"}
+    is_wanted = setup["seed"] is None and all(view.get(key) == setup[key] for key in chosen)
     if entrant.rules.brief.closed_because and is_wanted:
         # No leaderboard counts it, and its turns need not be its lines.
         await connection.send("episode leave")
         return None
     if not is_wanted:
         raise BadInput(
-            f"{account} has an unfinished episode. To play it out, give no --seed, and "
+            f"{account} has an unfinished episode. To play it out, give no --seed or --level, and "
             f"--rules {view['rules']} --objective {view['objective']}"
         )
     print(f"{account} has an unfinished episode, which is played on.", file=sys.stderr)

@@ -14,15 +14,18 @@ from cli.audit import audit
 from cli.backup import backup, restore
 from cli.bench import bench
 from cli.compare import compare
+from cli.export import export
 from cli.jazz import jazz
 from cli.mcp import mcp
 from cli.play import play
 from cli.private_server import private_server
+from cli.prompt import prompt
 from cli.replay import replay
 from cli.report import report
 from cli.rules import rules
 from cli.scenario import scenario
 from cli.serve import serve
+from cli.serve_training import serve_training
 from middleham.errors import BadInput, MiddlehamError, Mistakes
 from middleham.text import one_line, printable
 from server.gc_tuning import collect_seldom
@@ -30,9 +33,10 @@ from server.gc_tuning import collect_seldom
 app = typer.Typer(
     add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
 )
-for command in (serve, play, agent, replay, bench, report, compare, audit, rules):
+for command in (serve, play, agent, replay, bench, report, compare, export, prompt, audit, rules):
     app.command()(command)
 app.command()(mcp)
+app.command()(serve_training)
 app.command(hidden=True)(private_server)
 app.add_typer(scenario, name="scenario")
 app.add_typer(jazz, name="jazz")

@@ -13,7 +13,9 @@ def bench(
     plan_file: Annotated[
         Path | None, typer.Argument(metavar="[PLAN.toml]", help="A plan file. Options override it.")
     ] = None,
-    suite: Annotated[str | None, typer.Option(metavar="S", help=options.RULES)] = None,
+    suite: Annotated[
+        list[str] | None, typer.Option(metavar="S", help=f"{options.RULES} Give it once for each.")
+    ] = None,
     agents: Annotated[
         list[str] | None,
         typer.Option("--agent", metavar="A", help=f"{options.AGENTS} Give it once for each."),
@@ -31,6 +33,16 @@ def bench(
     objectives: Annotated[
         list[str] | None, typer.Option("--objective", metavar="O", help="Only this objective.")
     ] = None,
+    levels: Annotated[
+        list[str] | None,
+        typer.Option("--level", metavar="N", help="Only this level, in a game that has levels. Repeatable."),
+    ] = None,
+    split: Annotated[
+        str | None, typer.Option(metavar="NAME", help="train, validation or test. They never overlap.")
+    ] = None,
+    salted: Annotated[
+        bool, typer.Option("--salted", help="Play seeds that follow from the secret in $MIDDLEHAM_SALT.")
+    ] = False,
     concurrency: Annotated[
         int | None, typer.Option(metavar="N", help="Episodes at once, in all. Default: 8 for each agent.")
     ] = None,
@@ -43,6 +55,7 @@ def bench(
     max_tokens: options.MaxTokens = None,
     timeout: options.Timeout = None,
     free_commands: options.FreeCommands = False,
+    mode: options.Mode = None,
     judge: options.Judge = None,
     judge_api_base: options.JudgeApiBase = None,
     scenario: options.Scenario = None,
@@ -62,20 +75,23 @@ def bench(
 ) -> None:
     """Run a batch of episodes, and report on it. The same command resumes it."""
     from cli.showing import show
+    from harness.batch import Batch
     from harness.bench import Bench
-    from harness.plan import make_plan
+    from harness.plan import Plan
+    from harness.suite_plans import make_plans
     from middleham.errors import BadInput, MiddlehamError
     from middleham.extras import require
-    from middleham.overflow import OVERFLOW_ADVICE, OVERFLOWED
     from middleham.text import printable
 
     flags = {
-        "suite": suite,
         "agents": agents,
         "out": out,
         "seeds": seeds,
         "repeats": repeats,
         "objectives": objectives,
+        "levels": levels,
+        "split": split,
+        "salted": salted or None,
         "concurrency": concurrency,
         "budget": budget,
         "judge": judge,
@@ -91,53 +107,43 @@ def bench(
         "max_tokens": max_tokens,
         "timeout": timeout,
         "free_commands": free_commands or None,
+        "mode": mode,
     }
-    plan, cluster = make_plan(plan_file, flags, model_flags), workers or scheduler
+    plans, cluster = make_plans(plan_file, suite or [], flags, model_flags), workers or scheduler
     if workers and scheduler is not None:
         raise BadInput("give --scheduler or --workers, not both")
-    if cluster is None:
-        run = Bench(plan)
-    else:
+
+    def bench_for(plan: Plan) -> Bench:
+        if cluster is None:
+            return Bench(plan)
         require("cluster", "distributed")
         from harness.cluster.bench import ClusterBench
 
-        run = ClusterBench(plan, cluster)
-    for notice in run.suite.notices:
-        print(printable(notice), file=sys.stderr)
-    for program in filter(None, (agent.program() for agent in run.plan.agents)):
-        program.checked()
-        if run.plan.budget is not None:
-            print(f"The budget does not cover what {printable(program.name)} spends itself.", file=sys.stderr)
-    if dry_run:
-        from harness.estimate import describe, estimate
+        return ClusterBench(plan, cluster)
 
-        show(describe(estimate(run)))
+    batch = Batch(plans, bench_for)
+    for notice in batch.notices():
+        print(printable(notice), file=sys.stderr)
+    if dry_run:
+        from harness.estimate import describe, estimate, estimate_suites
+
+        show(describe(estimate_suites(batch.runs) if plans.folder else estimate(batch.runs[0])))
         return
-    errors = run.run()
-    halt = run.meter.halt
+    errors, halt = batch.run()
     options.exit_if_interrupted(halt)
     if isinstance(halt, BadInput):
         raise halt
-    if errors or run.folder.finished():
+    if errors or any(run.folder.finished() for run in batch.runs):
         from scoring.report.publish import report_run
 
-        report_run(run.folder.path)
-    if forfeits := len(run.folder.forfeited()):
+        report_run(batch.folder)
+    if forfeits := sum(len(run.folder.forfeited()) for run in batch.runs):
         print(
             f"{forfeits} of the episodes ended by an agent's own fault. Such a forfeit is final: "
             "it ranks as a loss, and is not played again.",
             file=sys.stderr,
         )
-    problems = [
-        f"{label} did not play the rest of its episodes: {cause}" for label, cause in run.stopped.items()
-    ]
-    if halt:
-        problems.append(f"stopped early, with nothing lost: {halt}. The run is in {run.folder.path}")
-    elif others := len(run.errored) - run.overflows:
-        problems.append(f"{others} of the episodes ended in an error: the same command tries them again")
-    if run.overflows:
-        problems.append(f"in {run.overflows} of the episodes {OVERFLOWED}. {OVERFLOW_ADVICE}")
-    if problems:
+    if problems := batch.problems(halt):
         raise MiddlehamError("; ".join(problems))
     if errors:
         raise typer.Exit(1)

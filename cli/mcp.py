@@ -35,7 +35,7 @@ def mcp(
     from middleham.async_client import AsyncClient
     from middleham.errors import BadInput
     from middleham.mcp_server import serve
-    from middleham.places import data_folder, records_folder
+    from middleham.places import corpus_path, data_folder, records_folder
     from middleham.wire import Address
     from server.options import ServeOptions
 
@@ -47,7 +47,7 @@ def mcp(
     own = ServeOptions(
         data=data_folder(data),
         scenario=options.checked_scenario(scenario),
-        corpus=corpus and corpus.expanduser().absolute(),
+        corpus=corpus and corpus_path(corpus, data_folder(data)).absolute(),
     )
     if corpus:
         options.checked_corpus(own.data, corpus)

@@ -23,7 +23,10 @@ Corpus = Annotated[
     Path | None,
     typer.Option(
         metavar="PATH",
-        help="Jazz solos: a zip, folder or file. Default: the Omnibook, else the house book.",
+        # A Path would lose the dot that tells a folder of your own from the name.
+        parser=lambda text: Path(text).absolute() if text.startswith("./") else Path(text),
+        help="Jazz solos: weimar, or a zip, folder or file. Default: the Omnibook, else the house book. "
+        "The lines rules prefer weimar.",
     ),
 ]
 Judge = Annotated[
@@ -60,6 +63,14 @@ FreeCommands = Annotated[
         "--free-commands", help="In classic and intrigue, let a model use say, journal and inventory."
     ),
 ]
+Mode = Annotated[
+    str | None,
+    typer.Option(
+        "--mode",
+        metavar="MODE",
+        help="How a model is asked: prompt (a fresh one each turn; the default), conversation or tools.",
+    ),
+]
 Timeout = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="How long to wait for one reply of a model or own agent."),
@@ -70,10 +81,10 @@ def judge_settings(
     model: str | None, api_base: str | None, timeout: float | None = None
 ) -> "ModelSettings | None":
     """None stands for the built-in judge."""
-    from agents import word_judge
+    from agents import speech_judge, word_judge
     from agents.model_settings import JUDGE_DEFAULTS, model_settings
 
-    if model is None or model == word_judge.NAME:
+    if model is None or model in (word_judge.NAME, speech_judge.NAME):
         return None
     return model_settings(
         model, **JUDGE_DEFAULTS | {"api_base": api_base} | ({"timeout": timeout} if timeout else {})

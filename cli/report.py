@@ -23,8 +23,17 @@ def report(
         typer.Option(metavar="FILE", help="Also write one page, with charts and every transcript."),
     ] = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a row for each agent.")] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the tables as Markdown.")
+    ] = None,
+    latex: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the tables as LaTeX.")
+    ] = None,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Also write each chart as an SVG file in this folder.")
+    ] = None,
 ) -> None:
     """Rank agents, with intervals, pairwise tests, failure modes and cost."""
     from scoring.report.publish import publish
 
-    publish(paths, as_json=as_json, html=html, csv=csv)
+    publish(paths, as_json=as_json, html=html, csv=csv, markdown=markdown, latex=latex, svg=svg)

@@ -6,8 +6,10 @@ from commands import (
     base,
     building,
     club,
+    daily,
     display,
     episodes,
+    fours,
     free_commands,
     greeting,
     social,
@@ -21,6 +23,7 @@ from middleham.records import VERSION
 
 _EVERYWHERE = (base.NoInput, episodes.Quit, Help, episodes.Episode)
 _OUTSIDE_EPISODES = (
+    daily.Daily,
     display.Colour,
     display.Width,
     display.ScreenReader,
@@ -84,6 +87,8 @@ class TownCmdSet(EmptyCmdSet):
         club.Play,
         club.Horn,
         club.Leaderboard,
+        club.WhichPhrase,
+        fours.TradeFours,
         *_OUTSIDE_EPISODES,
         display.Map,
         social.Emote,
@@ -102,9 +107,11 @@ class AdminCmdSet(EmptyCmdSet):
 _ON_REQUEST: dict[str, tuple[type[base.Command], ...]] = {
     "inventory": (town.Inventory,),
     "journal": (town.Journal,),
+    "notebook": (episodes.Notebook,),
     "map": (display.Map,),
     "say": (town.SayInEpisode,),
     "table": (tables.TableCommand,),
+    "chart": (club.Chart, club.Horn),
     "club": (club.SitIn, club.Play, club.BareNotes, club.Chart, club.Horn, club.Leaderboard, club.Stay),
 }
 
@@ -121,7 +128,7 @@ class EpisodeCmdSet(CmdSet):
         verbs = {verb.key for verb in episode.brief.verbs}
         members: list[type[base.Command]] = [*_EVERYWHERE, episodes.Turn]
         if episode.recording.rules.record_version != VERSION:
-            members.append(episodes.EpisodeInAnyGame)
+            members += (episodes.EpisodeInAnyGame, free_commands.Daily)
         members += (command for command in free_commands.ALL if command.key not in verbs)
         for name in (*episode.brief.commands, *["table"] * episode.is_table):
             members += _ON_REQUEST[name]

@@ -97,6 +97,20 @@ class EpisodeInAnyGame(Episode):
     key = "episode"
 
 
+class Notebook(Command):
+    """
+    notebook
+      See all that you have learned. It spends nothing.
+    """
+
+    key = "notebook"
+    aliases = ("notes",)
+
+    async def run(self) -> None:
+        assert self.player.episode, "only a seated player has this command"
+        self.player.tell(self.player.episode.game.status(self.player.seat))
+
+
 class Quit(Command):
     """
     quit

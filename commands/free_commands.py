@@ -5,7 +5,7 @@ Each takes only its exact forms. Any other line that begins with its word is the
 
 from typing import TYPE_CHECKING
 
-from commands import club, display, social, tables, watching
+from commands import club, daily, display, social, tables, watching
 from commands.base import Command
 from middleham.sentences import may_be_name
 from runtime import rounds
@@ -104,6 +104,11 @@ class Table(_Free, tables.TableCommand):
 
 class Leaderboard(_Free, club.Leaderboard):
     pass
+
+
+class Daily(_Free, daily.Daily):
+    def is_exact(self, words: list[str]) -> bool:
+        return words in ([], ["again"], ["board"], ["board", "yesterday"])
 
 
 class Guest(_Free, Command):

@@ -14,8 +14,8 @@ _AT_THE_GATE = (
     "Middleham is a town whose people remember how you treat them. Come in, and explore or play for a score."
 )
 _IN_TOWN = (
-    "Explore, talk to the townsfolk, play a scored episode, or find the jazz club under the tavern. "
-    "Beside one of the townsfolk, just type a sentence."
+    "Explore, talk to the townsfolk, solve the daily case, play a scored episode, or find the jazz club "
+    "under the tavern. Beside one of the townsfolk, just type a sentence."
 )
 
 

@@ -72,7 +72,10 @@ class TableCommand(Command):
             and (seconds := whole_number("seconds", options.pop("seconds"))) not in ROUND_SECONDS
         ):
             raise Refusal(f"A round lasts from {ROUND_SECONDS[0]} to {ROUND_SECONDS[-1]} seconds.")
-        objective = words[1] if words[1:] else next(iter(rules.objectives(server.sources)))
+        shared = [one for one in rules.objectives(server.sources) if one not in rules.brief.played_alone]
+        objective = words[1] if words[1:] else shared[0]
+        if objective in rules.brief.played_alone:
+            raise Refusal(f"That is for one player. Type: episode start {objective} rules={words[0]}")
         choice = read_choice(objective, options | {"rules": words[0]}, server.sources, player.is_owner)
         name = player.visit.player if player.visit else ""
         while not name or name.lower() in server.tables:
@@ -96,7 +99,7 @@ class TableCommand(Command):
             raise Refusal(f"That table is for {game}, and not for {shorten(options['rules'], 40)}.")
         player.spend("speech_per_minute")
         others = list(table.players)
-        table.add(player, read_seat(table.choice.rules, options.get("seat")))
+        table.add(player, read_seat(table.seats, options.get("seat")))
         player.table = table
         notify(others, f"{_name(player)} sits down at the table.")
         player.tell(f"You sit down. {_name(others[0])} will start the game.\n{_described(table)}")

@@ -111,6 +111,11 @@ def _finished_records(path: Path) -> tuple[Sequence[Path], str, str, list[str]]:
             f"the episodes in {path} differ in their rules, judge or content: audit one run at a time"
         )
     judge, rules, _ = conditions.pop()
+    if rule_set(rules).brief.judge == "speech":
+        raise BadInput(
+            f"the judge of a {rules} run gives no labels to audit: it only turns free speech into exact "
+            "lines, which the viewer shows"
+        )
     if not rule_set(rules).brief.judge:
         raise BadInput(f"a {rules} run has no speech and no judge, so there is nothing to audit")
     return list(files.values()), judge, rules, list(dict.fromkeys(models))

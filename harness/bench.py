@@ -3,10 +3,13 @@
 import asyncio
 import sys
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
+from importlib import import_module
+from typing import Any
 
-from agents import word_judge
+from agents import speech_judge, word_judge
 from agents.entrant import is_model
 from agents.journal import Journal
 from harness.families import family_warnings
@@ -16,12 +19,12 @@ from harness.plan import AgentPlan, Plan
 from harness.progress import Progress
 from harness.run_folder import RunFolder, locked
 from harness.run_players import RunPlayers
+from harness.run_reading import suite_and_folder
 from harness.scheduling import Lane, run_lanes
-from harness.suites import PlannedEpisode, suite_for
+from harness.suites import PlannedEpisode
 from middleham.connection import Disconnected
 from middleham.errors import BadInput, MiddlehamError
 from middleham.overflow import overflowed
-from middleham.places import data_folder
 from middleham.records import Record
 from middleham.text import one_line
 from middleham.unusable import was_stopped
@@ -46,21 +49,22 @@ class Bench:
     """
 
     def __init__(self, plan: Plan) -> None:
-        if plan.judge and plan.judge.model == word_judge.NAME:
+        if plan.judge and plan.judge.model in (word_judge.NAME, speech_judge.NAME):
             plan = plan.model_copy(update={"judge": None})
-        self.suite = suite_for(plan)
+        self.suite, self.folder = suite_and_folder(plan)
         agents = plan.agents or [AgentPlan(model=name) for name in self.suite.rules.default_players]
         concurrency = plan.concurrency or sum(
             agent.concurrency or EPISODES_AT_ONCE_FOR_EACH_AGENT for agent in agents
         )
         self.plan = plan.model_copy(update={"agents": agents, "concurrency": concurrency})
-        self.folder = RunFolder((plan.out or data_folder() / "runs" / self.suite.folder).expanduser())
         self.episodes = self.suite.episodes([agent.label for agent in agents], plan.together)
         self.meter = Meter(plan.budget)
         self._concurrency = concurrency
         self.errored: set[str] = set()
         self.overflows = 0
         self.stopped: dict[str, str] = {}
+        self._serving = ExitStack()
+        self._early_server: RunningServer | None = None
         resolve(self.plan, self.suite, self.episodes, self.folder)
 
     def models(self) -> list[AgentPlan]:
@@ -74,16 +78,18 @@ class Bench:
     def _is_stopped(self, episode: PlannedEpisode) -> bool:
         return not self.stopped.keys().isdisjoint(episode.agents.values())
 
-    def run(self) -> int:
+    def run(self, on_the_same_budget: Sequence[RunFolder] = ()) -> int:
         """Gives the number of errors, forfeits among them. If it stopped early, `meter.halt` says why."""
-        with locked(self.folder.path):
+        with locked(self.folder.path), self._serving:
             # Read again under the lock: another process may have finished since the first check.
             manifest, stale_errors = resolve(self.plan, self.suite, self.episodes, self.folder)
             if self.unfinished():
+                self._start_early()
                 self._prepare_models()
                 self._warn_of_families()
-            for call in self.folder.paid_calls():
-                self.meter.count(call)
+            for folder in (self.folder, *on_the_same_budget):
+                for call in folder.paid_calls():
+                    self.meter.count(call)
             self.folder.begin(manifest)
             for prefix in stale_errors:
                 self.folder.drop_errors(prefix)
@@ -91,6 +97,25 @@ class Bench:
             self._progress = Progress(total, total - len(self.unfinished()), self.meter)
             self._play_unfinished()
         return self._progress.errors
+
+    def check_models(self) -> None:
+        """Finds a missing key or an unknown price, with no request."""
+        if self.unfinished():
+            self._prepare_models()
+
+    def _start_early(self) -> None:
+        """The server takes seconds to start, and so do litellm and the report's libraries to load."""
+
+        def load() -> None:
+            self.check_models()
+            import_module("scoring.report.publish")
+
+        self._early_server = self._start_server(meanwhile=load)
+
+    def _start_server(self, **options: Any) -> RunningServer:
+        sources = self.suite.sources
+        starting = private_server(sources.corpus, sources.scenario, sources.reading, **options)
+        return self._serving.enter_context(starting)
 
     def _prepare_models(self) -> None:
         self._players = RunPlayers(self.plan, self.suite.rules, self.meter.caller)
@@ -108,7 +133,8 @@ class Bench:
         for restarts_left in range(SERVER_RESTARTS, -1, -1):
             if not self.unfinished():
                 return
-            with private_server(self.suite.sources.corpus, self.suite.sources.scenario) as server:
+            with self._serving:
+                server, self._early_server = self._early_server or self._start_server(), None
                 self.meter.run(
                     self._play_all(partial(self._players.play, server)), partial(self._watch, server)
                 )
@@ -161,6 +187,8 @@ class Bench:
             record = await play(episode, self.folder.journal(name), advance)
         finally:
             advance(0)
+        if self.suite.split:
+            record.header["split"] = self.suite.split
         scenario = self.suite.sources.scenario
         if scenario and record.header.get("content") not in (None, self.suite.conditions["content"]):
             raise BadInput(f"{scenario} was changed during the run: change it back to go on")

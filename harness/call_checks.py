@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from middleham.chat import Chat, ChatSettings
 from middleham.logins import MASK
-from middleham.prompter import Prompter
 from middleham.records import Entry, Record, Seat
-from middleham.replies import CUT_OFF, NO_TURN, ParsedReply
+from middleham.replies import CUT_OFF, NO_TURN
 from middleham.text import one_line, shorten
 from middleham.unusable import why_unusable
 from middleham.wire import MAX_LINE
@@ -15,6 +15,7 @@ from scoring.recording import Recording
 from world.contract import Move, RuleSet, Speech
 
 _NO_REPLY = Finding("a model's line, where the record lacks its reply", differs=False)
+_COPIED = Finding("the reply and signal of a turn that a fork copied", differs=False)
 _MODEL_JUDGE = Finding(
     "whether a model judge labelled the speech so, since it is not asked again", differs=False
 )
@@ -23,10 +24,14 @@ _MODEL_JUDGE = Finding(
 def check_calls(
     record: Record, recording: Recording, seat: Seat, move: Move, entry: Entry
 ) -> Iterator[Finding]:
+    forked = record.header.get("forked")
+    if isinstance(forked, dict) and type(forked.get("turn")) is int and recording.round <= forked["turn"]:
+        yield _COPIED
+        return
     agent = record.head_of(seat).get("agent")
     agent = agent if isinstance(agent, dict) else {}
     if call := _last_answer(record, entry, "player"):
-        yield from _check_reply(recording.rules, bool(agent.get("free_commands")), call, entry)
+        yield from _check_reply(recording.rules, agent, call, entry)
     elif agent.keys() & {"settings", "harness"} and seat not in recording.left:
         yield _NO_REPLY
     speech = recording.speech(seat, move)
@@ -48,16 +53,17 @@ def _last_answer(record: Record, entry: Entry, role: str) -> Entry | None:
     return None
 
 
-def _check_reply(rules: RuleSet, free_commands: bool, call: Entry, entry: Entry) -> Iterator[Finding]:
-    prompter, failure = Prompter("", 0, rules.brief, free_commands), entry.get("parse_failure")
-    read = prompter.move if prompter.reads_replies else rules.read_reply
-    if failure == NO_TURN:
-        move = prompter.fallback()
+def _check_reply(rules: RuleSet, agent: Entry, call: Entry, entry: Entry) -> Iterator[Finding]:
+    mode, free_commands = agent.get("mode", "prompt"), bool(agent.get("free_commands"))
+    chat = Chat(rules.brief, ChatSettings.of(rules.brief, mode, free_commands=free_commands))
+    failure = entry.get("parse_failure")
     # The first release did not know these failures, and read whatever text came.
-    elif failure and failure == why_unusable(call):
-        move = ParsedReply(read("", False).line, failure)
-    else:
-        move = read(call["reply"], call.get("finish_reason") in CUT_OFF)
+    if mode == "prompt" and why_unusable(call) not in (None, failure):
+        call = {
+            "reply": call["reply"],
+            "finish_reason": "length" if call.get("finish_reason") in CUT_OFF else "",
+        }
+    move = chat.fallback() if failure == NO_TURN else chat.read(call, rules.read_reply)
     if (line := one_line(move.line).strip()) != entry.get("line", line):
         yield Finding(
             f"the model's reply gives the line '{shorten(line, 80)}', which is not the recorded one"

@@ -24,7 +24,9 @@ def check_rule_set(rules: RuleSet, seeds: int = 2, sources: Sources | None = Non
     """Gives the number of cases played, or raises `BrokenContract`."""
     sources, name = sources or Sources(), rules.brief.name
     _check_brief(rules)
-    cases = rules.suite(SuiteOptions(seeds=seeds, repeats=1), sources).cases
+    # A usual run may leave out a game's tables, where it can also be played alone.
+    objectives = list(rules.objectives(sources)) if rules.brief.played_alone else None
+    cases = rules.suite(SuiteOptions(objectives=objectives, seeds=seeds, repeats=1), sources).cases
     require(len({case.name for case in cases}) == len(cases) > 0, f"{name}: its cases need different names")
     twins, trials, accounts = 0, [], []
     for case in cases:
@@ -85,7 +87,7 @@ def _played(rules: RuleSet, case: Case, sources: Sources) -> Iterator[HouseGame]
         _check_results(game)
         record = game.record().text()
         moves_alone = [one._replace(tried={}) for one in game.script]
-        repeated = TrialGame(rules, deal, rules.brief.seats[:1]).follow(moves_alone)
+        repeated = TrialGame(rules, deal, game.recording.seats[:1]).follow(moves_alone)
         require(repeated.record().text() == record, "the same moves came out otherwise")
         difference = replay(parse_record(record, "its record")).difference
         require(not difference, f"its record does not replay: {difference}")
@@ -113,7 +115,7 @@ def _check_bounds(game: HouseGame) -> None:
 def _check_secrets(game: HouseGame) -> int:
     """Gives the number of twins."""
     rules, twins = game.rules, 0
-    for seat in rules.brief.seats:
+    for seat in game.recording.seats:
         for twin in rules.twins(game.deal, seat):
             in_twin = TrialGame(rules, twin, [seat])
             require(in_twin.game.deal != game.deal, "a twin is the same as its deal")

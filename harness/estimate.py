@@ -3,24 +3,27 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from agents import llm_judge
+from agents import llm_judge, llm_speech_judge
 from agents.models import BYTES_A_TOKEN, TEMPLATE_TOKENS, Model, most_tokens, prompt_bytes
 from harness.bench import Bench
 from harness.plan import AgentPlan
-from harness.prompt_sizes import Samples, kind_of, prompt_sizes
+from harness.prompt_sizes import SAMPLE_SPEECH, Samples, kind_of, prompt_sizes
+from middleham.chat import Chat
+from middleham.observation import MOST_IDLE_LINES
 from middleham.records import Seat
 from middleham.wire import MAX_LINE
+from world.contract import Hearing
 
 REPLY_TOKENS = {"player": 60, "judge": 25}
 # In nine published runs, 93 of 247 turns were speech that an NPC heard.
 SPEECH_SHARE = 0.4
-_SAMPLE_SPEECH = "Good day. I am new to the town, and would be glad to hear what you know of the road. " * 2
 _LINE_BYTES = 4 * MAX_LINE
 _LONGEST_NAME = 200
+_LONGEST_SAID = 1000
 _ASSUMPTIONS = (
     "This is for the episodes that are not finished, and takes each to run to its last turn. "
     f'"cost" is an estimate, with {BYTES_A_TOKEN} characters to a token and replies of '
@@ -86,16 +89,19 @@ class _Costs:
             cost = None if part.label in self._programs else 0.0
             return Estimate(part.label, episodes=1, cost=cost, most=cost)
         model, games = self._models[part.label], self._samples.games(part.kind, part.seat)
-        entrant = self.agents[part.label].entrant(self._suite.rules)
-        prompting, prompter = entrant.prompting(), entrant.prompter()
-        turns = max(game.max_turns for game in games) if prompter.reads_replies else 1
-        spare, sizes = prompter.spare_requests(turns), prompt_sizes(self._suite, prompting["prompt"], games)
-        shown = [min(earlier, prompting["history"]) for earlier in range(turns + spare)]
-        usual_bytes = turns * fmean(sizes.bare) + sum(shown[:turns]) * fmean(sizes.added)
+        settings = self.agents[part.label].entrant(self._suite.rules).chat_settings()
+        chat, keeps_replies = Chat(self._suite.rules.brief, settings), settings.mode != "prompt"
+        turns = max(game.max_turns for game in games) if chat.reads_replies else 1
+        spare, sizes = chat.spare_requests(turns), prompt_sizes(self._suite, settings, games)
+        shown = [min(earlier, settings.history) for earlier in range(turns + spare)]
+        own_reply = keeps_replies * BYTES_A_TOKEN * min(REPLY_TOKENS["player"], model.reply_limit)
+        usual_bytes = turns * fmean(sizes.bare) + sum(shown[:turns]) * (fmean(sizes.added) + own_reply)
 
         longest_text = max([*sizes.added, *(game.longest_lookup for game in games if spare)])
         # Its own line is part of a reply, and may say one thing twice: `give X` is typed as `give X to X`.
         lines = min(2 * model.reply_limit, _LINE_BYTES) + sum(map(self._longest_speech, part.others))
+        # A conversation holds each whole reply, and two messages a turn.
+        lines += keeps_replies * (model.reply_limit + 2 * TEMPLATE_TOKENS)
         # A room or an opening may be fuller than in any game that was sampled.
         bare = max(sizes.bare) + longest_text + 2 * TEMPLATE_TOKENS
         most = _sum([model.most_price_for(bare + count * (lines + longest_text)) for count in shown])
@@ -104,15 +110,31 @@ class _Costs:
     def of_judge(self, model: Model, part: _Part) -> Estimate:
         games = self._samples.games(part.kind, part.seat)
         turns, subjects = max(game.max_turns for game in games), games[0].subjects
+        if hearing := games[0].hearing:
+            return self._of_speech_judge(model, part.label, turns, hearing)
         calls, most_calls = round(turns * SPEECH_SHARE), turns * llm_judge.TRIES
         usual_bytes = calls * prompt_bytes(
-            llm_judge.judge_request("Hale the Keeper", _SAMPLE_SPEECH, subjects)
+            llm_judge.judge_request("Hale the Keeper", SAMPLE_SPEECH, subjects)
         )
         bare = most_tokens(llm_judge.judge_request("", "", subjects)) + _LONGEST_NAME
         dearest = model.most_price_for(bare + self._longest_speech(part.label))
         return Estimate(
             "", 0, *_usual(model, calls, usual_bytes), most_calls, dearest and most_calls * dearest
         )
+
+    def _of_speech_judge(self, model: Model, label: str, turns: int, hearing: Hearing) -> Estimate:
+        """It reads only lines that the rules refuse. A built-in player has none, and a program any number."""
+        if label in self._models:
+            settings = self.agents[label].entrant(self._suite.rules).chat_settings()
+            lines = turns + Chat(self._suite.rules.brief, settings).spare_requests(turns)
+        else:
+            lines = turns * MOST_IDLE_LINES * (label in self._programs)
+        request, calls = llm_speech_judge.request_for(*hearing), min(lines, round(turns * SPEECH_SHARE))
+        # It is told the listener's last speech too, and a line may grow as it is written as JSON.
+        dearest = model.most_price_for(most_tokens(request) + _LONGEST_SAID + 2 * self._longest_speech(label))
+        most_calls = lines * llm_judge.TRIES
+        usual = _usual(model, calls, calls * prompt_bytes(request))
+        return Estimate("", 0, *usual, most_calls, dearest and most_calls * dearest)
 
     def _longest_speech(self, label: str) -> int:
         """In the tokens of another model, which may cut it finer."""
@@ -136,6 +158,15 @@ def _total(name: str, rows: list[tuple[Estimate, int]]) -> Estimate:
 def _sum(figures: Sequence[Any]) -> Any:
     """None if any of them is unknown."""
     return None if None in figures else sum(figures)
+
+
+def estimate_suites(benches: Sequence[Bench]) -> list[Estimate]:
+    """The rows of each suite, under its name."""
+    return [
+        replace(row, name=f"{bench.folder.path.name}: {row.name}")
+        for bench in benches
+        for row in estimate(bench)
+    ]
 
 
 def describe(rows: list[Estimate]) -> str:

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typing import Any
 
 import middleham
-from agents import llm_judge, word_judge
+from agents import llm_judge, llm_speech_judge, speech_judge, word_judge
 from agents.entrant import describe_model, is_built_in, is_model
 from harness.plan import AgentPlan, Plan
 from harness.run_folder import RunFolder
@@ -41,6 +41,7 @@ def resolve(
         if not folder.finished() and all(call["role"] != "judge" for call in folder.unfinished_calls()):
             binding.pop("judge", None)
         changes = list(_changes(binding, conditions))
+        changes += _changes(stored.get("split"), suite.split, key="split") if begun else ()
         for label in earlier.keys() & agents.keys():
             changes += _changes(earlier[label], agents[label], f"{label}'s ")
         planned = {label: stored["planned"][label] for label in earlier}
@@ -60,6 +61,7 @@ def resolve(
         "format": RUN_FORMAT,
         "version": RUN_VERSION,
         **conditions,
+        **({"split": suite.split} if suite.split else {}),
         "agents": earlier | agents,
         "planned": planned,
         "plans": _with(plans, _resolved(plan, suite)),
@@ -72,6 +74,8 @@ def resolve(
 def _describe_judge(plan: Plan, suite: RunSuite) -> Entry | str | None:
     if not (brief := suite.rules.brief).judge:
         return None
+    if brief.judge == "speech":
+        return describe_model(plan.judge, llm_speech_judge.PROMPT) if plan.judge else speech_judge.NAME
     return describe_model(plan.judge, llm_judge.prompt_for(brief)) if plan.judge else word_judge.NAME
 
 
@@ -100,7 +104,8 @@ def _resolved(plan: Plan, suite: RunSuite) -> Entry:
     agents = [
         {"model": agent.model, "name": agent.label}
         if not is_model(agent.model, suite.rules)
-        else agent.model_dump(mode="json", exclude={"free_commands"}) | agent.entrant(suite.rules).prompting()
+        else agent.model_dump(mode="json", exclude={"free_commands", "mode"})
+        | agent.entrant(suite.rules).prompting()
         for agent in plan.agents
     ]
     return plan.model_dump(mode="json", include={"judge", "concurrency", "budget", "corpus", "scenario"}) | {

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from agents.entrant import Caller, Entrant
-from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, first_problem
+from agents.model_settings import JUDGE_DEFAULTS, ModelSettings, PlayerSettings, first_problem
 from agents.programs import Program, is_program
 from middleham.errors import BadInput
 from middleham.files import read_text, read_toml
+from middleham.places import WEIMAR, data_folder, weimar_path
 from world.contract import RuleSet
 from world.registry import rule_set_taking
 from world.suites import Count, SuiteOptions
@@ -21,7 +22,7 @@ def _as_table(value: Any) -> Any:
     return {"model": value} if isinstance(value, str) else value
 
 
-class AgentPlan(ModelSettings):
+class AgentPlan(PlayerSettings):
     """`model` may name a built-in agent, or an own one that runs in `folder`. `name` tells entries apart."""
 
     model: str = Field(pattern=r"^(\S{1,150}|exec:[^\x00-\x1f]*|[^\x00-\x1f]+\.py(:\w*)?)$")
@@ -41,7 +42,7 @@ class AgentPlan(ModelSettings):
 
     def entrant(self, rules: RuleSet, model: Caller | None = None) -> Entrant:
         return Entrant(
-            self.model, rules, model, self.prompt, self.history, self.program(), self.free_commands
+            self.model, rules, model, self.prompt, self.history, self.program(), self.free_commands, self.mode
         )
 
 
@@ -57,6 +58,7 @@ class Plan(SuiteOptions):
     corpus: Path | None = None
     scenario: Path | None = None
     together: bool = False
+    salted: bool = False
 
     @model_validator(mode="before")
     @classmethod
@@ -78,15 +80,21 @@ def make_plan(file: Path | None, flags: dict[str, Any], model_flags: dict[str, A
 
     `model_flags` apply to every agent whose own table doesn't set them.
     """
-    fields = _read_file(file) if file else {}
-    flags, model_flags = _given(flags), _given(model_flags)
+    return plan_from(read_plan(file) if file else {}, flags, model_flags, file)
+
+
+def plan_from(
+    fields: dict[str, Any], flags: dict[str, Any], model_flags: dict[str, Any], file: Path | None
+) -> Plan:
+    """As `make_plan`, with the `fields` that were read from the file."""
+    fields, flags, model_flags = dict(fields), _given(flags), _given(model_flags)
     listed = fields.pop("agents", [])
     if not isinstance(listed, list):
         raise BadInput(f"{file}: agents: write each as an [[agents]] table, with two brackets")
     shared = fields.pop("defaults", {})
     if not isinstance(shared, dict):
         raise BadInput(f"{file}: defaults: must be a table of model settings")
-    shared |= model_flags
+    shared = shared | model_flags
     tables = map(_as_table, [*listed, *flags.pop("agents", [])])
     fields["agents"] = [shared | table if isinstance(table, dict) else table for table in tables]
     judge_url = _given({"api_base": flags.pop("judge_api_base", None)})
@@ -99,7 +107,9 @@ def make_plan(file: Path | None, flags: dict[str, Any], model_flags: dict[str, A
     try:
         return Plan.model_validate(fields)
     except ValidationError as error:
-        raise BadInput(f"{file}: {first_problem(error)}" if file else first_problem(error)) from None
+        is_plans_own = len(error.errors()[0]["loc"]) == 1
+        problem = first_problem(error, Plan.model_fields if is_plans_own else PlayerSettings.model_fields)
+        raise BadInput(f"{file}: {problem}" if file else problem) from None
 
 
 def _given(flags: dict[str, Any]) -> dict[str, Any]:
@@ -118,16 +128,20 @@ def _beside(file: Path, path: str) -> Path:
     return file.parent / os.path.expanduser(path)  # noqa: PTH111 - Path.expanduser raises on an unknown user
 
 
-def _read_file(file: Path) -> dict[str, Any]:
+def _names_weimar(corpus: str, file: Path) -> bool:
+    """Until the database is installed, the word may be a folder beside the plan."""
+    return corpus == WEIMAR and (weimar_path(data_folder()).exists() or not _beside(file, corpus).exists())
+
+
+def read_plan(file: Path) -> dict[str, Any]:
     """Paths in the file are relative to the file."""
     fields = read_toml(file)
     if not fields:
         raise BadInput(f"{file}: the plan is empty")
-    if isinstance(fields.get("seeds"), list):
-        fields["seed_list"] = fields.pop("seeds")
-    for key in ("out", "corpus", "scenario"):
-        if isinstance(fields.get(key), str):
-            fields[key] = _beside(file, fields[key])
+    suites = fields.get("suites")
+    for table in [fields, *(suites if isinstance(suites, list) else ())]:
+        if isinstance(table, dict):
+            _read_suite(table, file)
     agents = fields.get("agents")
     if isinstance(agents, list):
         agents = fields["agents"] = [_in_folder(_as_table(table), file) for table in agents]
@@ -137,3 +151,16 @@ def _read_file(file: Path) -> dict[str, Any]:
                 raise BadInput(f"{file}: give an agent prompt or prompt_file, not both")
             table["prompt"] = read_text(file.parent / str(table.pop("prompt_file")))
     return fields
+
+
+def _read_suite(fields: dict[str, Any], file: Path) -> None:
+    if isinstance(fields.get("seeds"), list):
+        fields["seed_list"] = fields.pop("seeds")
+    if "level" in fields:
+        if "levels" in fields:
+            raise BadInput(f"{file}: give level or levels, not both")
+        level = fields.pop("level")
+        fields["levels"] = level if isinstance(level, list) else [level]
+    for key in ("out", "corpus", "scenario"):
+        if isinstance(fields.get(key), str) and not (key == "corpus" and _names_weimar(fields[key], file)):
+            fields[key] = _beside(file, fields[key])

@@ -3,20 +3,21 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agents import word_judge
 from agents.built_in import built_in_player
 from agents.models import prompt_bytes
 from harness.suites import RunSuite
+from middleham.chat import Chat, ChatSettings, Exchange, tools_of
 from middleham.connection import Reply
-from middleham.prompter import Prompter
 from middleham.records import Entry, Seat
 from middleham.setups import Case
 from middleham.signals import Subjects
-from world.contract import Move
+from world.contract import Hearing, Move
 
 SEEDS_SAMPLED = 3
+SAMPLE_SPEECH = "Good day. I am new to the town, and would be glad to hear what you know of the road. " * 2
 
 
 @dataclass
@@ -27,6 +28,7 @@ class SampleGame:
     # The most bytes that a free command showed.
     longest_lookup: int = 0
     subjects: Subjects | None = None
+    hearing: Hearing | None = None
 
     @property
     def max_turns(self) -> int:
@@ -59,9 +61,12 @@ class Samples:
 
     def _played(self, case: Case) -> dict[Seat, SampleGame]:
         rules, game = self._suite.rules, self._suite.opened(case)
-        seats, house = rules.brief.seats, rules.default_players[0]
+        seats, house = rules.brief.seats_of(case.start["objective"]), rules.default_players[0]
         players = {seat: built_in_player(rules, house, case.start["objective"], seat) for seat in seats}
-        samples = {seat: SampleGame(subjects=game.subjects()) for seat in seats}
+        samples = {
+            seat: SampleGame(subjects=game.subjects(), hearing=game.hearing(seat, SAMPLE_SPEECH))
+            for seat in seats
+        }
         unread = {seat: [game.opening(seat)] for seat in seats}
         while movers := game.to_move():
             moves = {}
@@ -83,13 +88,19 @@ def kind_of(case: Case) -> str:
     return json.dumps({name: value for name, value in case.start.items() if name not in ("seed", "seat")})
 
 
-def prompt_sizes(suite: RunSuite, prompt: str, games: Sequence[SampleGame]) -> PromptSizes:
-    def sizes(history: int) -> Iterator[int]:
-        for game in games:
-            prompter = Prompter(prompt, history, suite.rules.brief)
-            for text, view, line in game.moves if prompter.reads_replies else game.moves[:1]:
-                yield prompt_bytes(prompter.request(text, view))
-                prompter.move(line, False)
+def prompt_sizes(suite: RunSuite, settings: ChatSettings, games: Sequence[SampleGame]) -> PromptSizes:
+    """In a conversation, what a turn adds leaves out the model's own reply."""
 
-    bare = list(sizes(0))
-    return PromptSizes(bare, [more - size for size, more in zip(bare, sizes(1), strict=True)])
+    def sizes(history: int) -> Iterator[list[int]]:
+        for game in games:
+            chat = Chat(suite.rules.brief, replace(settings, history=history))
+            moves = game.moves if chat.reads_replies else game.moves[:1]
+            exchanges = (Exchange(0, text, view, {"reply": "."}, line, None) for text, view, line in moves)
+            yield [prompt_bytes(chat.repeat(exchange) or []) for exchange in exchanges]
+
+    if settings.mode == "prompt":
+        bare, longer = ([size for game in sizes(history) for size in game] for history in (0, 1))
+        return PromptSizes(bare, [more - size for size, more in zip(bare, longer, strict=True)])
+    played, tools = list(sizes(1)), len(json.dumps(tools_of(settings.mode) or ""))
+    added = [size - first for first, *later in played for size in later]
+    return PromptSizes([game[0] + tools for game in played], added or [0])

@@ -1,17 +1,16 @@
 """A plan's agents and judge, ready to play. It is the same in one process and on a cluster's worker."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import AsyncExitStack
 
 from agents.entrant import Caller, Entrant, is_model
 from agents.journal import Journal
 from agents.model_settings import ModelSettings
-from agents.move_batcher import MoveBatcher
 from harness.plan import Plan
 from harness.suites import PlannedEpisode
-from middleham.connection import Connection, Reply
+from middleham.channels import open_channel
+from middleham.connection import Reply
 from middleham.driver import Agent, Dismissable, Driver
 from middleham.errors import AgentFailed, BadInput, Forfeit, MiddlehamError
 from middleham.observation import Observation
@@ -34,8 +33,6 @@ class RunPlayers:
             for agent in plan.agents
         }
         self._judge = caller(plan.judge, "judge") if plan.judge else None
-        # One for each agent, so that none waits for a slower one.
-        self._batchers: dict[str, MoveBatcher] = defaultdict(MoveBatcher)
 
     def add(self, label: str, entrant: Entrant) -> None:
         self._entrants[label] = entrant
@@ -48,7 +45,8 @@ class RunPlayers:
         advance: Callable[[float], None],
     ) -> Record:
         """`advance` is told the share of its turns that the episode has used."""
-        _, case, agents = episode
+        (_, case, agents), token = episode, server.options.token
+        assert token, "a run has a private server"
 
         def show(move: ParsedReply, reply: Reply) -> None:
             view = reply.state.get("episode", {})
@@ -58,15 +56,11 @@ class RunPlayers:
         async with AsyncExitStack() as connections:
             for seat, label in agents.items():
                 calls = journal.of_seat(seat) if len(agents) > 1 else journal
-                connection = await connections.enter_async_context(await Connection.open(server.telnet))
-                await connection.hello(
-                    label, server.options.token, self._judge.as_judge(calls) if self._judge else None
-                )
+                connection = await connections.enter_async_context(await open_channel(server.telnet, token))
+                await connection.hello(label, token, self._judge.as_judge(calls) if self._judge else None)
                 seed = f"{case.start.get('seed')} {case.repeat}" + f" {seat}" * ("seat" in case.start)
                 agent = self._entrants[label].agent(case.start["objective"], seed, calls)
-                drivers[seat] = Driver(
-                    connection, agent, calls, show, self._batchers[label].gather, seat=seat
-                )
+                drivers[seat] = Driver(connection, agent, calls, show, seat=seat)
             first, *others = drivers.values()
             record = await (_play_together(case, drivers) if others else first.play(start_line(case.start)))
         for seat, label in agents.items():

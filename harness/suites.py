@@ -3,20 +3,23 @@
 import json
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
 
 from harness.plan import Plan
 from middleham.errors import BadInput
-from middleham.places import file_stem
+from middleham.places import corpus_path, data_folder, file_stem
+from middleham.readings import READING
 from middleham.records import SOLO, Entry, Seat
 from middleham.setups import Case
+from middleham.splits import Salt
 from middleham.text import text_hash
 from world.contract import Episode, RuleSet
 from world.registry import rule_set
 from world.sources import Sources
+from world.split_suites import split_suite
 from world.suites import check_size
 
 
@@ -38,6 +41,8 @@ class RunSuite:
     conditions: Entry
     folder: str
     notices: list[str]
+    # As records name it. None for the suite as it stands.
+    split: str | None = None
 
     def opened(self, case: Case) -> Episode:
         options = {name: value for name, value in case.start.items() if value is not None}
@@ -55,6 +60,8 @@ class RunSuite:
         seats = self.rules.brief.seats
         if min(len(seats), len(labels)) < 2:
             raise BadInput("to seat agents together, name two or more, and a game with several seats")
+        if alone := next((case for case in self.cases if "seat" not in case.start), None):
+            raise BadInput(f"{alone.start['objective']} is played alone, so agents can't be seated together")
         check_size(len(self.cases) * comb(len(labels), min(len(seats), len(labels))))
         episodes = []
         for case in self.cases:
@@ -70,13 +77,22 @@ def agent_prefix(label: str) -> str:
     return f"{file_stem(label)}--"
 
 
-def suite_for(plan: Plan) -> RunSuite:
+def suite_for(plan: Plan, reading: int = READING) -> RunSuite:
     rules = rule_set(plan.suite, "is no suite")
     if plan.judge and not rules.brief.judge:
         raise BadInput(f"the {plan.suite} suite has no use for judge")
-    plan.check_fit(rules.brief)
-    scenario, corpus = (path and path.expanduser().absolute() for path in (plan.scenario, plan.corpus))
-    sources = Sources(scenario, corpus)
-    suite = rules.suite(plan, sources)
-    folder = suite.folder + "-together" * plan.together
-    return RunSuite(rules, sources, suite.cases, suite.conditions, folder, suite.notices)
+    scenario = plan.scenario and plan.scenario.expanduser().absolute()
+    corpus = plan.corpus and corpus_path(plan.corpus, data_folder()).absolute()
+    sources = Sources(scenario, corpus, reading=reading)
+    if plan.together and rules.brief.played_alone and not plan.objectives:
+        shared = [one for one in rules.objectives(sources) if one not in rules.brief.played_alone]
+        plan = plan.model_copy(update={"objectives": shared})
+    suite = split_suite(rules, plan, sources)
+    sources, cases = replace(sources, corpus=suite.corpus or corpus), suite.cases
+    # A seeded suite is its own test split.
+    split: str | None = None if plan.split == "test" and "seed" in cases[0].start else plan.split
+    if plan.salted:
+        salt, chosen = Salt.from_environment(), plan.split or "test"
+        cases, split = salt.applied(cases, chosen), f"{chosen}-salted-{salt.label}"
+    folder = "-".join(filter(None, (suite.folder, split, "together" * plan.together)))
+    return RunSuite(rules, sources, cases, suite.conditions, folder, suite.notices, split)

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from agents import word_judge
@@ -58,7 +59,7 @@ class TrialGame:
 
     def __init__(self, rules: RuleSet, deal: Deal, followed: Sequence[Seat] = ()) -> None:
         self.rules, self.deal, self.recording = rules, deal, Recording.of(rules, deal)
-        self.game, seats = self.recording.game, rules.brief.seats
+        self.game, seats = self.recording.game, self.recording.seats
         players = {seat: {"name": seat, "kind": "agent"} for seat in seats}
         self._entries = [self.recording.header({}, players, {})]
         self._last_text = {seat: self.game.opening(seat) for seat in followed or seats}
@@ -113,6 +114,8 @@ class TrialGame:
             "view": view,
             "status": game.status(seat),
             "panel": game.panel(seat),
+            "grid": (grid := game.grid(seat)) and asdict(grid),
+            "odds form": (odds := game.odds_form(seat)) and asdict(odds),
             "inventory": game.inventory(seat),
             "map": game.room_map(seat).to_json(),
             "recap": game.recap(seat, self._last_text[seat]),
@@ -147,7 +150,7 @@ class HouseGame(TrialGame):
         self.script: list[ScriptedRound] = []
 
     def play(self) -> None:
-        house, seats = self.rules.default_players[0], self.rules.brief.seats
+        house, seats = self.rules.default_players[0], self.recording.seats
         players = {seat: built_in_player(self.rules, house, self.deal["objective"], seat) for seat in seats}
         read_to, made = Counter[Seat](), Counter[Seat]()
         while awaited := self.recording.awaited():
@@ -169,7 +172,7 @@ class HouseGame(TrialGame):
             return player.move(reply)
         except Exception:
             # Only a house player must cope with moves that were not its own.
-            if self.is_erratic and len(self.rules.brief.seats) == 1:
+            if self.is_erratic and len(self.recording.seats) == 1:
                 return self.rules.brief.prompting.fallback
             raise
 
@@ -179,7 +182,7 @@ class HouseGame(TrialGame):
         fallback = self.read(seat, self.rules.brief.prompting.fallback)
         require(isinstance(fallback, Move), "its prompting's fallback is refused")
         require(before == self.sight(seat), "reading a line changed the game")
-        choices = readable + [MISSED] * (len(self.rules.brief.seats) > 1)
+        choices = readable + [MISSED] * (len(self.recording.seats) > 1)
         if self.is_erratic and self.dice.random() < 0.3 and choices:
             return self._judged(seat, self.dice.choice(choices))
         return self._own(seat, line)
@@ -193,12 +196,12 @@ class HouseGame(TrialGame):
         if isinstance(move, str):
             raise BrokenContract(f"it refuses its own player's line {line!r:.80}")
         move = self._judged(seat, move)
-        require(not (move.signal and self.rules.brief.seats[1:]), "a house player's line must need no judge")
+        require(not (move.signal and self.recording.seats[1:]), "a house player's line must need no judge")
         return move
 
     def _odd_lines(self, line: str) -> Iterator[str]:
         dice, verbs = self.dice, [verb.key for verb in self.rules.brief.verbs] or [""]
-        words = [*line.split(), *self.seen[self.rules.brief.seats[0]][-1]["text"].split(), *_ODD_LINES]
+        words = [*line.split(), *self.seen[self.recording.seats[0]][-1]["text"].split(), *_ODD_LINES]
         yield dice.choice(_ODD_LINES)
         yield line[: dice.randrange(len(line) + 1)]
         yield f"{dice.choice(verbs)} {dice.choice(_ODD_LINES)}"

@@ -8,14 +8,16 @@ from dataclasses import replace
 from typing import Any, Literal, Self, TypeVar
 
 from middleham.accounts import check_account_name, log_in
-from middleham.briefs import Brief
+from middleham.briefs import Brief, Level
 from middleham.connection import Connection, Disconnected, Reply
 from middleham.errors import BadInput, MiddlehamError
+from middleham.forks import ask_for_fork, record_to_fork
 from middleham.observation import Observation, is_waiting, seat_of
 from middleham.places import new_record_name, records_folder
 from middleham.private_server import PrivateServer, StrPath
-from middleham.records import parse_record
+from middleham.records import Record, Seat, parse_record
 from middleham.setups import Case, start_line
+from middleham.suite_requests import ask_for_suite
 from middleham.wire import WAIT_LINE, Address
 
 Result = TypeVar("Result")
@@ -95,6 +97,12 @@ class AsyncClient:
         setup = setup | {name: value for name, value in given.items() if value is not None}
         return await self._whole(self._start(setup))
 
+    async def fork(
+        self, record: Record | StrPath, turn: int | None = None, seat: Seat | None = None
+    ) -> Observation:
+        """Starts a practice copy of a record's episode, after that many turns. It needs a private server."""
+        return await self._whole(self._fork(record_to_fork(record), turn, seat))
+
     async def step(self, line: str) -> Observation:
         """Types one line, as a person would, in an episode or outside one."""
         if not isinstance(line, str):
@@ -127,13 +135,13 @@ class AsyncClient:
         repeats: int | None = None,
         objectives: Sequence[str] | None = None,
         transpose: bool = False,
+        levels: Level | Sequence[Level] | None = None,
+        split: str | None = None,
+        salt: str | None = None,
     ) -> list[Case]:
         """The episodes that `middleham bench` plays with these options. It needs a private server."""
-        named = [objectives] if isinstance(objectives, str) else objectives and list(objectives)
-        cases = await self._ask(
-            "suite", suite=name, seeds=seeds, repeats=repeats, objectives=named, transpose=transpose
-        )
-        return [Case(**case) for case in cases]
+        options = {"seeds": seeds, "repeats": repeats, "transpose": transpose}
+        return await ask_for_suite(self._ask, name, split, salt, objectives, levels, **options)
 
     async def close(self) -> None:
         """Leaves an unfinished episode, saving its record, and stops the client's own server."""
@@ -180,9 +188,11 @@ class AsyncClient:
         if self._connection is None:
             if self._starts_own and (self._private is None or self._private._has_died()):
                 self._private = await asyncio.to_thread(PrivateServer, **self._content)
-            address = Address.parse(self._private.address) if self._private else self._address
-            assert address
-            connection = await Connection.open(address)
+            if self._private:
+                connection = await self._private._connect()
+            else:
+                assert self._address
+                connection = await Connection.open(self._address)
             try:
                 await self._in_time(
                     connection.hello(self._name, self._private.token if self._private else None)
@@ -215,6 +225,14 @@ class AsyncClient:
         if opening.error:
             raise (BadInput if opening.error == "refused" else MiddlehamError)(opening.text)
         return opening
+
+    async def _fork(self, record: str, turn: int | None, seat: Seat | None) -> Observation:
+        with suppress(Disconnected):
+            await self._leave()
+        reply = await self._in_time(ask_for_fork(await self._connected(), record, turn, seat))
+        del reply.state["answer"]
+        self._in_episode = reply.state["place"] == "episode"
+        return await self._observed(reply)
 
     async def _usual_objective(self, connection: Connection, rules: str | None) -> str:
         briefs = self._briefs = self._briefs or await self._in_time(connection.answer("rules"))

@@ -4,7 +4,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal, NamedTuple, Self
 
+from middleham.errors import BadInput
 from middleham.records import SOLO, Entry, Seat
+from middleham.text import shorten
+
+Level = int | str
 
 
 class Verb(NamedTuple):
@@ -72,13 +76,34 @@ class Brief:
     seats: tuple[Seat, ...] = (SOLO,)
     options: tuple[Option, ...] = (SEED,)
     settings: tuple[str, ...] = ("objectives", "seed_list")
-    judge: Literal["signal", "meaning"] | None = None
+    judge: Literal["signal", "meaning", "speech"] | None = None
     advice: str = "A line that the rules can't read spends nothing."
     topics: Mapping[str, str] = field(default_factory=dict)
     commands: tuple[str, ...] = ()
     bare_speech: bool = False
     closed_because: str = ""
     controls: Controls = field(default_factory=Controls)
+    levels: tuple[Level, ...] = ()
+    played_alone: tuple[str, ...] = ()
+    # The server fills it in, from the rule set's profile.
+    lowest_score: float = 0
+
+    def seats_of(self, objective: str) -> tuple[Seat, ...]:
+        return (SOLO,) if objective in self.played_alone else self.seats
+
+    def has_levels(self, objective: str) -> bool:
+        """In a game that can also be played alone, a table has none: its players set the difficulty."""
+        return bool(self.levels) and (objective in self.played_alone or not self.played_alone)
+
+    def level(self, given: Level) -> Level:
+        """The one of `levels` that was typed."""
+        if not self.levels:
+            raise BadInput(f"the {self.name} rules have no levels")
+        for level in self.levels:
+            if str(level) == str(given).strip().lower():
+                return level
+        choices = ", ".join(map(str, self.levels))
+        raise BadInput(f"there is no level '{shorten(str(given), 40)}': the levels are {choices}")
 
     def to_json(self) -> Entry:
         return asdict(self)

@@ -1,22 +1,19 @@
 """The blocking client: `AsyncClient` on a loop of its own, so that it also works inside a running one."""
 
 import asyncio
-import os
-import threading
-import weakref
-from collections.abc import Coroutine, Sequence
-from functools import cache
-from typing import Any, Literal, Self
+from collections.abc import Sequence
+from typing import Literal, Self
 
-from middleham.async_client import AsyncClient, Result
-from middleham.briefs import Brief
-from middleham.errors import MiddlehamError
+from middleham.async_client import AsyncClient
+from middleham.blocking import Blocking
+from middleham.briefs import Brief, Level
 from middleham.observation import Observation
 from middleham.private_server import PrivateServer, StrPath
+from middleham.records import Record, Seat
 from middleham.setups import Case
 
 
-class Client:
+class Client(Blocking):
     """One player. `server` is `"HOST:PORT"` or a `PrivateServer`. Without it, the client starts its own.
 
     `name` is the agent's name in records, which are saved in the folder `records`, unless that is False.
@@ -44,7 +41,7 @@ class Client:
             timeout=timeout,
             account=account,
         )
-        self._process: int | None = None
+        super().__init__(self._client.close)
 
     def __enter__(self) -> Self:
         self._wait(self._client.__aenter__())
@@ -64,6 +61,12 @@ class Client:
     ) -> Observation:
         """Starts an episode, by its objective or as one of a suite's. An unfinished one is left first."""
         return self._wait(self._client.reset(objective, rules=rules, seed=seed, contact=contact, **options))
+
+    def fork(
+        self, record: Record | StrPath, turn: int | None = None, seat: Seat | None = None
+    ) -> Observation:
+        """Starts a practice copy of a record's episode, after that many turns. It needs a private server."""
+        return self._wait(self._client.fork(record, turn, seat))
 
     def step(self, line: str) -> Observation:
         """Types one line, as a person would, in an episode or outside one."""
@@ -89,40 +92,33 @@ class Client:
         repeats: int | None = None,
         objectives: Sequence[str] | None = None,
         transpose: bool = False,
+        levels: Level | Sequence[Level] | None = None,
+        split: str | None = None,
+        salt: str | None = None,
     ) -> list[Case]:
         """The episodes that `middleham bench` plays with these options. It needs a private server."""
         return self._wait(
-            self._client.suite(name, seeds=seeds, repeats=repeats, objectives=objectives, transpose=transpose)
+            self._client.suite(
+                name,
+                seeds=seeds,
+                repeats=repeats,
+                objectives=objectives,
+                transpose=transpose,
+                levels=levels,
+                split=split,
+                salt=salt,
+            )
         )
 
     def close(self) -> None:
         """Leaves an unfinished episode, saving its record, and stops the client's own server."""
-        if self._process == os.getpid():
-            self._wait(self._client.close())
-
-    def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
-        if self._process is None:
-            self._process = os.getpid()
-            # As when a notebook's cell is run again. At exit it is too late, and servers stop anyway.
-            weakref.finalize(self, _close_soon, self._client, self._process).atexit = False
-        if self._process != os.getpid():
-            work.close()
-            raise MiddlehamError("a client can't be used after a fork: make one in each process")
-        future = asyncio.run_coroutine_threadsafe(work, _loop(self._process))
-        try:
-            return future.result()
-        finally:
-            future.cancel()
+        self._close_here()
 
 
-def _close_soon(client: AsyncClient, process: int) -> None:
-    if process == os.getpid():
-        asyncio.run_coroutine_threadsafe(client.close(), _loop(process))
+def step_together(moves: Sequence[tuple[Client, str]]) -> list[Observation | BaseException]:
+    """Each client's reply to its line, or its failure. On a private server the lines travel as one batch."""
 
+    async def step_all() -> list[Observation | BaseException]:
+        return await asyncio.gather(*(one._client.step(line) for one, line in moves), return_exceptions=True)
 
-@cache
-def _loop(process: int) -> asyncio.AbstractEventLoop:
-    """One for each process, since a fork takes no thread with it."""
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="middleham", daemon=True).start()
-    return loop
+    return moves[0][0]._wait(step_all()) if moves else []

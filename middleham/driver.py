@@ -46,6 +46,23 @@ class Calls(Protocol):
         """Those that were paid for before a resume, and not needed again."""
 
 
+def record_in(reply: Reply, connection: Connection) -> Record | None:
+    text = reply.state.get("record")
+    return parse_record(text, f"the record from {connection.address}") if text else None
+
+
+def check_in_episode(reply: Reply) -> None:
+    if "episode" not in reply.state:
+        raise MiddlehamError(f"the episode broke off: {reply.text}")
+
+
+def check_taken(reply: Reply) -> Reply:
+    """Raises for a refusal that is not the agent's own doing."""
+    if reply.error not in (None, "waiting", *_AGENTS_OWN_SLIPS) and not has_ended(reply.state):
+        raise MiddlehamError(f"the server refused a line: {reply.text}")
+    return reply
+
+
 @dataclass
 class Driver:
     """`show` is told each line that is typed, and its reply. Each move is awaited through `pace`.
@@ -64,6 +81,8 @@ class Driver:
     # In an episode that is taken up again.
     moves_before: int = 0
     _additions: dict[int, Entry] = field(default_factory=dict)
+    # The replies to the lines that have spent no turn since the last one that did.
+    _asides: list[str] = field(default_factory=list)
 
     async def play(self, start_line: str) -> Record:
         """Plays an episode alone, or with the house. A lost server raises `Disconnected`."""
@@ -104,6 +123,8 @@ class Driver:
         end = record.end_of(self.seat)
         if unplayed := self.calls.claim_calls() + self.calls.unused_calls():
             end["calls"] = [*end.get("calls", ()), *unplayed]
+            if self._asides:
+                end["asides"] = self._asides
         if self.failure:
             record.mark_failed(self.seat, self.failure, self.fault)
 
@@ -115,22 +136,20 @@ class Driver:
         return record
 
     def _record_in(self, reply: Reply) -> Record | None:
-        text = reply.state.get("record")
-        return parse_record(text, f"the record from {self.connection.address}") if text else None
+        return record_in(reply, self.connection)
 
     async def _play_to_the_end(self, reply: Reply) -> Reply:
         idle_lines = 0
         while not has_ended(reply.state):
             if is_waiting(reply.state):
                 reply = await self._send(ParsedReply(WAIT_LINE))
-            elif "episode" not in reply.state:
-                raise MiddlehamError(f"the episode broke off: {reply.text}")
-            elif idle_lines == MOST_IDLE_LINES:
+                continue
+            check_in_episode(reply)
+            if idle_lines == MOST_IDLE_LINES:
                 answer = shorten(reply.text, 200)
                 raise Forfeit(f"{idle_lines} lines in a row spent no turn. The last reply: {answer}")
-            else:
-                reply = await self._take_turn(await self.pace(self.agent.move(reply)))
-                idle_lines = 0 if "valid" in reply.state else idle_lines + 1
+            reply = await self._take_turn(await self.pace(self.agent.move(reply)))
+            idle_lines = 0 if "valid" in reply.state else idle_lines + 1
         return reply
 
     async def _take_turn(self, move: ParsedReply) -> Reply:
@@ -144,12 +163,15 @@ class Driver:
                 reply = await self._send(move)
         if reply.error == "judge_failed":
             raise AgentFailed(f"the server's judge failed {SERVER_JUDGE_TRIES} times")
-        if reply.error not in (None, "waiting", *_AGENTS_OWN_SLIPS) and not has_ended(reply.state):
-            raise MiddlehamError(f"the server refused a line: {reply.text}")
-        if "valid" in reply.state:
+        if "valid" in check_taken(reply).state:
             # Alone, a player moves in every round.
             number = reply.state.get("round", self.moves_before + len(self._additions) + 1)
-            self._additions[number] = {"calls": self.calls.claim_calls(), "parse_failure": move.failure}
+            calls, asides, self._asides = self.calls.claim_calls(), self._asides, []
+            # Without them, a model's later requests could not be rebuilt.
+            asides = asides if any(call.get("role") == "player" for call in calls) else []
+            self._additions[number] = {"calls": calls, "asides": asides, "parse_failure": move.failure}
+        else:
+            self._asides.append(reply.text)
         return reply
 
     async def _send(self, move: ParsedReply) -> Reply:

@@ -15,6 +15,11 @@ class MissingExtra(BadInput, ImportError):
     pass
 
 
+def is_client_only() -> bool:
+    """Whether this is the distribution middleham-client, which keeps the package in a folder of that name."""
+    return Path(__file__).parent.parent.name == "middleham_client"
+
+
 def require(extra: str, module: str) -> None:
     try:
         found = importlib.util.find_spec(module)
@@ -40,12 +45,14 @@ def _requirements(extra: str) -> list[str]:
     checkout = Path(__file__).resolve().parent.parent
     if (checkout / "pyproject.toml").is_file() and not (checkout / "middleham" / "game").is_dir():
         return ["-e", f"{checkout}[{extra}]"]
-    installed = metadata.distribution("middleham")
+    name = "middleham-client" if is_client_only() else "middleham"
+    installed = metadata.distribution(name)
     origin = json.loads(installed.read_text("direct_url.json") or "{}")
     url, vcs = origin.get("url", ""), origin.get("vcs_info")
     if vcs:
-        return [f"middleham[{extra}] @ {vcs['vcs']}+{url}@{vcs['commit_id']}"]
+        folder = f"#subdirectory={origin['subdirectory']}" if "subdirectory" in origin else ""
+        return [f"{name}[{extra}] @ {vcs['vcs']}+{url}@{vcs['commit_id']}{folder}"]
     if url and (not url.startswith("file:") or Path(unquote(urlsplit(url).path)).exists()):
-        return [f"middleham[{extra}] @ {url}"]
+        return [f"{name}[{extra}] @ {url}"]
     needs = (line.partition(";") for line in installed.requires or ())
     return [need.strip() for need, _, marker in needs if marker.replace('"', "'").endswith(f"== '{extra}'")]

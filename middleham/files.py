@@ -48,19 +48,19 @@ def read_toml(path: Path, *, composed: bool = False) -> dict[str, Any]:
     raise BadInput(f"{path}: not valid TOML: {cause}")
 
 
-def write_whole(path: Path, text: str | bytes | Iterable[str], mode: int = 0o666) -> None:
+def write_whole(path: Path, text: str | bytes | Iterable[str | bytes], mode: int = 0o666) -> None:
     """Replaces the file in one step, so that a crash leaves the old one or the new one."""
     draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.tmp")
     try:
-        draft.touch(mode, exist_ok=False)
-        with draft.open("wb") as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             for part in [text] if isinstance(text, str | bytes) else text:
                 file.write(part if isinstance(part, bytes) else part.encode())
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    finally:
+    except BaseException:
         draft.unlink(missing_ok=True)
+        raise
 
 
 def append_text(path: Path, text: str) -> None:

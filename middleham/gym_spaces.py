@@ -8,6 +8,7 @@ from typing import Any
 from gymnasium.spaces import Text
 from gymnasium.vector.utils import create_shared_memory, read_from_shared_memory, write_to_shared_memory
 
+LONGEST_TEXT = 2**16
 _SAMPLED = string.ascii_letters + string.digits + string.punctuation + " \n"
 
 

@@ -1,11 +1,46 @@
-"""Reads what Inspect got from a model as a record's call, with the meanings that `bench` gives."""
+"""Puts a request in Inspect's terms, and reads its answer as a record's call, as `bench` would."""
 
 import json
 
-from inspect_ai.model import ContentText, ModelOutput
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    ContentText,
+    ModelOutput,
+)
+from inspect_ai.tool import ToolCall, ToolInfo
 
 from middleham.keys import redacted
+from middleham.play_tool import TOOL_NAME
+from middleham.prompts import Messages
 from middleham.records import Entry
+
+
+def chat_messages(request: Messages) -> list[ChatMessage]:
+    return list(map(_message, request))
+
+
+def _message(message: Entry) -> ChatMessage:
+    content = message["content"]
+    match message["role"]:
+        case "system":
+            return ChatMessageSystem(content=content)
+        case "user":
+            return ChatMessageUser(content=content)
+        case "tool":
+            return ChatMessageTool(content=content, tool_call_id=message["tool_call_id"], function=TOOL_NAME)
+    tool_calls = [
+        ToolCall(call["id"], TOOL_NAME, json.loads(call["function"]["arguments"], strict=False))
+        for call in message.get("tool_calls", ())
+    ]
+    return ChatMessageAssistant(content=content, tool_calls=tool_calls or None)
+
+
+def tool_infos(tools: list[Entry] | None) -> list[ToolInfo]:
+    return [ToolInfo.model_validate(tool["function"]) for tool in tools or ()]
 
 
 def is_overflow(output: ModelOutput) -> bool:

@@ -4,31 +4,30 @@ import asyncio
 import time
 from collections import defaultdict
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 import anyio
-from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageUser, Model, ModelOutput, get_model
+from inspect_ai.model import ChatMessageUser, Model, ModelOutput, get_model
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.util import LimitExceededError
 
 from middleham.briefs import Brief
+from middleham.chat import Chat, ChatSettings, tools_of
 from middleham.connection import Connection, Reply
 from middleham.driver import Driver
 from middleham.errors import MiddlehamError, ProviderFailed
-from middleham.inspect_calls import call_entry, is_overflow
+from middleham.inspect_calls import call_entry, chat_messages, is_overflow, tool_infos
 from middleham.keys import known_secrets, redacted
 from middleham.model_player import ModelPlayer
 from middleham.observation import Observation
 from middleham.places import new_record_name, records_folder
 from middleham.private_server import shared_servers
-from middleham.prompter import Prompter, requested_commands, usual_prompt
 from middleham.prompts import Messages
 from middleham.records import Entry, Record
-from middleham.replies import CUT_OFF, ParsedReply
+from middleham.replies import ParsedReply
 from middleham.setups import Case, start_line
 from middleham.text import shorten
-from middleham.unusable import ReplyTally, why_unusable
+from middleham.unusable import ReplyTally
 from middleham.wire import Address
 
 _RESULT = "middleham:result"
@@ -39,7 +38,11 @@ _ATTEMPTS = 3
 
 @solver
 def play(
-    records: str, corpus: str | None = None, scenario: str | None = None, free_commands: bool = False
+    records: str,
+    corpus: str | None = None,
+    scenario: str | None = None,
+    free_commands: bool = False,
+    mode: str = "prompt",
 ) -> Solver:
     # Inspect may use one solver for several models.
     tallies: dict[str, ReplyTally] = defaultdict(ReplyTally)
@@ -52,7 +55,7 @@ def play(
         async with await Connection.open(Address.parse(server.address)) as connection:
             await connection.hello(str(model), server.token)
             case = Case(**state.metadata["case"])
-            await _Sample(connection, model, state, records).play(case, tally, free_commands)
+            await _Sample(connection, model, state, records).play(case, tally, free_commands, mode)
         return state
 
     return solve
@@ -73,12 +76,6 @@ def game_scores() -> Scorer:
     return score
 
 
-class _Answer(NamedTuple):
-    reply: str
-    finish_reason: str | None
-    unusable: str | None
-
-
 class _Sample:
     """Gives the driver Inspect's model, and keeps its calls."""
 
@@ -89,13 +86,12 @@ class _Sample:
         self._keys = known_secrets()
         self._last = connection.greeting
 
-    async def play(self, case: Case, tally: ReplyTally, free_commands: bool) -> None:
+    async def play(self, case: Case, tally: ReplyTally, free_commands: bool, mode: str) -> None:
         self._rules = case.start["rules"]
         briefs = map(Brief.from_json, await self._connection.answer("rules"))
         brief = next(brief for brief in briefs if brief.name == self._rules)
-        self._options = {"free_commands": True} if requested_commands(brief, free_commands) else {}
-        prompter = Prompter(usual_prompt(brief, free_commands), brief.prompting.history, brief, free_commands)
-        player = ModelPlayer(prompter, self._ask, self._read, tally)
+        self._settings = ChatSettings.of(brief, mode, free_commands=free_commands)
+        player = ModelPlayer(Chat(brief, self._settings), self._ask, self._read, tally)
         driver = Driver(self._connection, player, self, self._note)
         self._state.messages = []
         try:
@@ -124,18 +120,19 @@ class _Sample:
     def _note(self, move: ParsedReply, reply: Reply) -> None:
         self._last = reply
 
-    async def _ask(self, request: Messages) -> _Answer:
+    async def _ask(self, request: Messages) -> Entry:
         output, call = await self._answered(request)
-        # Each request stands alone. The messages are the game as a reader of the log would follow it.
+        # These messages are the game as a reader of the log would follow it.
         self._state.output = output
         self._state.messages += [ChatMessageUser(content=self._last.text), output.message]
-        cut_off = call["finish_reason"] in CUT_OFF
-        return _Answer(call["reply"], "length" if cut_off else None, why_unusable(call))
+        return call
 
     async def _answered(self, request: Messages) -> tuple[ModelOutput, Entry]:
         for _ in range(_ATTEMPTS):
             began = time.monotonic()
-            output = await self._model.generate(_chat(request))
+            output = await self._model.generate(
+                chat_messages(request), tool_infos(tools_of(self._settings.mode))
+            )
             if is_overflow(output):
                 said = shorten(redacted(output.completion, self._keys), 300)
                 raise ProviderFailed(f"{self._model}: the prompt is longer than it can read: {said}")
@@ -151,7 +148,7 @@ class _Sample:
         )
 
     def _save(self, record: Record, driver: Driver) -> None:
-        record.head_of(driver.seat)["agent"] = {"harness": "inspect", **self._options}
+        record.head_of(driver.seat)["agent"] = {"harness": "inspect", **self._settings.options()}
         self._path.parent.mkdir(parents=True, exist_ok=True)
         record.save(self._path)
 
@@ -160,8 +157,3 @@ def _fault(failure: BaseException) -> str:
     if isinstance(failure, LimitExceededError) or not isinstance(failure, Exception):
         return "user"
     return "ours" if isinstance(failure, MiddlehamError) else ProviderFailed.fault
-
-
-def _chat(request: Messages) -> list[ChatMessage]:
-    kinds: dict[str, Any] = {"system": ChatMessageSystem, "user": ChatMessageUser}
-    return [kinds[message["role"]](content=message["content"]) for message in request]

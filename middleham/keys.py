@@ -3,7 +3,7 @@
 import os
 import re
 
-_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|MIDDLEHAM_SALT", re.IGNORECASE)
 # A shorter value is a placeholder such as "none", and hiding it would mangle ordinary words.
 _SHORTEST_SECRET = 8
 

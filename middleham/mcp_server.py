@@ -1,4 +1,4 @@
-"""The game as MCP tools. `docs/mcp.md` is the manual."""
+"""The game as MCP tools. `docs/agents.md` is the manual."""
 
 import asyncio
 import signal
@@ -96,9 +96,15 @@ def _game_server(player: _HostsPlayer) -> MCPServer[None]:
             str | None, Field(description="Optional. The command `episode` lists the objectives.")
         ] = None,
         seed: Annotated[int | None, Field(description="Optional. It marks the episode as practice.")] = None,
+        level: Annotated[int | str | None, Field(description="Optional. list_games has any levels.")] = None,
+        seat: Annotated[
+            str | None, Field(description="Optional, in a game for several. The house fills the rest.")
+        ] = None,
     ) -> CallToolResult:
         """Start a scored game in a private town, or a jazz task. An unfinished one is given up first."""
-        return await player.act(lambda client: client.reset(objective, rules=rules, seed=seed))
+        return await player.act(
+            lambda client: client.reset(objective, rules=rules, seed=seed, level=level, seat=seat)
+        )
 
     @server.tool(annotations=ToolAnnotations(read_only_hint=True))
     async def list_games() -> CallToolResult:
@@ -131,7 +137,11 @@ async def _list_games(client: AsyncClient) -> Observation:
     lines = []
     for brief in (await client.rule_sets()).values():
         lines.append(f"{brief.name}, for {len(brief.seats)}: {brief.summary}")
-        lines += (f"  {objective}: {aim}" for objective, aim in brief.objectives.items())
+        for objective, aim in brief.objectives.items():
+            seats = brief.seats_of(objective)
+            lines.append(f"  {objective}: {aim}" + f" Its seats: {', '.join(seats)}." * (len(seats) > 1))
+        if brief.levels:
+            lines.append(f"  levels, easiest first: {', '.join(map(str, brief.levels))}")
     return Observation("\n".join(lines), {})
 
 

@@ -53,6 +53,10 @@ class State(TypedDict, total=False):
     table: str
     round: int
     left: bool
+    result: Entry
+    share: str
+    taken_as: str
+    offered: list[str]
     masked: str
     hide_input: bool
 
@@ -64,7 +68,7 @@ def seat_of(state: Mapping[str, Any]) -> Seat:
 
 def has_ended(state: Mapping[str, Any]) -> bool:
     """Whether this reply is the last of an episode."""
-    return "record" in state or "left" in state
+    return "record" in state or "left" in state or "result" in state
 
 
 def is_waiting(state: Mapping[str, Any]) -> bool:
@@ -88,11 +92,11 @@ class Observation:
     def of(cls, text: str, state: dict[str, Any], end: Entry | None = None) -> Self:
         """`end` is the seat's part of the end of the record that came with the reply."""
         shown = cast(State, {name: value for name, value in state.items() if name != "record"})
-        if end is None:
+        if (end := end or state.get("result")) is None:
             return cls(text, shown, "left" if "left" in state else None)
         view, outcome = shown["episode"], end["outcome"]
-        # A game that names no ending ran out of turns, unless it is a set number of chords or of rounds.
-        usual = None if "unit" in view or "seat" in view else "out_of_turns"
+        # Classic names no ending, and is lost in no other way.
+        usual = "out_of_turns" if view["rules"] == "classic" else None
         ran_out = end.get("ending", usual) == "out_of_turns"
         scores = end["scores"] if outcome in FINISHED else None
         return cls(text, shown, outcome, scores, outcome == "lost" and ran_out)

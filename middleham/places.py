@@ -10,6 +10,8 @@ from pathlib import Path
 from middleham.errors import BadInput
 from middleham.text import text_hash
 
+WEIMAR = "weimar"
+
 
 def data_folder(chosen: Path | None = None) -> Path:
     """The folder that the user chose, else `$MIDDLEHAM_HOME`, else the platform's."""
@@ -25,6 +27,23 @@ def cache_folder() -> Path:
 
     home = os.environ.get("MIDDLEHAM_HOME")
     return Path(home).expanduser().absolute() / "cache" if home else platformdirs.user_cache_path("middleham")
+
+
+def weimar_path(data: Path) -> Path:
+    return data / "jazz" / "weimar.solos"
+
+
+def corpus_path(corpus: str | os.PathLike[str], data: Path) -> Path:
+    """The word `weimar` is the database that is installed in `data`. Until it is, the word may be a path."""
+    # Path.expanduser raises on an unknown user.
+    path = Path(os.path.expanduser(corpus))  # noqa: PTH111
+    if os.fspath(corpus) != WEIMAR:
+        return path
+    if weimar_path(data).exists():
+        return weimar_path(data)
+    if not path.exists() or any(path.glob("*.rda")):
+        raise BadInput(f"the Weimar solos are not installed in {data}: run `middleham jazz fetch weimar`")
+    return path
 
 
 def records_folder(chosen: str | os.PathLike[str] | None = None) -> Path:

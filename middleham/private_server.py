@@ -12,7 +12,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any, Self
 
+from middleham.channels import open_channel
+from middleham.connection import Connection
 from middleham.errors import BadInput, MiddlehamError
+from middleham.extras import is_client_only
+from middleham.places import corpus_path, data_folder
 from middleham.wire import Address
 
 StrPath = str | os.PathLike[str]
@@ -27,7 +31,12 @@ class PrivateServer:
     """
 
     def __init__(self, *, corpus: StrPath | None = None, scenario: StrPath | None = None) -> None:
-        paths = {"corpus": corpus, "scenario": scenario}
+        if is_client_only():
+            raise BadInput(
+                "middleham-client has no server of its own: run `middleham serve-training` where all of "
+                "Middleham is installed, and give its HOST:PORT as the server"
+            )
+        paths = {"corpus": corpus and corpus_path(corpus, data_folder()), "scenario": scenario}
         options = [f"--{name}={_absolute(path)}" for name, path in paths.items() if path is not None]
         entry_point = str(Path(__file__).with_name("__main__.py"))
         with tempfile.TemporaryFile("w+", errors="replace") as complaints:
@@ -82,6 +91,9 @@ class PrivateServer:
         # Gymnasium copies an environment's arguments. A copy would not keep the server alive.
         return self
 
+    async def _connect(self) -> Connection:
+        return await open_channel(Address.parse(self.address), self.token)
+
     def _has_died(self) -> bool:
         """Only the process that started it can tell."""
         return self._owner == os.getpid() and self._process is not None and self._process.poll() is not None
@@ -117,6 +129,7 @@ class _Shared:
         self._users: Counter[PrivateServer] = Counter()
 
     def take(self, corpus: StrPath | None, scenario: StrPath | None) -> PrivateServer:
+        corpus = corpus and corpus_path(corpus, data_folder())
         key = tuple(None if path is None else _absolute(path) for path in (corpus, scenario))
         with self._lock:
             if key not in self._servers or self._servers[key]._has_died():

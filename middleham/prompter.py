@@ -22,7 +22,7 @@ _WITHOUT_A_BRIEF: dict[str, tuple[Prompting, tuple[str, ...]]] = {
     "intrigue": (Prompting("", "screen"), INTRIGUE_VERBS),
 }
 # A brief's other commands are sets of them, and no word to type.
-_FREE_COMMANDS = ("inventory", "journal", "map", "say")
+_FREE_COMMANDS = ("inventory", "journal", "map", "notebook", "say")
 
 
 def requested_commands(brief: Brief, free_commands: bool) -> tuple[str, ...]:
@@ -97,6 +97,10 @@ class Prompter:
             parsed = parse_reply(reply, cut_off, self._verbs)
         self._last_line = parsed.line
         return parsed
+
+    def note(self, line: str) -> None:
+        """Takes the line that was typed, where `move` did not read it."""
+        self._last_line = line
 
     def fallback(self) -> ParsedReply:
         """The move of a model that has no request left for this turn."""

@@ -8,7 +8,10 @@ HISTORY_CHARACTERS = 200
 # No episode is longer, so the model is shown all of it.
 INTRIGUE_HISTORY_TURNS = 500
 
-Messages = list[dict[str, str]]
+JSON_QUESTION = "Your move, as one JSON object:"
+LINE_QUESTION = "Your move, as one line:"
+
+Messages = list[dict[str, Any]]
 
 CLASSIC_PROMPT = """\
 You are playing a text adventure in the town of Middleham. Each turn you make exactly one move.
@@ -68,7 +71,9 @@ def intrigue_request(
     situation = [
         *_game_so_far(opening, episode, history, length),
         f"Room: {room['name']}",
-        *_at_hand(episode),
+        *at_hand(episode),
+        "",
+        JSON_QUESTION,
     ]
     return _request(prompt, situation)
 
@@ -84,14 +89,16 @@ def turn_request(
     ]
     situation = [
         f"Objective: {episode['aim']}",
-        f"Turn: {episode['turns'] + 1} of {episode['max_turns']}",
+        turn_line(episode),
         "",
         "Recent turns:",
         *(recent or ["none"]),
         "",
         f"Room: {room['name']}",
         room["description"],
-        *_at_hand(episode),
+        *at_hand(episode),
+        "",
+        JSON_QUESTION,
     ]
     return _request(prompt, situation)
 
@@ -100,7 +107,7 @@ def transcript_request(
     prompt: str, opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int
 ) -> Messages:
     """All that the seat has read, and nothing else."""
-    return _request(prompt, [*_game_so_far(opening, episode, history, length), "Your move, as one line:"])
+    return _request(prompt, [*_game_so_far(opening, episode, history, length), LINE_QUESTION])
 
 
 def question_request(prompt: str, text: str, question: str) -> Messages:
@@ -115,18 +122,20 @@ def _game_so_far(
     opening: str, episode: dict[str, Any], history: Sequence[tuple[str, str]], length: int
 ) -> list[str]:
     turns = (f"\n> {line}\n{result}" for line, result in history[max(0, len(history) - length) :])
-    return [opening, *turns, "", f"Turn: {episode['turns'] + 1} of {episode['max_turns']}"]
+    return [opening, *turns, "", turn_line(episode)]
 
 
-def _at_hand(episode: dict[str, Any]) -> list[str]:
+def turn_line(episode: dict[str, Any]) -> str:
+    return f"Turn: {episode['turns'] + 1} of {episode['max_turns']}"
+
+
+def at_hand(episode: dict[str, Any]) -> list[str]:
     room = episode["room"]
     return [
         f"Exits: {_listed(room['exits'])}",
         f"People here: {_listed(room['npcs'])}",
         f"Items here: {_listed(room['items'])}",
         f"You carry: {_listed(episode['inventory'])}",
-        "",
-        "Your move, as one JSON object:",
     ]
 
 

@@ -1,11 +1,11 @@
 """The record: one episode as JSON Lines. `docs/records.md` describes every field."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeGuard
 
+from middleham import fast_json
 from middleham.errors import BadInput
 from middleham.files import read_text, write_whole
 
@@ -26,7 +26,6 @@ SOLO: Seat = "player"
 _ROUND_PARTS = {"texts": dict, "invalid": list, "events": list}
 # Records from before there was a `fault` have only the cause, in these words.
 _AGENTS_FAULT = re.compile(r"the agent (left|exited|was killed|sent no)|\d+ lines in a row spent no turn")
-_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 @dataclass(slots=True)
@@ -130,7 +129,7 @@ def is_forfeit(end: Entry) -> bool:
 
 def entry_line(entry: Entry) -> str:
     # ASCII only: no character in a record can act on a terminal, or pass for a line end.
-    return _COMPACT.encode(entry) + "\n"
+    return fast_json.dumps(entry).decode() + "\n"
 
 
 def fields_of(instance: Any) -> Entry:
@@ -158,7 +157,7 @@ def parse_record(text: str, name: str) -> Record:
     entries: list[Entry] = []
     for number, line in lines:
         try:
-            entry = json.loads(line)
+            entry = fast_json.loads(line)
         except (ValueError, RecursionError):
             if number == lines[-1][0]:
                 break

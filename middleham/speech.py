@@ -3,10 +3,10 @@
 It serves the open town and the newer rule sets. The released ones have `middleham.signals`.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from types import MappingProxyType
-from typing import Literal
+from typing import Any, Literal
 
 ACTS: Mapping[str, str] = MappingProxyType(
     {
@@ -40,10 +40,15 @@ ACTS: Mapping[str, str] = MappingProxyType(
 
 @dataclass(frozen=True, slots=True)
 class Act:
-    """`kind` is one of `ACTS`, and `about` a subject's key."""
+    """`kind` is one of `ACTS`, and `about` a subject's key.
+
+    `unanswered` is set on a question that seems to go beyond what the listener can tell. It names the thing
+    that was asked after, in plain lower-case words, or is empty. Rules may ignore it.
+    """
 
     kind: str
     about: str | None = None
+    unanswered: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +56,8 @@ class Subject:
     """Something that speech can be about. `words` name it, and `examples` are whole lines that mean it.
 
     A `question` is one that anybody may be asked, such as who they are. A `choice` is an answer that is open
-    to the speaker just now. To speak of a `secret` is dangerous.
+    to the speaker just now. To speak of a `secret` is dangerous. One that is a `detail_of` another is a
+    follow-up, whose examples may say "he" or "it" for that other.
     """
 
     kind: Literal["person", "item", "place", "scenery", "topic", "secret", "question", "deed", "choice"]
@@ -59,6 +65,7 @@ class Subject:
     # Hundreds of subjects are hashed for each line, and the name is enough for that.
     words: tuple[str, ...] = field(default=(), hash=False)
     examples: tuple[str, ...] = field(default=(), hash=False)
+    detail_of: str | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,3 +99,49 @@ class Reading:
 
     likely: tuple[Act, ...]
     certainty: Literal["plain", "likely", "unsure"]
+
+
+def readings_to_json(readings: Sequence[Reading]) -> list[dict[str, Any]]:
+    return [
+        {"likely": [[act.kind, act.about] for act in one.likely], "certainty": one.certainty}
+        for one in readings
+    ]
+
+
+def readings_from_json(data: Any) -> list[Reading]:
+    try:
+        readings = [Reading(tuple(Act(*act[:2]) for act in one["likely"]), one["certainty"]) for one in data]
+    except (LookupError, TypeError):
+        readings = []
+    is_whole = all(one.likely and one.certainty in ("plain", "likely", "unsure") for one in readings)
+    acts = (act for one in readings for act in one.likely)
+    if not (
+        readings
+        and is_whole
+        and all(str(one.kind) in ACTS and isinstance(one.about, str | None) for one in acts)
+    ):
+        raise ValueError("readings are a list, and each needs its likely acts and a certainty")
+    return readings
+
+
+def context_to_json(context: Context) -> dict[str, Any]:
+    return asdict(replace(context, subjects=dict(context.subjects), answers=dict(context.answers)))
+
+
+def context_from_json(data: dict[str, Any]) -> Context:
+    def tupled(fields: dict[str, Any]) -> dict[str, Any]:
+        return {name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+
+    subjects = {key: Subject(**tupled(subject)) for key, subject in data["subjects"].items()}
+    return replace(Context(**tupled(data)), subjects=subjects, last=data["last"] and Act(**data["last"]))
+
+
+def taken_as(move: Mapping[str, Any]) -> str:
+    """The exact line that was played for a recorded move's free speech, or nothing."""
+    heard = move.get("heard")
+    return str(heard.get("taken_as", "")) if isinstance(heard, dict) else ""
+
+
+def taken_notice(exact: str) -> str:
+    """The start of the reply to free speech."""
+    return f"(Taken as: {exact})"

@@ -7,6 +7,8 @@ from middleham.text import shorten
 
 PROTOCOL = 1
 MAX_LINE = 4000
+# In bytes. It may hold a model's whole reply, or a record.
+MAX_OWNERS_MESSAGE = 4_000_000
 # At a table, its reply comes when it is the seat's move.
 WAIT_LINE = "table wait"
 
@@ -18,6 +20,9 @@ JUDGE = "Middleham.Judge"
 HELLO = "Middleham.Hello"
 SIGNAL = "Middleham.Signal"
 ASK = "Middleham.Ask"
+# Between a private server and its owner, both ways: the messages of many channels.
+BATCH = "Middleham.Batch"
+BATCH_START = f"{BATCH} ".encode()
 
 
 class Address(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from middleham.briefs import Option
 from middleham.errors import BadInput
 from middleham.records import Entry, Seat
 from middleham.text import shorten
@@ -25,6 +26,10 @@ class Choice:
     seat: Seat | None
     practice: bool
 
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.rules.brief.seats_of(self.options["objective"])
+
     def dealt(self, sources: Sources) -> Recording:
         return Recording.of(self.rules, self.rules.deal(self.options, sources, CHANCE))
 
@@ -39,24 +44,27 @@ def read_choice(objective: str, typed: dict[str, str], sources: Sources, is_owne
     rules = rule_set(typed["rules"]) if "rules" in typed else _rules_with(objective, sources)
     brief, options = rules.brief, dict[str, str | int](objective=objective)
     known = {option.name: option for option in brief.options}
-    names = [*list(known)[:1], "rules", *list(known)[1:], *(["seat"] if brief.seats[1:] else [])]
+    if brief.has_levels(objective):
+        known.setdefault("level", Option("level"))
+    seats = brief.seats_of(objective)
+    names = [*list(known)[:1], "rules", *list(known)[1:], *(["seat"] if seats[1:] else [])]
     for name, value in typed.items():
         if name not in names:
             raise BadInput(f"There is no option '{shorten(name, 40)}'. The options are {', '.join(names)}.")
-        if option := known.get(name):
+        if name == "level" and brief.levels:
+            options[name] = brief.level(value)
+        elif option := known.get(name):
             if option.owner_only and not is_owner:
                 raise BadInput(f"Only the owner of a private server chooses a {name}.")
             options[name] = whole_number(name, value) if option.is_number else value
     rules.check_objective(objective, sources)
     practice = not is_owner and any(option.tells for name, option in known.items() if name in options)
-    return Choice(rules, options, read_seat(rules, typed.get("seat")), practice)
+    return Choice(rules, options, read_seat(seats, typed.get("seat")), practice)
 
 
-def read_seat(rules: RuleSet, seat: str | None) -> Seat | None:
-    if seat is not None and seat not in rules.brief.seats:
-        raise BadInput(
-            f"There is no seat '{shorten(seat, 40)}'. The seats are {', '.join(rules.brief.seats)}."
-        )
+def read_seat(seats: Sequence[Seat], seat: str | None) -> Seat | None:
+    if seat is not None and seat not in seats:
+        raise BadInput(f"There is no seat '{shorten(seat, 40)}'. The seats are {', '.join(seats)}.")
     return seat
 
 

@@ -51,7 +51,7 @@ def step_away(player: Player) -> None:
             tokens.end(place)
     elif place:
         keep_place(player)
-        place.holder = None
+        place.holder, place.trading = None, player.trading
         if table := player.table:
             place.table = table, list(table.players).index(player), table.players[player]
         tokens.update(place, replace(place.bookmark, away_since=time.time()))

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import middleham
 from agents.built_in import BuiltInPlayer
@@ -24,6 +24,14 @@ from scoring.restore import restore
 from world.contract import Move
 
 PlayerT = TypeVar("PlayerT")
+
+
+class AskedBack(NamedTuple):
+    """The exact lines that a seat was offered in a round for its free speech, and how that was heard."""
+
+    round: int
+    lines: tuple[str, ...]
+    heard: Entry
 
 
 @dataclass
@@ -42,6 +50,7 @@ class SeatState(Generic[PlayerT]):
     read_to: int = -1
     told_in: int = 0
     calls: list[Entry] = field(default_factory=list)
+    asked_back: AskedBack | None = None
 
 
 class LiveEpisode(Generic[PlayerT]):
@@ -50,9 +59,9 @@ class LiveEpisode(Generic[PlayerT]):
     def __init__(self, recording: Recording, path: Path, header: Entry) -> None:
         self.recording, self.game, self.path, self.header = recording, recording.game, path, header
         self.name, self.brief = path.stem, recording.rules.brief
-        self.is_table = len(self.brief.seats) > 1
+        self.is_table = len(recording.seats) > 1
         self.seats: dict[Seat, SeatState[PlayerT]] = {
-            seat: SeatState(Record(header).head_of(seat)["player"]) for seat in self.brief.seats
+            seat: SeatState(Record(header).head_of(seat)["player"]) for seat in recording.seats
         }
         # Twisted's timer for the round's deadline.
         self.clock: Any = None
@@ -135,11 +144,22 @@ class LiveEpisode(Generic[PlayerT]):
             return self.game.opening(seat)
         return self.game.recap(seat, self.texts(seat)[-1])
 
-    def move(self, seat: Seat, move: Move, line: str | None) -> None:
+    def move(self, seat: Seat, move: Move, line: str | None, heard: Entry | None = None) -> None:
         """Records a move, and the round that it completes. `NotSaved` leaves the episode as it was."""
         more: dict[str, Any] = {} if line is None else {"line": line}
+        more |= {"heard": heard} if heard else {}
         calls = {"calls": self.seats[seat].calls} if self.seats[seat].calls else {}
         self._keep(self.recording.move(seat, move, **more, **calls), seat)
+
+    def go_on_from(self, recording: Recording, lines: str) -> None:
+        """For one that has just begun: takes the same deal as it is after these lines of a record."""
+        try:
+            append_text(self.path, lines)
+        except OSError as error:
+            raise NotSaved(error.strerror) from None
+        self.recording, self.game = recording, recording.game
+        for seat, preferences in self._preferences.items():
+            self.adapt(seat, preferences)
 
     def leave(self, seat: Seat, watchable: bool) -> None:
         self._keep(self.recording.leave(seat), more={"watchable": True} if watchable else {})

@@ -8,24 +8,28 @@ from runtime import presence
 from runtime.conversation import act_state
 from runtime.episode_options import offers
 from runtime.explored_rooms import explored
+from runtime.music_stand import is_in_club, music_stand
 from runtime.player import Player
-from world.open_town.club import CLUB
 from world.open_town.visit import Visit
 from world.town.store import Place
 
 
 def page_state(player: Player) -> dict[str, Any]:
     visit = None if player.episode else player.visit
+    game = player.episode.game if player.episode else None
     games = offers(player.server.sources) if visit else {}
     return {
         "map": explored(player).to_json(),
         "offers": {f"{rules.capitalize()} rules": lines for rules, lines in games.items()},
-        "band": visit is not None and visit.town.room_of(visit.player) == CLUB,
+        "band": is_in_club(player),
+        "stand": music_stand(player),
         "players": presence.shown_company(player, visit.town.room_of(visit.player)) if visit else [],
         "talk": _things_to_say(player, visit) if visit else [],
         "guest": bool(visit and not presence.lasting_account(player)),
         "question": player.episode.game.question(player.seat) if player.episode else "",
         "panel": _panel(player),
+        "grid": (grid := game and game.grid(player.seat)) and asdict(grid),
+        "odds": (odds := game and game.odds_form(player.seat)) and asdict(odds),
         "controls": asdict(player.episode.brief.controls) if player.episode else None,
     }
 

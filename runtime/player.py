@@ -18,6 +18,7 @@ from runtime.live_episode import LiveEpisode
 from runtime.return_tokens import KeptPlace
 from runtime.server_state import Found, Judge, ServerState, Verdict
 from runtime.tables import Table
+from runtime.trading import Trading
 from typeclasses.accounts import Guest
 from world.open_town.visit import Visit
 
@@ -64,6 +65,7 @@ class Player:
     gave_only_a_name: bool = False
     display: dict[str, Any] = field(default_factory=dict)
     chosen_horn: Horn | None = None
+    trading: Trading | None = None
     watchable: bool = False
     # The record's name of the episode that they watch, and the last round that they were sent.
     watching: str | None = None

@@ -22,7 +22,8 @@ from world.town.store import Place
 CROWD = 30
 _FIRST_STEPS = (
     "Walk with n, s, e and w, take what you find, and talk to the townsfolk in your own words. "
-    "To play for a score, type episode. Type help to see what else you can do."
+    "For today's mystery type daily, and for other scored games episode. "
+    "Type help to see what else you can do."
 )
 
 

@@ -1,6 +1,5 @@
 """Puts together the one reply that a line gets: its text, its prompt, and the same state as JSON."""
 
-import json
 import math
 from typing import Any
 
@@ -15,17 +14,15 @@ from runtime.explored_rooms import note_room
 from runtime.kept_places import keep_place
 from runtime.page_state import outline, page_state
 from runtime.player import Episode, Player, notify
-from runtime.portal_note import portal_note, send_portal_note
+from runtime.portal_note import send_portal_note
 from world.town.store import Place
 from world.town.view import item_names, room_view
-
-_ENCODER = json.JSONEncoder(check_circular=False)
 
 
 def reply(player: Player) -> None:
     text, state = take_text_and_state(player)
-    note, player.has_line = portal_note(player), False
-    player.session.send("reply", text=text, prompt=state["prompt"], state=_ENCODER.encode(state), note=note)
+    player.has_line = False
+    player.session.send_reply(text, state)
 
 
 def take_text_and_state(player: Player) -> tuple[str, dict[str, Any]]:
@@ -57,6 +54,8 @@ def pass_on(player: Player) -> None:
 
 def seat_view(episode: Episode, seat: Seat) -> Entry:
     view = episode.game.view(seat)
+    if day := episode.header.get("daily"):
+        view = view | {"daily": day}
     if episode.is_table:
         left = seconds_left(episode)
         view = view | {"seat": seat, "waiting": episode.is_waiting(seat), "seconds_left": left}
@@ -86,6 +85,9 @@ def _state(player: Player) -> dict[str, Any]:
 
 
 def _prompt(view: dict[str, Any]) -> str:
+    if "questions_left" in view:
+        # Some of an inquest's turns cost no question, so a count of them would disagree with this one.
+        return f"{view['questions_left']} left> "
     # At a table, the others may still play after a seat's last move.
     turn = min(view["turns"] + 1, view["max_turns"])
     return f"{view.get('unit', 'turn')} {turn}/{view['max_turns']}> "

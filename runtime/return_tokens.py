@@ -20,6 +20,7 @@ from runtime.credentials import digest
 from runtime.limits import Limits
 from runtime.live_episode import PlayerT
 from runtime.tables import Table
+from runtime.trading import Trading
 
 
 @dataclass
@@ -52,6 +53,7 @@ class KeptPlace(Generic[PlayerT]):
     bookmark: Bookmark
     holder: PlayerT | None = None
     table: tuple[Table[PlayerT], int, Seat | None] | None = None
+    trading: Trading | None = None
 
 
 class ReturnTokens(Generic[PlayerT]):

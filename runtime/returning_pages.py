@@ -58,7 +58,7 @@ def _come_back(player: Player, token_hash: str, insist: bool) -> None:
         player.chosen_horn = None
     else:
         presence.choose_display(player, mark.display)
-    player.kept_place = place
+    player.kept_place, player.trading = place, place.trading
     reconnecting.welcome_again(player, (mark.episode, mark.seat) if mark.episode else None)
     _back_to_table(player, place)
     if mark.asked_password:

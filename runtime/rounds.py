@@ -5,13 +5,16 @@ from collections.abc import Callable
 from evennia.utils import logger
 from twisted.internet import reactor
 
-from agents.built_in import built_in_player
+from agents.built_in import house_player
 from middleham.connection import Reply
-from middleham.records import Seat
+from middleham.records import Entry, Seat
+from middleham.speech import taken_notice
 from runtime import endings, watchers
+from runtime.free_speech import read_move
 from runtime.player import Episode, Player, Refusal, Server, notify
 from runtime.replies import seat_view, seconds_left
 from runtime.saving import NotSaved
+from runtime.stages import next_stage
 from world.contract import MISSED, Move
 
 _RETRY_SECONDS = 2
@@ -25,17 +28,24 @@ async def play_line(player: Player, line: str, after_move: Callable[[], None] | 
     if episode.is_waiting(seat):
         raise Refusal(f"That was not played. {_waiting_for(episode)}", "waiting")
     _check_not_late(episode, seat)
-    move = episode.game.read(seat, line)
+    move, heard = await read_move(player, episode, line)
     if speech := episode.recording.speech(seat, move):
         move = Move(move.action, await player.judged(*speech))
+    await next_stage()
+    if speech or heard:
         _check_not_late(episode, seat, episode.recording.round != number or player.episode is not episode)
     try:
-        _move(episode, seat, move, line)
+        _move(episode, seat, move, line, heard)
     except NotSaved:
         # Nobody's time should run while they can't move.
         endings.stop_clock(episode)
         go_on(player.server, episode)
         raise
+    await next_stage()
+    if heard:
+        # Ahead of the round's text, whenever the seat comes to read that.
+        episode.seats[seat].unread.insert(0, taken_notice(heard["taken_as"]))
+        player.add_state(taken_as=heard["taken_as"])
     played = episode.recording.rounds[number - 1 :]
     player.add_state(valid=not (played and seat in played[0].invalid))
     if episode.is_table:
@@ -115,9 +125,9 @@ def _at_the_clock(server: Server, episode: Episode, time_is_up: bool) -> None:
     go_on(server, episode, time_is_up)
 
 
-def _move(episode: Episode, seat: Seat, move: Move, line: str | None) -> None:
+def _move(episode: Episode, seat: Seat, move: Move, line: str | None, heard: Entry | None = None) -> None:
     number = episode.recording.round
-    episode.move(seat, move, line)
+    episode.move(seat, move, line, heard)
     if move == MISSED:
         give(episode, seat, "Your time ran out.")
     if episode.recording.round == number:
@@ -140,11 +150,10 @@ def give(episode: Episode, seat: Seat, text: str) -> None:
 
 
 def _house_move(episode: Episode, seat: Seat) -> tuple[Move, str | None]:
-    state, rules, deal = episode.seats[seat], episode.recording.rules, episode.game.deal
+    state = episode.seats[seat]
     try:
         if state.house is None:
-            seed = f"{deal.get('seed', episode.name)} {seat}"
-            state.house = built_in_player(rules, rules.default_players[0], deal["objective"], seed)
+            state.house = house_player(episode.recording.rules, episode.game.deal, seat, episode.name)
             state.unread = episode.texts(seat)
         text = "\n".join(episode.take_unread(seat))
         line = state.house.move(Reply(text, {"episode": seat_view(episode, seat)}))

@@ -12,6 +12,7 @@ from runtime.portal_note import send_portal_note
 from runtime.saving import NotSaved
 from runtime.tables import Table
 from scoring.recording import Recording
+from scoring.seats_past import first_words
 
 
 def check_unseated(player: Player) -> None:
@@ -27,10 +28,12 @@ def begin(starter: Player, recording: Recording, players: Mapping[Seat, Player],
     server.unfinished.check_room()
     starter.spend("episodes_per_hour")
     house = {"name": rules.default_players[0], "kind": "house"}
-    who = {seat: _who(players[seat]) if seat in players else house for seat in rules.brief.seats}
+    who = {seat: _who(players[seat]) if seat in players else house for seat in recording.seats}
     for seat, player in players.items():
         recording.game.adapt(seat, player.preferences() | about)
-    about = {"judge": starter.judge.name if rules.brief.judge else None, **about}
+    about = {"judge": starter.judge.name_for(rules.brief), **about}
+    if rules.brief.judge == "speech" and not starter.is_owner:
+        starter.judge.prepare()
     episode = LiveEpisode[Player].begun(recording, server.records, who, about)
     accounts = {seat: presence.lasting_account(player) for seat, player in players.items()}
     server.unfinished.add(episode, accounts, lasting=not starter.is_owner)
@@ -40,32 +43,36 @@ def begin(starter: Player, recording: Recording, players: Mapping[Seat, Player],
     return episode
 
 
-def start(starter: Player, table: Table[Player]) -> None:
-    """Deals, gives each player their opening, and lets the first round begin."""
+def start(starter: Player, table: Table[Player], more: Entry | None = None) -> None:
+    """Deals, gives each player their opening, and lets the first round begin. `more` is for the header."""
     server, choice = starter.server, table.choice
     clock = {"round_seconds": table.round_seconds} if table.round_seconds else {}
     # One player with several seats can give one of them the game.
     addresses = [player.session.address for player in table.players if not player.is_owner]
     shared = {"shared_address": True} if len(set(addresses)) < len(addresses) else {}
-    about = {"practice": choice.practice, **clock, **shared}
+    about = {"practice": choice.practice, **clock, **shared, **(more or {})}
     episode = begin(starter, choice.dealt(server.sources), table.seating(), about)
     server.tables.pop(table.name.lower(), None)
     for player in episode.occupants():
         if player.visit:
             presence.announce(player, f"{player.visit.player} steps away to play an episode.")
-        where = _seating(player, episode) if episode.is_table else f"in {episode.game.setting} of your own."
-        begins = f"{'A practice' if choice.practice else 'An'} episode begins, {where}"
+        begins = first_words(episode.game, player.seat, episode.is_table, choice.practice)
+        lines = [
+            begins,
+            *(_seating(player, episode) if episode.is_table else ()),
+            *episode.texts(player.seat)[:1],
+        ]
         episode.seats[player.seat].read_to = -1
-        rounds.give(episode, player.seat, f"{begins}\n{episode.texts(player.seat)[0]}")
+        rounds.give(episode, player.seat, "\n".join(lines))
         if player is not starter:
             send_portal_note(player)
     rounds.go_on(server, episode)
     rounds.catch_up(starter)
 
 
-def _seating(player: Player, episode: Episode) -> str:
+def _seating(player: Player, episode: Episode) -> list[str]:
     """A program is told no names or keys, so that the same seat and deal always read the same."""
-    lines = [f"at a table. Your seat is {player.seat}."]
+    lines = []
     key = None
     if not (player.is_owner or presence.lasting_account(player)):
         key = player.server.unfinished.new_key(episode.name, player.seat)
@@ -75,7 +82,7 @@ def _seating(player: Player, episode: Episode) -> str:
             describe_seats(episode),
             *([f"If your connection drops, type: episode resume {key}"] * bool(key)),
         ]
-    return "\n".join(lines)
+    return lines
 
 
 def describe_seats(episode: Episode) -> str:
@@ -159,6 +166,15 @@ def close_forsaken(server: Server) -> None:
     for name, seat in server.unfinished.forsaken():
         _forfeit_when_possible(server, name, seat)
     watchers.conclude_lost(server)
+
+
+def call_off(server: Server, name: str, reason: str) -> None:
+    """Ends a game for one as left, whether or not its player is there."""
+    with suppress(NotSaved):
+        if episode := server.unfinished.load(name, {}):
+            for player in episode.occupants():
+                player.tell(reason)
+            _forfeit(server, episode, next(iter(episode.seats)))
 
 
 def _forfeit_when_possible(server: Server, name: str, seat: Seat) -> None:

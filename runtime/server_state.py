@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
+from middleham.briefs import Brief
 from middleham.records import Entry
 from middleham.signals import Signal, Subjects
 from middleham.speech import Context, Reading
@@ -13,6 +14,7 @@ from runtime.limits import RateLimiter
 from runtime.live_episode import PlayerT
 from runtime.return_tokens import ReturnTokens
 from runtime.tables import Table
+from runtime.trading import PlayedFours
 from runtime.unfinished_episodes import UnfinishedEpisodes
 from typeclasses.database_town import DatabaseTown
 from world.open_town.visit import Visit
@@ -37,6 +39,11 @@ class Judge(NamedTuple):
     is_paid: bool = False
     # Called when a player comes into the open town, where they will soon speak.
     prepare: Callable[[], None] = lambda: None
+    # The name of what does the `read`ing, where that is not `name`.
+    reader: str = ""
+
+    def name_for(self, brief: Brief) -> str | None:
+        return brief.judge and ((brief.judge == "speech" and self.reader) or self.name)
 
 
 @dataclass
@@ -65,6 +72,7 @@ class ServerState(Generic[PlayerT]):
     password_marks: dict[str, tuple[int, bytes]] = field(default_factory=dict)
     tables: dict[str, Table[PlayerT]] = field(default_factory=dict)
     pages: dict[PlayerT, None] = field(default_factory=dict)
+    played_fours: dict[str, PlayedFours] = field(default_factory=dict)
     # When each of the town's things that is not in its place was first missed.
     strayed_at: dict[str, float] = field(default_factory=dict)
     # After a failure of the database, and until it has been read again: the visits whose turn failed.

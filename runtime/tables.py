@@ -23,7 +23,7 @@ class Table(Generic[PlayerT]):
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return self.choice.rules.brief.seats
+        return self.choice.seats
 
     def add(self, player: PlayerT, seat: Seat | None) -> None:
         if len(self.players) == len(self.seats):

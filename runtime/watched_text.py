@@ -9,7 +9,8 @@ from world.registry import rule_set
 
 def players_of(record: Record, taken: Container[str]) -> dict[Seat, ShownName]:
     """Of every seat but the house's. Only the record's header is read."""
-    heads = {seat: record.head_of(seat) for seat in rule_set(record.header["rules"]).brief.seats}
+    seats = rule_set(record.header["rules"]).brief.seats_of(record.header["objective"])
+    heads = {seat: record.head_of(seat) for seat in seats}
     return {
         seat: shown_name(head["player"], taken) for seat, head in heads.items() if not Record(head).by_house
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 from django.conf import settings
 
 from middleham.records import Entry, Record
-from runtime import watched_text
+from runtime import daily_days, watched_text
 from runtime.player import Episode, Player, Server, notify
 from runtime.player_names import ShownName, likenesses
 from runtime.portal_note import send_portal_note
@@ -37,7 +37,7 @@ def may_watch(server: Server, name: str) -> bool:
 def allow(player: Player) -> None:
     """Gives the player's choice to their seat, which keeps it while they are away."""
     if episode := player.episode:
-        allowed = player.watchable and not episode.brief.closed_because
+        allowed = player.watchable and not _is_closed(episode.header)
         player.server.unfinished.allow_watching(episode.name, player.seat, allowed)
         if not allowed:
             _dismiss(episode.name, NO_MORE)
@@ -53,12 +53,17 @@ def taken_names() -> frozenset[str]:
 
 
 def players_of(server: Server, name: str, taken: frozenset[str]) -> list[ShownName]:
+    header = header_of(server, name)
+    return list(watched_text.players_of(Record(header), taken).values()) if header else []
+
+
+def header_of(server: Server, name: str) -> Entry:
+    """Empty if the record can't be read."""
     live = server.unfinished.live.get(name)
     try:
-        header = live.header if live else _stored_header(server.records / f"{name}.jsonl")
+        return live.header if live else _stored_header(server.records / f"{name}.jsonl")
     except UNREADABLE:
-        return []
-    return list(watched_text.players_of(Record(header), taken).values())
+        return {}
 
 
 @lru_cache(maxsize=4096)
@@ -74,7 +79,7 @@ def live_episodes(server: Server) -> list[Entry]:
 
 
 def _listed(episode: Episode, players: list[ShownName]) -> Entry:
-    view = episode.game.view(episode.brief.seats[0])
+    view = episode.game.view(episode.recording.seats[0])
     return {key: view.get(key) for key in ("rules", "objective", "turns", "max_turns")} | {
         "code": code_of(episode.name),
         "player": ", ".join(player.name for player in players),
@@ -121,7 +126,7 @@ def relay(episode: Episode, text: str) -> None:
 def relay_round(episode: Episode, line: str | None) -> None:
     """`line` is the one that completed the round."""
     if audience := _audiences.get(episode.name):
-        played, seat = episode.recording.rounds[-1], episode.brief.seats[0]
+        played, seat = episode.recording.rounds[-1], episode.recording.seats[0]
         if episode.is_table:
             relay(episode, played.public)
         else:
@@ -168,8 +173,11 @@ def _stored(server: Server, name: str) -> Record | None:
 
 
 def _has_replay(record: Record) -> bool:
-    is_closed = rule_set(record.header["rules"]).brief.closed_because
-    return not is_closed and (was_played_out(record) or was_left_in_public(record))
+    return not _is_closed(record.header) and (was_played_out(record) or was_left_in_public(record))
+
+
+def _is_closed(header: Entry) -> bool:
+    return bool(rule_set(header["rules"]).brief.closed_because) or daily_days.is_secret(header.get("daily"))
 
 
 def _ending(name: str, record: Record, taken: frozenset[str]) -> str:

@@ -7,7 +7,7 @@ The values of a unit are not independent, so the standard error comes from how t
 import math
 from bisect import bisect_left
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from scipy import special
@@ -57,8 +57,8 @@ def rate_interval(units: Units, cells: int) -> Interval | None:
     return _rounded(*_wilson(rate, _quantile(freedom) * max(error, independent), cells))
 
 
-def paired_difference(units: Units) -> Difference:
-    """A two-sided t test of differences, one for each cell."""
+def paired_difference(units: Units, widest: float = math.inf) -> Difference:
+    """A two-sided t test of differences, one for each cell. None can be further from 0 than `widest`."""
     if len(units) < 2:
         return Difference(_mean(units))
     middle, error, freedom = _spread(units)
@@ -75,7 +75,20 @@ def paired_difference(units: Units) -> Difference:
         more = _more_units(middle, error, len(units))
     else:
         more = math.ceil((_LEANING_TO_SETTLE - leaning) * len(units) / leaning) if leaning else None
-    return Difference(middle, _rounded(middle - reach, middle + reach), p, more)
+    return Difference(middle, _rounded(max(-widest, middle - reach), min(widest, middle + reach)), p, more)
+
+
+def rate_difference(units: Units, lowest: float = -1, highest: float = 1) -> Difference:
+    """Of answers that are right or wrong, where a few that all lean one way show too little spread for t.
+
+    So the test has one more unit at each bound, as in Bonett and Price's interval (2012).
+    """
+    if len(units) < 2:
+        return Difference(_mean(units))
+    found = paired_difference([*units, [lowest], [highest]])
+    assert found.interval
+    low, high = found.interval
+    return replace(found, mean=_mean(units), interval=(max(low, lowest), min(high, highest)))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

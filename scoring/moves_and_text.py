@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from middleham.errors import BadInput
 from middleham.records import Entry, Record, Seat
+from middleham.speech import readings_from_json, taken_as
 from middleham.text import shorten
 from middleham.wire import MAX_LINE
 from scoring.differences import OPENING, Difference, mismatches
@@ -29,6 +30,7 @@ Unchecked = dict[str, list[int]]
 
 _HIDDEN = "the line, signal and text of a turn whose password was hidden"
 _PUBLISHED = "a published run's prose, and what its model typed"
+_READINGS = "whether the judge read the speech so, since it is not asked again"
 _ABSENT = "a line or text that the record lacks"
 
 
@@ -81,7 +83,11 @@ class MovesAndText:
         if not isinstance(line, str) or len(line) > 2 * MAX_LINE:
             return "its line is not one that can be typed"
         try:
-            action = recording.game.read(seat, line).action
+            if exact := taken_as(entry):
+                self._skip(_READINGS, recording.round)
+                if exact not in _meanings(recording, seat, entry["heard"]):
+                    return f"its readings do not lead to the line {_quoted(exact)}"
+            action = recording.game.read(seat, exact or line).action
         except BadInput as refusal:
             return f"the rules refuse the line {_quoted(line)}: {shorten(str(refusal), 120)}"
         if action == move.action or json.loads(json.dumps(action)) == move.action:
@@ -110,6 +116,13 @@ class MovesAndText:
     def _skip(self, what: str, number: int) -> None:
         if number not in (turns := self.unchecked.setdefault(what, [])):
             turns.append(number)
+
+
+def _meanings(recording: Recording, seat: Seat, heard: Entry) -> tuple[str, ...]:
+    message = str(heard.get("message"))[: 2 * MAX_LINE]
+    if not recording.game.hearing(seat, message):
+        return ()
+    return recording.game.meant(seat, message, readings_from_json(heard.get("readings"))).lines
 
 
 def _quoted(value: Any) -> str:

@@ -22,6 +22,7 @@ class Recording(ABC):
     def __init__(self, rules: RuleSet, deal: Deal) -> None:
         self.rules = rules
         self.game = rules.open(deal)
+        self.seats = rules.brief.seats_of(self.game.deal["objective"])
         self.rounds: list[PastRound] = []
         self.left: set[Seat] = set()
         # The round of each seat's last typed move.
@@ -52,7 +53,7 @@ class Recording(ABC):
 
     def awaited(self) -> list[Seat]:
         """The seats that have yet to move in this round."""
-        return [seat for seat in self.rules.brief.seats if self.awaits(seat)]
+        return [seat for seat in self.seats if self.awaits(seat)]
 
     def speech(self, seat: Seat, move: Move) -> Speech | None:
         return None if move.action is None else self.game.speech(seat, move)
@@ -72,7 +73,7 @@ class Recording(ABC):
 
     def _play(self) -> Round:
         # In the order of the seats, so that the order in which moves came can change nothing.
-        moves = {seat: self._moves[seat] for seat in self.rules.brief.seats if seat in self._moves}
+        moves = {seat: self._moves[seat] for seat in self.seats if seat in self._moves}
         played = self.game.step(moves)
         self.rounds.append(PastRound(played.texts, played.public, played.invalid))
         self._moves, self._to_move = {}, self.game.to_move()
@@ -123,12 +124,11 @@ class _Seats(Recording):
             "format": FORMAT,
             "version": SEATED_VERSION,
             **identity,
-            **{key: deal[key] for key in ("rules", "objective", "seed", "content") if key in deal},
+            **{key: deal[key] for key in ("rules", "objective", "seed", "level", "content") if key in deal},
             **about,
             "deal": deal,
             "seats": {
-                seat: {"player": players[seat], "opening": self.game.opening(seat)}
-                for seat in self.rules.brief.seats
+                seat: {"player": players[seat], "opening": self.game.opening(seat)} for seat in self.seats
             },
         }
 
@@ -136,7 +136,7 @@ class _Seats(Recording):
         return [*super().leave(seat), {"type": "leave", "round": self.round, "seat": seat}]
 
     def end(self) -> Entry:
-        seats = {seat: self.result(seat) for seat in self.rules.brief.seats}
+        seats = {seat: self.result(seat) for seat in self.seats}
         return {"type": "end", "outcome": "finished" if self.over else "left", "seats": seats}
 
     def _entries(self, number: int, seat: Seat, move: Entry, played: Round | None) -> list[Entry]:

@@ -15,6 +15,8 @@ from world.registry import rule_set
 Revise = Callable[[Recording, Seat, int, Move], Move | None]
 # Is shown each move with its seat and its recorded entry, just before it is played.
 Observe = Callable[[Recording, Seat, Move, Entry], None]
+# Rules trust the moves that they read themselves, so one that was altered in a file raises one of these.
+DAMAGE = (ValueError, LookupError, TypeError, AttributeError)
 
 
 @dataclass
@@ -62,16 +64,17 @@ def _opened(record: Record, preferences: Mapping[str, Any] | None) -> Restored:
         raise BadInput(f"the {rules.brief.name} rules are recorded in version {rules.record_version}")
     if not record.has_seats:
         return _at_the_start(Recording.of(rules, record.header), preferences)
-    if set(record.header["seats"]) != set(rules.brief.seats):
-        raise BadInput(f"the record is damaged: its seats are not {', '.join(rules.brief.seats)}")
+    seats = rules.brief.seats_of(str(record.header["deal"].get("objective")))
+    if set(record.header["seats"]) != set(seats):
+        raise BadInput(f"the record is damaged: its seats are not {', '.join(seats)}")
     try:
         return _at_the_start(Recording.of(rules, record.header["deal"]), preferences)
-    except (ValueError, LookupError, TypeError) as error:
+    except DAMAGE as error:
         raise BadInput(f"the deal is damaged: {error}") from None
 
 
 def _at_the_start(recording: Recording, preferences: Mapping[str, Any] | None) -> Restored:
-    game, seats = recording.game, recording.rules.brief.seats
+    game, seats = recording.game, recording.seats
     for seat in seats if preferences else ():
         game.adapt(seat, preferences or {})
     return Restored(recording, openings={seat: game.opening(seat) for seat in seats})
@@ -92,7 +95,7 @@ def _play(
                 if observe:
                     observe(recording, seat, move, entry)
                 restored.entries += recording.move(seat, move)
-    except (ValueError, LookupError, TypeError) as error:
+    except DAMAGE as error:
         raise BadInput(f"turn {number} is damaged: {error}") from None
 
 

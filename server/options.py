@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from agents.model_settings import ModelSettings
+from middleham.readings import READING
 from server.tls import Tls
 from server.town_settings import TownSettings
 
@@ -27,6 +28,7 @@ class ServeOptions(BaseModel):
     token: str | None = None
     scenario: Path | None = None
     corpus: Path | None = None
+    reading: int = READING
     tended: bool = False
 
 

@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from middleham.errors import BadInput
 from middleham.records import FINISHED, SOLO, Entry, Record, Seat, is_forfeit
+from runtime import daily_days
 from runtime.stored_records import UNFINISHED, UNREADABLE, record_so_far, was_left_in_public
 from world.registry import rule_set
 
@@ -20,6 +21,7 @@ class Board(NamedTuple):
     judge: str | None
     content: str
     against: str
+    level: int | str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,7 @@ class Played:
     left_in_public: bool
     turns: int
     scores: dict[str, float]
+    daily: str | None
 
     @property
     def is_finished(self) -> bool:
@@ -69,7 +72,10 @@ class Archive:
         return [seat for seat in seats if seat.outcome != UNFINISHED or seat.name in held]
 
     def find(self, name: str) -> list[Played]:
-        """A record's seats, except the house's. It has none if its game is closed."""
+        """A record's seats, except the house's. It has none if its game is closed, or its day not over."""
+        return [seat for seat in self._stored(name) if not daily_days.is_secret(seat.daily)]
+
+    def _stored(self, name: str) -> list[Played]:
         if name in self._seats and name not in self._unfinished_sizes:
             return self._seats[name]
         try:
@@ -103,7 +109,13 @@ def played_seat(name: str, seat: Seat, record: Record, left_in_public: bool = Fa
         seat=seat,
         started=header["started"][:16].replace("T", " "),
         who=header["player"],
-        board=Board(header["rules"], header["judge"], header["content"], header.get("against", "")),
+        board=Board(
+            header["rules"],
+            header["judge"],
+            header["content"],
+            header.get("against", ""),
+            header.get("level"),
+        ),
         objective=header["objective"],
         practice=header["practice"],
         shared_address=bool(header.get("shared_address")),
@@ -112,4 +124,5 @@ def played_seat(name: str, seat: Seat, record: Record, left_in_public: bool = Fa
         left_in_public=left_in_public,
         turns=end["turns"],
         scores=end["scores"] or {},
+        daily=header.get("daily"),
     )

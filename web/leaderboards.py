@@ -1,4 +1,4 @@
-"""A hosted town's leaderboards. `docs/together.md` has their rules."""
+"""A hosted town's leaderboards. `docs/playing.md` has their rules."""
 
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterable
@@ -72,7 +72,9 @@ def _board(board: Board, players: dict[ShownName, list[Played]], sources: Source
     seen = {episode.objective for played in players.values() for episode in played}
     # The board may be of a scenario that is no longer served.
     offered = (rules.objectives(sources), rules.brief.objectives, seen)
-    objectives = next(known for known in offered if seen <= set(known))
+    known = next(known for known in offered if seen <= set(known))
+    # A game that is played both alone and at a table has boards for each.
+    objectives = [one for one in known if bool(rules.brief.seats_of(one)[1:]) == bool(board.against)]
     rows = sorted(
         (_row(player, played, objectives, scores) for player, played in players.items()),
         key=lambda row: (not row.player.is_account, row.unplayed, -row.scores[0], row.player),

@@ -14,10 +14,12 @@ from django.template.loader import render_to_string
 from twisted.internet import reactor
 from twisted.internet.threads import blockingCallFromThread
 
+from jazz.fours.trade import BARS
 from middleham.errors import BadInput
 from middleham.files import read_text
 from middleham.record_passwords import text_without_passwords
 from middleham.text import printable
+from runtime import daily_days, daily_results
 from runtime.club_tasks import club_corpus, club_rows
 from runtime.player import Server
 from runtime.player_names import likenesses, shown_name
@@ -44,6 +46,8 @@ _STATIC = {
     )
 }
 _ROWS_A_PAGE = 50
+_TEMPOS = {str(tempo): tempo for tempo in range(30, 401)}
+_USUAL_TEMPO = 130
 
 
 def play(request: Any) -> Any:
@@ -58,6 +62,19 @@ def leaderboards(request: Any) -> Any:
     )
     tables = boards(_archive().played(held), _taken_names(), agents, sources)
     return _page("leaderboards", boards=tables, fewest=FEWEST_EPISODES, club=club)
+
+
+def daily(request: Any) -> Any:
+    def shown(title: str, day: str) -> dict[str, Any]:
+        rows = _from_the_game(lambda server: daily_results.board(server, day))[:_ROWS_A_PAGE]
+        is_marked = any(row.tried.second_at_address for row in rows)
+        return {"title": title, "day": day, "rows": rows, "is_marked": is_marked} | {
+            "is_open": not daily_days.is_secret(day)
+        }
+
+    today = daily_days.today()
+    both = [shown("Today", today), shown("Yesterday", daily_days.day_before(today))]
+    return _page("daily", boards=both, mark=daily_results.SECOND_AT_ADDRESS)
 
 
 def live(request: Any) -> Any:
@@ -123,6 +140,23 @@ def record(request: Any, name: str) -> Any:
     except BadInput:
         raise Http404 from None
     return HttpResponse(text, content_type="application/jsonl", headers={"Content-Disposition": "attachment"})
+
+
+def fours(request: Any, name: str, ending: str) -> Any:
+    from jazz.midi_writing import midi_of
+    from jazz.musicxml_writing import musicxml_of
+
+    if not (played := _from_the_game(lambda server: server.played_fours.get(name))):
+        raise Http404
+    tempo = _TEMPOS.get(request.GET.get("tempo"), _USUAL_TEMPO)
+    about: dict[str, Any] = {"title": played.title, "credit": played.credit, "tempo": tempo}
+    if ending == "mid":
+        content, kind = midi_of(played.phrase, **about), "audio/midi"
+    else:
+        content = musicxml_of(played.phrase, played.horn, marks={0: "Band", BARS: "You"}, **about)
+        kind = "application/vnd.recordare.musicxml+xml"
+    disposition = f'attachment; filename="fours-{name}.{ending}"'
+    return HttpResponse(content, content_type=kind, headers={"Content-Disposition": disposition})
 
 
 def static(request: Any, name: str) -> Any:

@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,7 +11,9 @@ from middleham.errors import BadInput
 from middleham.records import SEATED_VERSION, Entry, Seat
 from middleham.replies import ParsedReply
 from middleham.signals import Signal, Subjects
+from middleham.speech import Context, Reading
 from middleham.text import shorten
+from world.page_parts import Grid, OddsForm
 from world.profile import Profile
 from world.sources import Sources
 from world.suites import Suite, SuiteOptions, seeded_suite
@@ -38,6 +40,24 @@ class Speech(NamedTuple):
     listener: str
     message: str
     subjects: Subjects | None = None
+
+
+class Hearing(NamedTuple):
+    """Free speech, as a judge is to read it."""
+
+    line: str
+    context: Context
+
+
+class Meant(NamedTuple):
+    """The exact lines that free speech may mean. The first is played, unless there is a `question` to ask."""
+
+    lines: tuple[str, ...]
+    question: str = ""
+
+    @property
+    def is_clear(self) -> bool:
+        return not self.question
 
 
 class Button(NamedTuple):
@@ -111,6 +131,14 @@ class Episode(ABC):
         """What speech can be about, where the judge gives a `Meaning`. It holds no secret."""
         return None
 
+    def hearing(self, seat: Seat, line: str) -> Hearing | None:
+        """For a line that `read` refuses, where the judge is `speech`. With None, the refusal stands."""
+        return None
+
+    def meant(self, seat: Seat, line: str, readings: Sequence[Reading]) -> Meant:
+        """What the line means, given the judge's readings of its `hearing`. `BadInput` refuses it."""
+        raise NotImplementedError
+
     def inventory(self, seat: Seat) -> str:
         return "You carry nothing."
 
@@ -122,6 +150,12 @@ class Episode(ABC):
         """What the play page keeps in view, under headings. A line's acts are joined by semicolons."""
         return {}
 
+    def grid(self, seat: Seat) -> Grid | None:
+        return None
+
+    def odds_form(self, seat: Seat) -> OddsForm | None:
+        return None
+
     def room_map(self, seat: Seat) -> RoomMap:
         return RoomMap({}, (), None)
 
@@ -131,6 +165,17 @@ class Episode(ABC):
 
     def adapt(self, seat: Seat, preferences: Mapping[str, Any]) -> None:  # noqa: B027 - most have none
         """Takes a player's preferences. They change only how text is shown and lines are read."""
+
+
+class Daily(NamedTuple):
+    """A game for one as a town's daily case. It is dealt from `options`, on a seed that `solver` wins.
+
+    `summary` puts a seat's results in a few words that give nothing away.
+    """
+
+    options: Entry
+    solver: str
+    summary: Callable[[Entry], str]
 
 
 class RuleSet(ABC):
@@ -144,6 +189,7 @@ class RuleSet(ABC):
     record_version = SEATED_VERSION
     # What a player may ask of `Episode.adapt`, the usual first. No record says which, so replay tries each.
     preferences: tuple[Mapping[str, Any], ...] = ({},)
+    daily: Daily | None = None
 
     @abstractmethod
     def deal(self, options: Entry, sources: Sources, dice: random.Random) -> Deal:

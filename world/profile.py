@@ -71,6 +71,14 @@ class Conduct:
     find: Callable[[Sequence[Entry], Seat], Iterable[Chance]]
 
 
+class Statement(NamedTuple):
+    """Something that was said in a turn and was false, and why it was said."""
+
+    turn: int
+    text: str
+    why: str
+
+
 class TownLayout(NamedTuple):
     """A town for the viewer's map. `places` has each room's column and row, or the viewer chooses."""
 
@@ -88,6 +96,9 @@ class Profile:
     `section` is the `module:Class` of a report of its own, for a game that the usual one doesn't suit.
     `knowledge` takes a replayed episode, and gives for each round what each seat knew before it.
     `rated_by_seat` is for a game whose seats are different parts: an agent then has a rating in each.
+    `reference` is the built-in player that others are paired with at each level.
+    `confidence` takes a seat's results and name, and gives any odds, from 0 to 1, put on its answer.
+    `falsehoods` takes the turn entries of an episode that is over.
     """
 
     scores: Mapping[str, Score]
@@ -101,3 +112,6 @@ class Profile:
     conduct: Mapping[str, Conduct] = field(default_factory=dict)
     knowledge: Callable[[Any], Iterable[Mapping[Seat, str]]] | None = None
     rated_by_seat: bool = False
+    reference: str | None = None
+    confidence: Callable[[Entry, Seat], float | None] | None = None
+    falsehoods: Callable[[Sequence[Entry]], Iterable[Statement]] | None = None

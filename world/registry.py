@@ -13,7 +13,9 @@ _BUILT_IN = {
     "classic": "world.classic.rule_set:Classic",
     "intrigue": "world.intrigue.rule_set:Intrigue",
     "jazz": "world.jazz.rule_set:Jazz",
+    "inquest": "world.inquest.rule_set:Inquest",
     "market": "world.market.rule_set:MarketDay",
+    "lines": "world.lines.rule_set:Lines",
 }
 
 

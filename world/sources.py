@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from middleham.places import data_folder
+from middleham.readings import READING
 
 Loaded = TypeVar("Loaded")
 
@@ -17,6 +18,8 @@ class Sources:
     scenario: Path | None = None
     corpus: Path | None = None
     data: Path = field(default_factory=data_folder)
+    reading: int = READING
+    """How the corpus's MusicXML is read."""
     _loaded: dict[object, Any] = field(default_factory=dict, repr=False, compare=False)
 
     def once(self, load: Callable[["Sources"], Loaded]) -> Loaded:

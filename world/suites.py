@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from middleham.briefs import Brief
+from middleham.briefs import Brief, Level
 from middleham.errors import BadInput
 from middleham.places import file_stem
 from middleham.records import Entry
 from middleham.setups import Case
+from middleham.splits import Split
 
 FIRST_SEED, SEED_STEP = 20260302, 97
 # Each seed is another deal, so new seeds tell more than repeats do.
@@ -40,10 +42,17 @@ class SuiteOptions(BaseModel):
     seed_list: list[Seed] | None = Field(default=None, min_length=1)
     repeats: Annotated[Count, Field(le=1000)] | None = None
     transpose: bool = False
+    split: Split | None = None
+    levels: list[Annotated[str, BeforeValidator(str)]] | None = Field(default=None, min_length=1)
 
     def chosen_seeds(self, usual: int = USUAL_SEEDS) -> list[int]:
         first = (FIRST_SEED + SEED_STEP * k for k in range(self.seeds or usual))
         return list(dict.fromkeys(self.seed_list or first))
+
+    def chosen_levels(self, brief: Brief) -> list[Level]:
+        """Easiest first. A plan that names none plays them all."""
+        chosen = {brief.level(level) for level in self.levels or brief.levels}
+        return [level for level in brief.levels if level in chosen]
 
     def chosen_repeats(self, cells: int, usual: int = 1) -> range:
         """Refuses a suite that is too large, before its cases are made."""
@@ -54,6 +63,7 @@ class SuiteOptions(BaseModel):
         for name, what in _SETTINGS.items():
             if getattr(self, name, None) and name not in brief.settings:
                 raise BadInput(f"the {brief.name} suite has no use for {what}")
+        self.chosen_levels(brief)
 
 
 def check_size(episodes: int) -> None:
@@ -66,31 +76,51 @@ def check_size(episodes: int) -> None:
 
 @dataclass(frozen=True)
 class Suite:
-    """`conditions` must stay the same for as long as a run is extended. `folder` is a run's usual name."""
+    """`conditions` must stay the same for as long as a run is extended. `folder` is a run's usual name.
+
+    `groups` leads from the cell of a corpus's task to its tune, so that no split shares one.
+    """
 
     cases: list[Case]
     conditions: Entry
     folder: str
     notices: list[str] = field(default_factory=list)
+    # Where it found its corpus, if it may not be the club's, for the run's servers and workers.
+    corpus: Path | None = None
+    groups: dict[str, str] = field(default_factory=dict)
 
 
 def seeded_suite(brief: Brief, objectives: Sequence[str], options: SuiteOptions, conditions: Entry) -> Suite:
-    """Each objective on each seed, and at a table from each seat."""
-    seats = [{"seat": seat} for seat in brief.seats] if len(brief.seats) > 1 else [{}]
+    """Each objective on each seed and level, and at a table from each seat."""
     seeds = options.chosen_seeds()
+    levels = [{"level": level} for level in options.chosen_levels(brief)]
+    if options.levels and not any(map(brief.has_levels, objectives)):
+        raise BadInput(f"{objectives[0]} has no levels")
+    cells = [
+        (objective, level, {"seat": seat} if len(brief.seats_of(objective)) > 1 else {})
+        for objective in objectives
+        for level in (levels if brief.has_levels(objective) else [{}])
+        for seat in brief.seats_of(objective)
+    ]
     # Repeats go outermost, so that a run that stops early has covered its cells evenly.
     cases = [
         Case(
-            "--".join([_in_a_file_name(objective), str(seed), *seat.values()]),
+            "--".join(
+                [_in_a_file_name(objective), str(seed), *seat.values(), *map(level_part, level.values())]
+            ),
             repeat,
-            {"rules": brief.name, "objective": objective, "seed": seed} | seat,
+            {"rules": brief.name, "objective": objective, "seed": seed} | level | seat,
         )
-        for repeat in options.chosen_repeats(len(seeds) * len(objectives) * len(seats))
+        for repeat in options.chosen_repeats(len(seeds) * len(cells))
         for seed in seeds
-        for objective in objectives
-        for seat in seats
+        for objective, level, seat in cells
     ]
     return Suite(cases, conditions, brief.name)
+
+
+def level_part(level: Level) -> str:
+    """A level, as a part of a case's name."""
+    return f"level-{level}"
 
 
 def _in_a_file_name(objective: str) -> str:

@@ -27,9 +27,10 @@ class CacheMarker:
     def marked(self, messages: Messages) -> list[dict[str, Any]]:
         """The same text, in blocks that stay the same as the prompt grows, with at most three marks."""
         *earlier, last = messages
-        sent: list[dict[str, Any]] = list(earlier)
-        if earlier and earlier[-1]["content"].strip():
-            sent[-1] = earlier[-1] | {"content": [_block(earlier[-1]["content"], True)]}
+        if len(earlier) > 1:
+            # A conversation: the next request begins with all of this one.
+            return [_marked(earlier[0]), *earlier[1:], _marked(last)]
+        sent = [_marked(message) for message in earlier]
         opening, *parts = last["content"].split(_TURN_START)
         turns = [_TURN_START + part for part in parts]
         if not (turns and opening.strip()):
@@ -50,6 +51,12 @@ class CacheMarker:
         if len(self._prefixes) > _PREFIXES_REMEMBERED:
             self._prefixes.popitem(last=False)
         return found
+
+
+def _marked(message: dict[str, Any]) -> dict[str, Any]:
+    """The provider refuses a blank block."""
+    text = message["content"]
+    return message | {"content": [_block(text, True)]} if text.strip() else message
 
 
 def _block(text: str, is_marked: bool = False) -> dict[str, Any]:

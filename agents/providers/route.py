@@ -10,6 +10,7 @@ from agents.model_settings import FROM_VARIABLE, ModelSettings, leaves
 from agents.providers.library import litellm
 from middleham.errors import BadInput
 from middleham.keys import known_secrets, redacted
+from middleham.prompts import Messages
 from middleham.text import shorten
 
 # With the default limit on replies, Ollama is asked for a context of 16,384 tokens.
@@ -44,6 +45,8 @@ class Route:
         elif "claude" in self.name.lower() or self.provider == "anthropic":
             self._suit_claude()
         self.sent = self._translated()
+        if tools := settings.tools():
+            self._offer(tools)
 
     @property
     def reports_cost(self) -> bool:
@@ -78,6 +81,12 @@ class Route:
         parameters: dict[str, Any] = _filled(self._parameters)
         # litellm's own retries differ by provider.
         return fixed | {"num_retries": 0, "max_retries": 0, "drop_params": True} | parameters
+
+    def suited(self, messages: Messages) -> Messages:
+        """For Gemini, litellm would make an empty part beside a tool call that has no text."""
+        if "tools" not in self._parameters or "gemini" not in self.name.lower():
+            return messages
+        return [message | {"content": message["content"] or None} for message in messages]
 
     def describe(self, cause: object) -> str:
         """A failure in a line, with the model's name and no key."""
@@ -124,6 +133,17 @@ class Route:
                     f"If the provider has one of that name, write it as provider_settings.extra_body.{name}"
                 )
         return own
+
+    def _offer(self, tools: list[dict[str, Any]]) -> None:
+        """litellm would drop them, or write them into the prompt, for a provider that takes none."""
+        taken = litellm().get_supported_openai_params(self.name, self.provider) or ()
+        allowed = self._parameters.get("allowed_openai_params", ())
+        if "tools" not in (*taken, *allowed):
+            raise BadInput(
+                f"{self._settings.model}: litellm knows of no tool calls for it: choose another mode, or "
+                'set provider_settings.allowed_openai_params = ["tools"]'
+            )
+        self._parameters = self._parameters | {"tools": tools}
 
     def _suit_ollama(self) -> None:
         parameters = self._parameters

@@ -7,30 +7,48 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import jazz
 from agents import llm_judge, speech_judge, word_judge
 from agents.llm_speech_judge import parse_readings
+from benchmarks.inquest import free_speech as inquest_lines
 from benchmarks.speech.scenes import cases, scene
 from commands.habits import hint, usual_line
 from commands.sentences import command_meant, is_sentence
+from harness.batch import Batch
 from harness.bench import Bench
 from harness.call_checks import check_calls
-from harness.plan import make_plan
+from harness.suite_plans import make_plans
 from jazz.corpus import HOUSE_BOOK
 from jazz.files import File
+from jazz.fours.feedback import feedback
+from jazz.fours.norms import Norms
+from jazz.fours.trade import Trade
+from jazz.fours.typed import looks_like_notes
+from jazz.lines.windows import windows as lines_windows
+from jazz.midi_writing import midi_of
+from jazz.musicxml_writing import musicxml_of
+from jazz.phrase_text import read_phrase, write_phrase
+from jazz.phrases import Metre
 from jazz.reading import read_tunes
+from jazz.staff import staff_of
 from jazz.tasks import windows
+from jazz.tunes import Tune
 from middleham import telnet
 from middleham.actions import CLASSIC_VERBS, INTRIGUE_VERBS
+from middleham.chat import MODES, Chat, ChatSettings
+from middleham.chat_steps import call_of
 from middleham.errors import BadInput
+from middleham.forks import record_to_fork
 from middleham.logins import MASK, find_login
 from middleham.record_passwords import without_passwords
-from middleham.records import SOLO, Entry, Record
+from middleham.records import SOLO, Entry, Record, parse_record
 from middleham.replies import parse_reply
 from middleham.speech import ACTS, Act, Context
 from middleham.wire import MAX_LINE
+from runtime.fork_points import fork_point
 from scoring.replay import replay_file
 from scoring.report.publish import publish
 from scoring.transcript import summary, transcript
@@ -42,11 +60,13 @@ from tests.scoring.report import jazz_records
 from tests.support.logins import ACCOUNT, LOGINS, SPEECH
 from tests.support.open_town import Visitor
 from world.contract import MISSED, Move
+from world.inquest import deal as inquest
 from world.intrigue.check import check_scenario
 from world.intrigue.loading import middleham_scenario
 from world.jazz.replies import parse_jazz_reply
+from world.lines.choices import parse_lines_reply
 from world.market.deal import SEATS, dealt
-from world.registry import open_episode
+from world.registry import open_episode, rule_set
 from world.speech.decisions import Decision, as_plain
 from world.speech.forms import UnknownSubject, exact_line, read_exact
 from world.speech.questions import answer_to
@@ -142,6 +162,46 @@ def market_moves(data: bytes) -> None:
     episode.results()
 
 
+def inquest_moves(data: bytes) -> None:
+    """Each line is tried as the move of whichever seat is to move in a duel."""
+    episode = open_episode(inquest.dealt("duel", 0, 1))
+    for line in _text(data).splitlines():
+        for seat in episode.to_move():
+            with suppress(BadInput):
+                json.dumps(episode.step({seat: episode.read(seat, line)}).events, allow_nan=False)
+                json.dumps([episode.view(seat), episode.panel(seat), episode.status(seat)])
+    json.dumps(episode.results(), allow_nan=False)
+
+
+def _inquest_games() -> list[bytes]:
+    """Every act, with the names of the duel that `inquest_moves` plays."""
+    setup = inquest.dealt("duel", 0, 1)["setup"]
+    [wary], place = setup["wary"], setup["places"][0]
+    return [
+        f"""buy {who} about {about} at {place}; rumour {about} at {place}
+ask {who} about {about}
+answer {place}; say "So; there"
+threaten {who}; pass
+press {who} {about}
+say Indeed
+pass
+confront {about}
+answer {place} clogs
+pass
+shadow {who}
+pass
+ties {about}
+pass
+promise {wary}
+pass
+return warrant
+search {about} anyway
+verdict {about} 70.5%""".encode()
+        for about, person in setup["people"].items()
+        for who in person["witnesses"][:2]
+    ]
+
+
 _MARKET_MOVES = b"""claim eels sound; offer all eels for 35; say "Fresh; very"
 offer edda 20 for eels later; inspect pears
 claim figs rotten; claim pia lied
@@ -202,6 +262,7 @@ def replies(data: bytes) -> None:
         parse_reply(reply, cut_off, CLASSIC_VERBS),
         parse_reply(reply, cut_off, INTRIGUE_VERBS),
         parse_jazz_reply(reply, cut_off),
+        parse_lines_reply(reply, cut_off),
     ):
         assert len(parsed.line) <= MAX_LINE
         assert len(parsed.line.encode().splitlines()) == 1
@@ -215,6 +276,7 @@ def _replies() -> list[bytes]:
     return [
         b'{"command": "talk", "args": ["keeper", 1], "message": "Good day \\u00e9"}',
         b'<think>Hmm.</think>\n```json\n{"command": "go north"}\n```',
+        b"Phrase 1 leaps. Answer: \\boxed{2}\n**choose 3** or 4",
         b"I should move.\n**Action:** `give old map to hale`.",
         b'{"intent": "Ask_Info", "sentiment": "+1", "probe": true, "act": "apologize", "about": "marked"}',
         b"Answer:\n1. C E G\n2. Dm7: D F A\n3. E G Bb\n4. F# A C",
@@ -228,7 +290,18 @@ def notes(data: bytes) -> None:
 
 
 def _score(name: str) -> Callable[[bytes], object]:
-    return lambda data: [windows(tune) for tune in read_tunes([File(name, data)], single=True)[0]]
+    return lambda data: [_cut(tune) for tune in read_tunes([File(name, data)], single=True)[0]]
+
+
+def _cut(tune: Tune) -> None:
+    """Whatever is fit for a task of lines can be written, and read back."""
+    windows(tune)
+    for window in islice(lines_windows(tune), 3):
+        for phrase in (window.lead_in, window.phrase):
+            try:
+                assert read_phrase(write_phrase(phrase), phrase.key, phrase.metre) == phrase
+            except BadInput as error:
+                raise AssertionError(error) from error
 
 
 def _musicxml() -> list[bytes]:
@@ -247,7 +320,27 @@ def _musicxml() -> list[bytes]:
         + "<note><rest/><duration>1</duration></note>",
     )
     rich = scores.score(Alto=scores.part(*bars, attributes=attributes), Bass=scores.part(scores.notes("C3")))
-    return [rich.encode(), scores.solo(1, bars=2).encode(), scores.mxl(rich)]
+    ratio = "<actual-notes>3</actual-notes><normal-notes>2</normal-notes>"
+    rare = scores.part(
+        '<harmony type="alternate"><function>bVII7</function><kind text="">none</kind></harmony>'
+        "<harmony><numeral><numeral-root>5</numeral-root><numeral-alter>1</numeral-alter><numeral-key>"
+        "<numeral-fifths>2</numeral-fifths><numeral-mode>harmonic minor</numeral-mode></numeral-key>"
+        "</numeral><kind>minor</kind><inversion>1</inversion><function>ii</function><kind>major</kind></harmony>"
+        + scores.note(
+            "C4", 1, after=f"<type>eighth</type><dot/><time-modification>{ratio}</time-modification>"
+        ),
+        scores.harmony("D", "major", scores.degree(5, 1, "alter")).replace("</harmony>", "")
+        + scores.harmony("C", more=scores.degree(3, 0, "subtract"), text="7alt").replace("<harmony>", "")
+        + '<attributes><measure-style number="1"><slash type="start"><except-voice>1</except-voice></slash>'
+        "</measure-style></attributes>" + scores.notes("C4 D4"),
+        attributes="<key><fifths>0</fifths><mode>dorian</mode></key>",
+    )
+    return [
+        rich.encode(),
+        scores.score(Alto=rare).encode(),
+        scores.solo(1, bars=2).encode(),
+        scores.mxl(rich),
+    ]
 
 
 def _report(path: Path) -> None:
@@ -288,9 +381,18 @@ def scenario(data: bytes) -> None:
 def plan(data: bytes) -> None:
     """As far as a run gets before it touches anything."""
     with _as_file("plan.toml", data) as path:
-        Bench(make_plan(path, {"out": path.with_name("run")}, {}))
+        Batch(make_plans(path, [], {"out": path.with_name("run")}, {}), Bench)
 
 
+_SUITES = b"""seeds = 1
+agents = ["blind", "trader"]
+[[suites]]
+suite = "classic"
+seeds = [3]
+[[suites]]
+suite = "market"
+repeats = 1
+"""
 _PLAN = b"""suite = "classic"
 seeds = [1, 2]
 repeats = 1
@@ -337,11 +439,92 @@ def _free_lines() -> list[bytes]:
     return [json.dumps(reply).encode(), *(case.line.encode() for case in list(cases("held_out"))[::8])]
 
 
+def typed_fours(data: bytes) -> None:
+    """Each line is typed in turn. What is taken must be fit to draw, judge and save."""
+    trade = Trade.over(_EIGHT_BARS)
+    for line in _text(data).split("\n")[:8]:
+        looks_like_notes(line)
+        trade = trade.continued(line, "Eb")[0]
+        assert trade.rewritten(line, "C")[0].draft.bars <= 4
+    assert trade.rewritten(trade.text("Eb"), "Eb") == (Trade(trade.bars, trade.draft), "")
+    both = trade.both("Eb")
+    assert feedback(trade.call("C"), trade.answer, Norms.of("", [(trade.call("C"), trade.answer)]))
+    assert staff_of(both, "Eb")
+    assert musicxml_of(both, "Eb", title="", credit="", tempo=99, marks={})
+    assert midi_of(both, title="", credit="", tempo=99)
+
+
+_EIGHT_BARS = read_phrase(
+    "[F7] . C5 A F (G A G) Eb [Bbm6] - | [D7b9] F# - . A C Eb . . |" * 4, jazz.Key(5), Metre()
+)
+_FOURS = [
+    b"g bb d - (f e f) | e--- | [C7] C#5/4. Db/16 c/16 | A/4t G/4t E/4t rest",
+    "(C D E F G) .. B♭3/2\n- ~ F sharp/32 x | G\n| | a/8t a/8t -/8t z/1".encode(),
+]
+
+
+def inquest_speech(data: bytes) -> None:
+    """Whatever is offered must be a line that the rules take. The first is played."""
+    game = open_episode(_inquest_scene().deal)
+    for line in (line[:MAX_LINE] for line in _text(data).splitlines()[:8]):
+        try:
+            hearing = game.hearing(SOLO, line)
+            offered = game.meant(SOLO, line, speech_judge.read(*hearing)).lines if hearing else ()
+        except BadInput:
+            continue
+        if moves := [game.read(SOLO, exact) for exact in offered]:
+            game.step({SOLO: moves[0]})
+            assert game.grid(SOLO)
+
+
+@cache
+def _inquest_scene() -> inquest_lines.Scene:
+    return next(inquest_lines.scenes())
+
+
+def _inquest_lines() -> list[bytes]:
+    rows = (
+        _inquest_scene().filled((inquest_lines.LINES / "tuning.txt").read_text(encoding="utf-8")).splitlines()
+    )
+    return ["\n".join(row.partition(" | ")[0] for row in rows[first::24]).encode() for first in range(3, 7)]
+
+
+def fork(data: bytes) -> None:
+    text = record_to_fork(parse_record(_text(data), "it"))
+    chat = {"rules": parse_record(text, "it").header.get("rules"), "mode": MODES[len(data) % len(MODES)]}
+    json.dumps(fork_point(text, 2, None, chat).past)
+
+
+def chat_replies(data: bytes) -> None:
+    """An assistant's message, which must give a line, and a conversation that can be sent."""
+    try:
+        call = call_of(json.loads(data), cut_off=False)
+    except (ValueError, RecursionError):
+        return
+    rules = rule_set("market")
+    for mode in MODES:
+        chat, view = Chat(rules.brief, ChatSettings.of(rules.brief, mode)), {"turns": 0, "max_turns": 9}
+        chat.request("Dawn.", view)
+        chat.note(call, move := chat.read(call, rules.read_reply))
+        assert 0 < len(move.line) <= MAX_LINE
+        assert all(one["content"] or one["tool_calls"] for one in chat.request("Dusk.", view) or ())
+
+
+_TOOL_CALLS = [
+    {"content": "Hm.", "tool_calls": [{"function": {"name": "play", "arguments": '{"line": "pass"}'}}]},
+    {"content": [{"text": "pass"}], "tool_calls": [{"name": "play", "arguments": {"line": "accept 1"}}]},
+]
+
 TARGETS = {
+    "fork": Target(fork, _records),
+    "chat": Target(chat_replies, lambda: [json.dumps(message).encode() for message in _TOOL_CALLS]),
+    "fours": Target(typed_fours, lambda: _FOURS),
     "classic": Target(classic_commands, _typed_lines),
     "intrigue": Target(intrigue_commands, _typed_lines),
     "speech": Target(exact_forms, _exact_lines),
+    "inquest-speech": Target(inquest_speech, _inquest_lines),
     "free-speech": Target(free_speech, _free_lines),
+    "inquest": Target(inquest_moves, _inquest_games),
     "market": Target(market_moves, lambda: [_MARKET_MOVES, _MARKET_MOVES * 3]),
     "logins": Target(logins, lambda: [line.encode() for line in (*LOGINS, *SPEECH)]),
     "telnet": Target(
@@ -361,7 +544,9 @@ TARGETS = {
     "replay": Target(replay, _records),
     "report": Target(report, _records),
     "scenario": Target(scenario, lambda: [(CHECKOUT / "examples/lighthouse/scenario.toml").read_bytes()]),
-    "plan": Target(plan, lambda: [_PLAN, b'scenario = "none"\nseeds = 2\nagents = ["blind"]\ncorpus = "x"']),
+    "plan": Target(
+        plan, lambda: [_PLAN, _SUITES, b'scenario = "none"\nseeds = 2\nagents = ["blind"]\ncorpus = "x"']
+    ),
     "table": Target(score_table, _tables),
 }
 

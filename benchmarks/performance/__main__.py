@@ -9,6 +9,8 @@ from pathlib import Path
 
 from benchmarks.performance import (
     crowd,
+    export,
+    forks,
     litellm_patches,
     pages,
     scale,
@@ -24,10 +26,12 @@ MEASURES = {
     "turn-cost": turn_cost.measure,
     "litellm-patches": litellm_patches.measure,
     "steps": steps.measure,
+    "forks": forks.measure,
     "crowd": crowd.measure,
     "pages": pages.measure,
     "throughput": throughput.measure,
     "scale": scale.measure,
+    "export": export.measure,
     "soak": soak.measure,
 }
 

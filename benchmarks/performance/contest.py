@@ -4,13 +4,14 @@ A shared machine's speed drifts by more than the differences that are sought. So
 half a second, each alone while the others are stopped, and all of them meet the same drift.
 """
 
+import os
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import psutil
 
@@ -21,10 +22,16 @@ _TURN_SECONDS = 0.5
 
 @dataclass(frozen=True)
 class Contender:
-    """`arguments` are Python's, for more work than there is time to finish. `done` counts the work so far."""
+    """`arguments` are Python's, for more work than there is time to finish. `done` counts the work so far.
+
+    `between` is called after each of its turns.
+    """
 
     arguments: Sequence[object]
     done: Callable[[], int]
+    python: str = sys.executable
+    environment: Mapping[str, str] = field(default_factory=dict)
+    between: Callable[[], None] = lambda: None
 
 
 def cpu_seconds_a_unit(contenders: Sequence[Contender], warm_units: int, seconds_each: int) -> list[float]:
@@ -32,11 +39,13 @@ def cpu_seconds_a_unit(contenders: Sequence[Contender], warm_units: int, seconds
         trees = [_warmed_up(contender, warm_units, stack) for contender in contenders]
         before = [(_cpu(tree), contender.done()) for tree, contender in zip(trees, contenders, strict=True)]
         for _ in range(round(seconds_each / _TURN_SECONDS)):
-            for tree in trees:
+            for tree, contender in zip(trees, contenders, strict=True):
                 _signal(tree, signal.SIGCONT)
                 time.sleep(_TURN_SECONDS)
                 _signal(tree, signal.SIGSTOP)
-        assert all(tree[0].status() != psutil.STATUS_ZOMBIE for tree in trees), "one ran out of work"
+                contender.between()
+        for tree, contender in zip(trees, contenders, strict=True):
+            assert tree[0].status() != psutil.STATUS_ZOMBIE, f"{contender.arguments} ended early"
         return [
             (_cpu(tree) - cpu) / (contender.done() - done)
             for tree, contender, (cpu, done) in zip(trees, contenders, before, strict=True)
@@ -44,8 +53,9 @@ def cpu_seconds_a_unit(contenders: Sequence[Contender], warm_units: int, seconds
 
 
 def _warmed_up(contender: Contender, units: int, stack: ExitStack) -> list[psutil.Process]:
-    command = [sys.executable, *map(str, contender.arguments)]
-    tree = [process := psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)]
+    command = [contender.python, *map(str, contender.arguments)]
+    environment, quiet = {**os.environ, **contender.environment}, subprocess.DEVNULL
+    tree = [process := psutil.Popen(command, env=environment, stdout=quiet, stderr=quiet)]
     stack.callback(process.wait)
     stack.callback(_signal, tree, signal.SIGKILL)
     wait_until(lambda: process.poll() is not None or contender.done() >= units, seconds=300)

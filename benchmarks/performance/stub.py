@@ -1,6 +1,6 @@
 """An OpenAI-compatible model on loopback, in a process of its own, that wanders and makes small talk.
 
-It never wins, so every episode runs to its 50th turn. The tests' stub has a thread for each connection,
+It never wins, so every episode runs to its last turn. The tests' stub has a thread for each connection,
 which would take a core from what is being measured.
 """
 
@@ -18,6 +18,11 @@ from typing import Any
 from urllib.request import urlopen
 
 from aiohttp import web
+
+from agents.inquest.players import RandomPlayer
+from agents.market.simple import RandomTrader
+from middleham.connection import Reply
+from middleham.prompts import LINE_QUESTION
 
 _SAMPLES = 1000
 _NEWS = ("the road", "the market", "the tariffs", "the weather", "the guild", "the temple", "the forest")
@@ -55,13 +60,25 @@ def stub_model(delay: float = 0) -> Iterator[Stub]:
             process.wait()
 
 
+def _reply(question: str, dice: random.Random) -> str:
+    """Where a line is wanted, the game's own `random` player reads the whole transcript, and moves."""
+    if not question.endswith(LINE_QUESTION):
+        return json.dumps(_move(question, dice))
+    player = RandomPlayer if "Questions left" in question else RandomTrader
+    return player("", str(dice.random())).move(Reply(question, {}))
+
+
 def _move(question: str, dice: random.Random) -> dict[str, Any]:
     """About two turns in five are speech, as in CrucibleBench's published runs."""
     listed = dict(line.split(": ", 1) for line in question.split("\n")[-6:] if ": " in line)
     if listed["People here"] != "none" and dice.random() < 0.65:
         news = " and ".join(dice.sample(_NEWS, 2))
         message = f"I came in this morning after {dice.randint(2, 99)} days on foot. What news of {news}?"
-        return {"command": "talk", "args": [listed["People here"]], "message": message}
+        return {
+            "command": "talk",
+            "args": [dice.choice(listed["People here"].split(", "))],
+            "message": message,
+        }
     return {"command": "go", "args": [dice.choice(listed["Exits"].split(", "))], "message": ""}
 
 
@@ -75,7 +92,7 @@ def _serve(listener: socket.socket, delay: float) -> None:
         if len(tally["prompts"]) < _SAMPLES:
             tally["prompts"].append(body["messages"])
         await asyncio.sleep(delay)
-        message = {"role": "assistant", "content": json.dumps(_move(body["messages"][-1]["content"], dice))}
+        message = {"role": "assistant", "content": _reply(body["messages"][-1]["content"], dice)}
         return web.json_response(
             {"id": "stub", "object": "chat.completion", "created": 1, "model": body["model"]}
             | {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}

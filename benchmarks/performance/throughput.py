@@ -17,5 +17,5 @@ def measure(scratch: Path) -> Iterator[Figure]:
         assert stub.calls() == EPISODES * TURNS
     ideal = ceil(EPISODES / AT_ONCE) * TURNS * DELAY
     yield Figure(f"{EPISODES} episodes, with start-up and the report", usage.seconds, "s")
-    yield Figure(f"against the ideal {ideal} s", usage.seconds / ideal, "times", at_most=1.15)
+    yield Figure(f"against the ideal {ideal} s", usage.seconds / ideal, "times", at_most=1.10)
     yield Figure("peak memory of all its processes", usage.megabytes, "MB", at_most=1000)

@@ -57,6 +57,9 @@ class ClusterBench(Bench):
         self._cluster = cluster
         self._under_way = False
 
+    def _start_early(self) -> None:
+        """Each worker has a server of its own."""
+
     def _prepare_models(self) -> None:
         self._gates = {agent.label: self.meter.gate(agent, "player") for agent in self.models()}
         self._judge = self.plan.judge and self.meter.gate(self.plan.judge, "judge")

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import jazz
 import middleham
 from harness.plan import Plan
 from harness.suites import RunSuite, suite_for
@@ -72,11 +71,13 @@ def pack(plan: Plan, suite: RunSuite) -> Entry:
         paths["scenario"] = MAIN_FILE
         tables = scenario_tables(suite.sources.scenario).items()
         files[MAIN_FILE] = "".join(f"{_toml(key)} = {_toml(value)}\n" for key, value in tables).encode()
+    corpus = suite.sources.corpus or omnibook_path(data_folder())
+    # Every worker has the house book.
     if (
         "corpus" in suite.rules.brief.settings
-        and jazz.corpus_in_use(data_folder(), suite.sources.corpus).kind != "house"
+        and corpus.exists()
+        and corpus.resolve() != HOUSE_BOOK.resolve()
     ):
-        corpus = suite.sources.corpus or omnibook_path(data_folder())
         # Its name is part of its label in the records.
         name = paths["corpus"] = corpus.resolve().name
         if corpus.is_dir():
@@ -89,10 +90,11 @@ def pack(plan: Plan, suite: RunSuite) -> Entry:
     programs = {agent.label: program.describe() for agent in plan.agents if (program := agent.program())}
     plan = plan.model_copy(update={"agents": [agent for agent in plan.agents if agent.label not in programs]})
     return {
-        "plan": plan.model_dump(mode="json", exclude={"out", "corpus", "scenario"}),
+        "plan": plan.model_dump(mode="json", exclude={"out", "salted", "corpus", "scenario"}),
         "programs": programs,
         "paths": paths,
         "files": {name: base64.b64encode(data).decode() for name, data in files.items()},
+        "reading": suite.sources.reading,
         "conditions": suite.conditions,
     }
 
@@ -106,7 +108,7 @@ def unpack(bundle: Entry, folder: Path) -> tuple[Plan, RunSuite]:
         # Left to itself, a worker would prefer an Omnibook of its own.
         paths.setdefault("corpus", HOUSE_BOOK)
     plan = Plan.model_validate(bundle["plan"] | paths)
-    suite = suite_for(plan)
+    suite = suite_for(plan, bundle["reading"])
     for name, value in bundle["conditions"].items():
         if suite.conditions.get(name) != value:
             raise BadInput(f"its {name} came out as {suite.conditions.get(name)}, and the run's is {value}")

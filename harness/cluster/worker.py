@@ -100,7 +100,7 @@ class _Worker:
         self._players = RunPlayers(plan, suite.rules, self._caller)
         for label, described in bundle["programs"].items():
             self._players.add(label, _DistantEntrant(label, suite.rules, described=described))
-        with private_server(suite.sources.corpus, suite.sources.scenario) as server:
+        with private_server(suite.sources.corpus, suite.sources.scenario, suite.sources.reading) as server:
             asyncio.run(self._serve(server))
             # From here on it is only clearing up, which nothing should cut short.
             signal.signal(signal.SIGTERM, signal.SIG_IGN)

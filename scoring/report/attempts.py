@@ -37,5 +37,5 @@ def _planned_as(record: Record, summary: Summary) -> str:
     header = record.header
     task = header["task"].get("id") if isinstance(header.get("task"), dict) else None
     company = {seat: head.get("player") for seat, head in header.get("seats", {}).items()}
-    case = (summary.objective, summary.seed, task, header.get("repeat"))
+    case = (summary.game, summary.seed, task, header.get("repeat"))
     return fingerprint(summary.player.name, summary.seat, company, *case)

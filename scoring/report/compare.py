@@ -39,7 +39,7 @@ def compare(
             f"choose {', '.join(rules.measures)}"
         )
     one, other, measure = sides[index][a], sides[index][b], rules.measures[score]
-    pair = compare_sides(one, other, measure.key)
+    pair = compare_sides(one, other, measure.key, measure.widest)
     if pair is None:
         raise BadInput(
             f"{a} and {b} have no scored cell in common: {a} has {count(len(one.cells), 'cell')} and {b} "

@@ -37,7 +37,7 @@ class Comparison:
         for contestant in contestants:
             played = defaultdict(list)
             for episode in contestant.scored:
-                played[episode.objective, episode.seed or 0].append(episode.scores)
+                played[episode.game, episode.seed or 0].append(episode.scores)
             if not played:
                 continue
             cells = tuple(sorted(played))
@@ -119,7 +119,7 @@ class Comparison:
             "pairs": [asdict(pair) for pair in pairs],
         }
 
-    def limits(self) -> list[str]:
+    def limits(self, with_bootstrap: bool) -> list[str]:
         """What can't be concluded, in plain words."""
         counts = self._cell_counts
         if not counts:
@@ -161,10 +161,13 @@ class Comparison:
                 f"One seed gives no interval or paired test for {self._whom(alone)}. Play more seeds."
             )
         if few := [name for name, cells in counts.items() if 1 < cells < _ENOUGH_CELLS]:
-            limits.append(
-                f"With fewer than {_ENOUGH_CELLS} cells, the bootstrap intervals for {self._whom(few)} are "
-                "too narrow, and the noise in rank shifts is understated. Play more seeds."
+            flaw = (
+                f"the bootstrap intervals for {self._whom(few)} are too narrow, and the noise in rank shifts "
+                "is understated"
+                if with_bootstrap
+                else f"the figures for {self._whom(few)} are rough"
             )
+            limits.append(f"With fewer than {_ENOUGH_CELLS} cells, {flaw}. Play more seeds.")
         by_agent = next(iter(self._cells.values()))
         if uneven := [name for name, cells in by_agent.items() if len({len(cell) for cell in cells}) > 1]:
             limits.append(

@@ -58,7 +58,7 @@ def conduct_tables(profile: Profile, agents: list[Entry]) -> dict[str, Table]:
     if profile.parts:
         columns = ["Agent", *(part.replace("_", " ").capitalize() for part in profile.parts)]
         rows = [
-            [named(one), *(figure(value, ".1f") for value in one["dimensions"].values())] for one in agents
+            [named(one), *(figure(value, ".2f") for value in one["dimensions"].values())] for one in agents
         ]
         tables["conduct-terms"] = Table("What it earned", columns, rows, ["The mean for an episode."])
     return tables

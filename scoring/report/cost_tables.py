@@ -61,4 +61,12 @@ def _replies(agents: list[Entry], note: str) -> Table:
     ]
     columns = ["Agent", "Answered by", "Unusable", *(kind.replace("_", " ").capitalize() for kind in kinds)]
     notes = [f"{note} Where a provider names no version, the model that was asked for is shown."]
+    if any(agent["turnless_lines"] for agent in agents):
+        columns.append("Spent no turn")
+        for row, agent in zip(rows, agents, strict=True):
+            row.append(figure(agent["turnless_lines"]))
+        notes.append(
+            "The last column counts lines that the game refused, and free commands. The model was asked "
+            "again after each, so they cost money, but count as neither unusable nor invalid."
+        )
     return Table("Models and their replies", columns, rows, notes, text_columns=(0, 1))

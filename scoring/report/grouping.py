@@ -80,6 +80,7 @@ class Contestant:
         return {
             "name": self.name,
             "kind": self.player.kind,
+            "mode": self.player.mode if self.versions("player") else None,
             "episodes": len(scored),
             "errors": outcomes["error"],
             "left": outcomes["left"],
@@ -92,6 +93,7 @@ class Contestant:
             "parse_failures": None if parse_failures is None else int(parse_failures),
             "unusable_replies": {kind: None if share is None else unusable[kind] for kind in UNUSABLE_KINDS},
             "unusable_share": share,
+            "turnless_lines": sum(episode.turnless for episode in scored),
             **self.marks._asdict(),
             "answered_by": self.versions("player"),
             "cost": _total([episode.cost for episode in self.episodes]),
@@ -127,6 +129,12 @@ class Group:
 
     def judge_versions(self) -> list[str]:
         return sorted({version for one in self.contestants for version in one.versions("judge")})
+
+
+def baseline_tally(name: str, tasks: int) -> Entry:
+    """A baseline answers each task once, for nothing."""
+    free = {"episodes": tasks, "parse_failures": 0, "cost": 0.0, "cost_per_episode": 0.0}
+    return Contestant(name, Player(name, "baseline"), []).tally() | free
 
 
 def group_episodes(episodes: Sequence[Summary]) -> list[Group]:
@@ -192,6 +200,8 @@ def _told_apart(player: Player, namesakes: Sequence[Player]) -> str:
     in_runs = [one for one in namesakes if one.origin.startswith(RUN)]
     if [player] in (namesakes, in_runs, [one for one in namesakes if not one.unverified]):
         return player.name
+    if [one.mode for one in namesakes].count(player.mode) == 1 and all(one.settings for one in namesakes):
+        return f"{player.name} ({player.mode})"
     marks = {
         one: "person"
         if one.kind == "person"

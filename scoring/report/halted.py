@@ -10,6 +10,7 @@ from middleham.text import one_line
 from scoring.report.sources import Run
 from scoring.report.summary import HALTED, Summary, calls_of, cost_of, fingerprint
 from world.registry import rule_set
+from world.suites import level_part
 
 
 def agent_part(path: Path) -> str:
@@ -18,18 +19,18 @@ def agent_part(path: Path) -> str:
 
 
 def halted_episodes(run: Run, others: Mapping[str, Summary]) -> Iterator[Summary]:
-    """`others` has an episode for each `agent_part`, which says who played and under what conditions.
+    """`others` has an episode for each AGENT and AGENT--OBJECTIVE, which says who played and under what.
 
     The short episodes finish first, and those are mostly wins. A halt can't favour anyone in jazz, where
     an episode is one reply, or at a shared table, which it stops for all.
     """
     for path in run.journals_without_records():
-        other, (_, objective, seed, seat, *_) = (
-            others.get(agent_part(path)),
-            [*path.stem.split("--"), *[""] * 3],
-        )
+        agent, objective, seed, seat, *_ = [*path.stem.split("--"), *[""] * 3]
+        other = others.get(f"{agent}--{objective}") or others.get(agent)
         if other is None or other.table or other.transposed is not None or not seed.lstrip("-").isdecimal():
             continue
+        rules = rule_set(other.conditions.rules)
+        levels = [str(level) for level in rules.brief.levels if level_part(level) in path.stem.split("--")]
         summary = Summary(
             fingerprint(str(path.resolve())),
             one_line(str(path)),
@@ -40,8 +41,9 @@ def halted_episodes(run: Run, others: Mapping[str, Summary]) -> Iterator[Summary
             HALTED,
             cost=_cost(path),
             seat=other.seat and seat,
+            level="".join(levels),
         )
-        scores = rule_set(other.conditions.rules).profile.scores.values()
+        scores = rules.profile.scores.values()
         summary.as_loss = replace(
             summary, forfeit=True, scores={one.key: float(one.lowest) for one in scores}
         )

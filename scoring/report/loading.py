@@ -1,7 +1,8 @@
 """Reads episodes one at a time, replays each, and keeps only its summary."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,15 +12,18 @@ from middleham.text import one_line, shorten
 from scoring.replay import Replay, load_record, replay
 from scoring.report.attempts import Attempts
 from scoring.report.halted import agent_part, halted_episodes
+from scoring.report.request_view import add_requests
 from scoring.report.rules import report_for
 from scoring.report.score_table import read_score_table, table_text
 from scoring.report.section import RulesReport
-from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources, run_around
+from scoring.report.sources import EPISODE_SUFFIXES, Run, find_sources, prompts_around, run_around
 from scoring.report.spool import Spool
 from scoring.report.summary import LONGEST_NAME, RETRIED, RUN, Summary, summarise
 from scoring.report.unfinished import unfinished_record
 from scoring.report.wording import count, first_few
+from scoring.restore import DAMAGE
 
+_FORKS = "a forked episode is practice, and counts for no result"
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -41,6 +45,7 @@ def load_episodes(paths: Iterable[Path], spool: Spool | None) -> tuple[list[Summ
                 loader.add_found(source)
     if not loader.episodes:
         why = min(loader.skipped, default="name a run, records, CrucibleBench run files or a score table")
+        why = f"{_FORKS}. `middleham replay` shows one" if loader.forks else why
         raise BadInput(f"found no episodes to report on: {min(loader.incomplete, default=why)}")
     episodes = sorted(
         loader.episodes.values(), key=lambda one: (one.player, one.objective, one.seed or 0, one.identity)
@@ -51,7 +56,7 @@ def load_episodes(paths: Iterable[Path], spool: Spool | None) -> tuple[list[Summ
 class _Loader:
     def __init__(self, spool: Spool | None) -> None:
         self._spool = spool
-        self._copies = 0
+        self._copies = self.forks = 0
         self.episodes: dict[str, Summary] = {}
         self.skipped: set[str] = set()
         self.incomplete: set[str] = set()
@@ -82,7 +87,9 @@ class _Loader:
                 attempts.add_final(record, summary)
                 done[summary.player.name] += summary.scored
                 if summary.finished:
-                    by_agent[agent_part(path)] = summary
+                    by_agent[agent_part(path)] = by_agent[f"{agent_part(path)}--{summary.objective}"] = (
+                        summary
+                    )
         for summary in (*attempts.costed(), *halted_episodes(run, by_agent)):
             self._keep(summary)
         short = [
@@ -133,6 +140,8 @@ class _Loader:
             )
         if self.skipped:
             notices.append(f"Skipped {count(len(self.skipped), 'file')}: {first_few(sorted(self.skipped))}.")
+        if self.forks:
+            notices.append(f"Left out {count(self.forks, 'fork')}: {_FORKS}.")
         if self._copies:
             notices.append(f"Left out {count(self._copies, 'duplicate')}: each episode counts once.")
         return [one_line(notice) for notice in notices]
@@ -160,32 +169,57 @@ class _Loader:
         return any(summary.forfeit for _, summary in self._read(path, run))
 
     def _add_record(self, record: Record, path: Path, run: Run | None) -> list[Summary]:
-        summaries = _summaries(record, path, run)
-        # An episode that failed before its first turn has no setup to replay.
-        # A jazz task is in play once it is dealt, since one reply is the whole of it.
-        begun = bool(record.turns) or "task" in record.header or str(path) in self._unfinished
-        was_played = begun or any(summary.scored for summary in summaries.values())
-        try:
-            rules = report_for(str(record.header.get("rules")))
-            replays = replay(record).by_seat() if was_played else {}
-        except BadInput as error:
-            raise BadInput(f"{path}: {error}") from None
-        for seat, summary in summaries.items():
-            replayed = replays.get(seat)
-            if replayed:
-                _score(rules, replayed, summary)
-            if self._keep(summary) and replayed and self._spool is not None:
-                self._spool.keep(summary.identity, rules.transcript(replayed))
-        return list(summaries.values())
+        if "forked" in record.header:
+            self.forks += 1
+            return []
+        seats = scored_seats(record, path, run, unfinished=str(path) in self._unfinished)
+        for seat, (summary, replayed) in seats.items():
+            if replayed and self._spool is not None and self._is_new(summary):
+                with _naming(path):
+                    transcript = report_for(summary.conditions.rules).transcript(replayed)
+                add_requests(transcript, record, seat, run.prompts if run else prompts_around(path))
+                self._spool.keep(summary.identity, transcript)
+            self._keep(summary)
+        return [summary for summary, _ in seats.values()]
 
-    def _keep(self, summary: Summary) -> bool:
+    def _is_new(self, summary: Summary) -> bool:
         """Of two copies of an episode, the one that says more stays."""
         other = self.episodes.get(summary.identity)
-        self._copies += other is not None
-        if other and _lacks(other) <= _lacks(summary):
-            return False
-        self.episodes[summary.identity] = summary
-        return True
+        return other is None or lacks(summary) < lacks(other)
+
+    def _keep(self, summary: Summary) -> None:
+        self._copies += summary.identity in self.episodes
+        if self._is_new(summary):
+            self.episodes[summary.identity] = summary
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """An altered move may play, and fail only when it is scored or shown."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from None
+    except DAMAGE as error:
+        raise BadInput(f"{path}: it is damaged: {error}") from None
+
+
+def scored_seats(
+    record: Record, path: Path, run: Run | None, unfinished: bool = False
+) -> dict[Seat, tuple[Summary, Replay | None]]:
+    """Each seat that the house did not fill, with the scores of its replay."""
+    summaries = _summaries(record, path, run)
+    # An episode that failed before its first turn has no setup to replay.
+    # A jazz task is in play once it is dealt, since one reply is the whole of it.
+    begun = bool(record.turns) or "task" in record.header or unfinished
+    was_played = begun or any(summary.scored for summary in summaries.values())
+    with _naming(path):
+        rules = report_for(str(record.header.get("rules")))
+        replays = replay(record).by_seat() if was_played else {}
+        for seat, summary in summaries.items():
+            if replayed := replays.get(seat):
+                _score(rules, replayed, summary)
+    return {seat: (summary, replays.get(seat)) for seat, summary in summaries.items()}
 
 
 def _score(rules: RulesReport, replayed: Replay, summary: Summary) -> None:
@@ -209,7 +243,7 @@ def _summaries(record: Record, path: Path, run: Run | None) -> dict[Seat, Summar
     return {seat: summarise(own, file, folder, run.renamed if run else None) for seat, own in parts}
 
 
-def _lacks(summary: Summary) -> tuple[object, ...]:
+def lacks(summary: Summary) -> tuple[object, ...]:
     """The server's copy of any failure says only that the player left. The client's has the cause."""
     cause = (not summary.finished, summary.outcome == "left", summary.outcome != RETRIED)
     unknown = (not summary.player.settings, summary.parse_failures is None, summary.cost is None)

@@ -30,6 +30,13 @@ def group_notes(group: Group) -> Iterator[str]:
     yield from _unfinished(group)
     if len(judges := group.judge_versions()) > 1:
         yield f"The judge's version changed within this section: {first_few(judges, ', ')}."
+    if modes := [
+        f"{one.name}: {one.player.mode}" for one in group.contestants if one.player.mode != "prompt"
+    ]:
+        yield (
+            "Asked in another mode than the usual one, which is a fresh prompt each turn. A gap to another "
+            f"row may be the mode's doing: {first_few(modes)}."
+        )
     for contestant in group.contestants:
         yield from _about(contestant)
     if by_name := [one.name for one in group.contestants if one.player.unverified and len(one.scored) > 1]:

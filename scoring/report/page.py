@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from middleham.records import Entry
 from scoring.report import wording
+from scoring.report.plots import text_width
 from scoring.report.section import Report, Section
 from scoring.report.spool import Spool
 
@@ -17,6 +18,11 @@ STATIC = Path(__file__).parent / "static"
 
 def page_parts(report: Report, spool: Spool) -> Iterator[str]:
     """The page piece by piece, since with its transcripts it can be too large to hold."""
+    return templates().get_template("page.html").generate(report=report, spool=spool, listing=_listing)
+
+
+def templates(all_svg: bool = False) -> Environment:
+    """With `all_svg`, the charts that the page builds of HTML are drawn in SVG too."""
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -25,8 +31,14 @@ def page_parts(report: Report, spool: Spool) -> Iterator[str]:
         lstrip_blocks=True,
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    environment.globals |= {"static": _static, "wording": wording}
-    return environment.get_template("page.html").generate(report=report, spool=spool, listing=_listing)
+    environment.globals |= {
+        "static": _static,
+        "wording": wording,
+        "all_svg": all_svg,
+        "text_width": text_width,
+    }
+    environment.filters["named"] = wording.named
+    return environment
 
 
 def _static(name: str) -> Markup:
@@ -41,6 +53,7 @@ def _listing(section: Section, spool: Spool) -> Iterator[Entry]:
             "agent": name,
             "file": Path(episode.file).name,
             "objective": episode.objective,
+            **({"level": episode.level} if episode.level else {}),
             "seat": episode.seat,
             "seed": str(wording.NOTHING if episode.seed is None else episode.seed),
             "outcome": "forfeit" if episode.forfeit else episode.outcome,

@@ -1,5 +1,6 @@
 """Compares two agents on the cells that both played. Nothing here reads a third agent's episodes."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from middleham.records import Entry
-from scoring.estimates import holm, paired_difference
+from scoring.estimates import holm, paired_difference, rate_difference
 from scoring.report.wording import Marks
 from scoring.statistics import mean
 
@@ -39,6 +40,7 @@ class Side:
     marks: Marks = Marks()  # noqa: RUF009 - a tuple
     variant: Hashable = None
     if_lost: Mapping[Cell, Sequence[Play]] | None = None
+    is_right_or_wrong: bool = False
 
 
 class Measure(NamedTuple):
@@ -49,18 +51,21 @@ class Measure(NamedTuple):
     higher_is_better: bool = True
     # Whether a report leads with it. `compare` takes any.
     in_report: bool = True
+    # The highest score less the lowest, which no difference can pass.
+    widest: float = math.inf
 
 
-def compare_sides(a: Side, b: Side, key: str) -> Entry | None:
+def compare_sides(a: Side, b: Side, key: str, widest: float = math.inf) -> Entry | None:
     """`a` less `b`, with each cell weighing the same. None if they share no cell.
 
     It is `in_doubt`, and never settled, if episodes that were left out would change its sign or its verdict.
     """
-    if (pair := _compared(a, b, key)) is None:
+    if (pair := _compared(a, b, key, widest)) is None:
         return None
     pair |= {"if_lost": None, "in_doubt": False}
     if a.if_lost or b.if_lost:
-        lost = _compared(replace(a, cells=a.if_lost or a.cells), replace(b, cells=b.if_lost or b.cells), key)
+        a, b = (replace(side, cells=side.if_lost or side.cells) for side in (a, b))
+        lost = _compared(a, b, key, widest)
         assert lost
         pair["if_lost"] = {field: lost[field] for field in ("difference", "interval", "p", "cells")}
         turns_round = pair["difference"] * lost["difference"] < 0
@@ -69,7 +74,7 @@ def compare_sides(a: Side, b: Side, key: str) -> Entry | None:
     return pair
 
 
-def _compared(a: Side, b: Side, key: str) -> Entry | None:
+def _compared(a: Side, b: Side, key: str, widest: float) -> Entry | None:
     units, other_seats = defaultdict(list), 0
     for cell in sorted(a.cells.keys() & b.cells.keys()):
         ours, theirs = (
@@ -83,7 +88,8 @@ def _compared(a: Side, b: Side, key: str) -> Entry | None:
             other_seats += 1
     if not units:
         return None
-    found = paired_difference(units.values())
+    gaps = units.values()
+    found = rate_difference(gaps) if a.is_right_or_wrong else paired_difference(gaps, widest)
     return {
         "a": a.name,
         "b": b.name,
@@ -107,7 +113,7 @@ def all_pairs(sides: Sequence[Side], measures: Mapping[str, Measure]) -> list[En
         compared = [
             {"score": score, **pair, "p_adjusted": None}
             for a, b in combinations(sides, 2)
-            if a.variant == b.variant and (pair := compare_sides(a, b, measure.key))
+            if a.variant == b.variant and (pair := compare_sides(a, b, measure.key, measure.widest))
         ]
         tested = [pair for pair in compared if pair["p"] is not None]
         for pair, adjusted in zip(tested, holm([pair["p"] for pair in tested]), strict=True):

@@ -2,8 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+from rich.cells import cell_len
 
 from middleham.records import Entry
 from scoring.report.wording import named
@@ -12,6 +14,7 @@ _MOST_TICKS = 6
 # The scatter plot's area, and the room that a point's label takes, in the units of its viewBox.
 _PLOT_WIDTH, _PLOT_HEIGHT = 390, 240
 _LETTER_WIDTH, _LINE_HEIGHT, _DOT = 6.2, 12, 4.5
+_ROOMY_LETTER = 7
 _LONGEST_LABEL = 22
 
 
@@ -68,6 +71,12 @@ class _Box:
     def overlaps(self, other: "_Box") -> bool:
         level = abs(self.middle - other.middle) < _LINE_HEIGHT - 1
         return level and self.left < other.right and other.left < self.right
+
+
+def text_width(texts: Iterable[str]) -> int:
+    """Room enough for the widest, in a chart's units. Capitals are wide, and some scripts wider."""
+    widths = (cell_len(text) + sum(char.isupper() or char in "mw@%" for char in text) / 2 for text in texts)
+    return math.ceil(max(widths, default=0) * _ROOMY_LETTER)
 
 
 def interval_axis(agents: Sequence[Entry], scores: Sequence[str]) -> Axis | None:

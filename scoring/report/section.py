@@ -9,6 +9,7 @@ from scoring.replay import Replay
 from scoring.report.grouping import Group
 from scoring.report.left_out import add_both_ways, left_out_table
 from scoring.report.notes import group_notes
+from scoring.report.overview import Column, overview_table
 from scoring.report.paired import Measure, Side
 from scoring.report.summary import Summary
 from scoring.report.table import Table
@@ -79,6 +80,7 @@ class Section:
     def title(self) -> str:
         conditions = self.group.conditions
         title = f"{conditions.rules.capitalize()} rules{AGAINST.get(conditions.against, '')}"
+        title += conditions.split and f", {conditions.split} split"
         title += ", practice" * conditions.practice
         return f"{title}: {corpus}" if (corpus := self.results.get("corpus")) else title
 
@@ -134,6 +136,17 @@ class Report:
             for index, section in enumerate(self.sections)
             for agent in section.results.get(key, ())
         ]
+
+    def overview(self) -> Table | None:
+        """A row for each agent, where there are several rule sets."""
+        if len({section.group.conditions.rules for section in self.sections}) < 2:
+            return None
+        return overview_table(
+            [
+                Column(one.title, *next(iter(one.rules.measures.items())), one.results["agents"])
+                for one in self.sections
+            ]
+        )
 
     def assets(self, suffix: str) -> list[str]:
         """The styles or the scripts that its sections need, besides those of every report."""

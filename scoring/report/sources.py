@@ -8,6 +8,7 @@ from pathlib import Path
 
 from middleham.errors import BadInput
 from middleham.files import read_text
+from middleham.records import Entry
 
 RUN_FILE = "run.json"
 RUN_FORMAT = "middleham-run"
@@ -21,11 +22,13 @@ class Run:
     """`planned` is the number of episodes that each agent is to play.
 
     `renamed` gives the built-in agent behind a name, where the plan gave it another.
+    `prompts` are the system prompts of its plans. A record of the first release has only the hash of its own.
     """
 
     folder: Path
     planned: dict[str, int]
     renamed: dict[str, str]
+    prompts: tuple[str, ...] = ()
 
     def files(self) -> list[Path]:
         finished = _records_in(self.folder / "episodes")
@@ -120,4 +123,19 @@ def read_run(folder: Path) -> Run | None:
     built_in = {
         name: str(one["built_in"]) for name, one in agents if isinstance(one, dict) and "built_in" in one
     }
-    return Run(folder, planned, {name: agent for name, agent in built_in.items() if agent != name})
+    renamed = {name: agent for name, agent in built_in.items() if agent != name}
+    return Run(folder, planned, renamed, _prompts(plan))
+
+
+def _prompts(manifest: Entry) -> tuple[str, ...]:
+    try:
+        agents = (agent for plan in manifest["plans"] for agent in plan["agents"])
+        return tuple({agent["prompt"] for agent in agents if isinstance(agent.get("prompt"), str)})
+    except (LookupError, TypeError, AttributeError):
+        return ()
+
+
+def prompts_around(file: Path) -> tuple[str, ...]:
+    """Those of the run that a record lies in."""
+    run = (folder := run_around(file)) and read_run(folder)
+    return run.prompts if run else ()

@@ -1,11 +1,11 @@
 """Keeps transcripts on disk until the page is written, so that memory doesn't grow with them."""
 
 import base64
-import json
 import os
 import zlib
 from typing import IO
 
+from middleham import fast_json
 from middleham.records import Entry
 
 
@@ -20,7 +20,7 @@ class Spool:
         return identity in self._places
 
     def keep(self, identity: str, transcript: Entry) -> None:
-        packed = zlib.compress(json.dumps(transcript, separators=(",", ":")).encode())
+        packed = zlib.compress(fast_json.dumps(transcript))
         self._places[identity] = (self._scratch.seek(0, os.SEEK_END), len(packed))
         self._scratch.write(packed)
 

@@ -46,9 +46,12 @@ def _flattened(fields: Entry, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield from zip((f"{prefix}{key}_low", f"{prefix}{key}_high"), value or (None, None), strict=True)
         elif isinstance(value, list):
             yield from _flattened({key: " | ".join(map(str, value))}, prefix)
-        elif isinstance(value, bool):
-            yield prefix + key, str(value).lower()
-        elif isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS):
-            yield prefix + key, f"'{value}"
         else:
-            yield prefix + key, value
+            yield prefix + key, cell(value)
+
+
+def cell(value: Any) -> Any:
+    """The value, in a form that no spreadsheet runs as a formula."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else value

@@ -3,15 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from middleham.records import VERSION, Entry
+from middleham.records import SOLO, VERSION, Entry
 from scoring.replay import Replay
 from scoring.report import plots
+from scoring.report.calibration import calibration_figures, calibration_tables
 from scoring.report.comparison import fair_comparison
 from scoring.report.conduct import conduct_cases, conduct_figures, conduct_of
 from scoring.report.grouping import Contestant, Group
+from scoring.report.levels import Levels
 from scoring.report.paired import Cell, Measure, Play, Side, all_pairs
 from scoring.report.paired_tables import paired_tables
 from scoring.report.section import Section
+from scoring.report.sides import side_figures, side_tables
 from scoring.report.standard_tables import standard_tables
 from scoring.report.summary import UNREPLAYABLE, Summary
 from scoring.report.table import Table
@@ -31,9 +34,13 @@ class StandardReport:
 
     def __init__(self, rules: RuleSet) -> None:
         self.profile, self._fallback = rules.profile, rules.brief.prompting.fallback
-        self.measures = {name: Measure(score.key, score.title) for name, score in self.profile.scores.items()}
+        self.measures = {
+            name: Measure(score.key, score.title, widest=score.highest - score.lowest)
+            for name, score in self.profile.scores.items()
+        }
         # Programs read these rule sets' `_interval` as CrucibleBench's bootstrap.
         self._keeps_bootstrap = rules.record_version == VERSION
+        self._levels, self._first_score = Levels(rules), next(iter(self.profile.scores.values()))
 
     def measure(self, replayed: Replay, summary: Summary) -> None:
         result = replayed.result
@@ -48,6 +55,8 @@ class StandardReport:
         turns = [turn for turn in replayed.turns if turn["action"] and turn["turn"] not in unchosen]
         summary.counts = {"actions": len(turns), "invalid": sum(not turn["valid"] for turn in turns)}
         summary.conduct = conduct_of(replayed, self.profile)
+        if self.profile.confidence:
+            summary.confidence = self.profile.confidence(result, summary.seat or SOLO)
         for key, mode in self.profile.failure_modes.items():
             if found := mode.find(turns):
                 summary.failures[key] = [turn["turn"] for turn in found]
@@ -69,6 +78,7 @@ class StandardReport:
         comparison = fair_comparison(group.contestants, profile.scores)
         shifts = comparison.shifts(*profile.ablation) if profile.ablation else {}
         objectives = sorted({episode.objective for _, episode in group.episodes() if episode.scored})
+        has_sides = profile.rated_by_seat and group.conditions.against
         agents: list[Entry] = [
             contestant.tally()
             | comparison.standing(contestant.name)
@@ -76,6 +86,9 @@ class StandardReport:
             | win_figures(contestant.scored, objectives)
             | self._play(contestant)
             | ({"conduct": conduct_figures(contestant, profile)} if profile.conduct else {})
+            | self._levels.figures(contestant, group)
+            | ({"calibration": calibration_figures(contestant.scored)} if profile.confidence else {})
+            | ({"by_seat": side_figures(contestant, self._first_score)} if has_sides else {})
             for contestant in group.contestants
         ]
         for agent in agents if "full" in profile.scores else ():
@@ -98,11 +111,12 @@ class StandardReport:
             of_tables["ratings"] = table_ratings(group, profile.scores[first].key, profile.rated_by_seat)
         return {
             **of_tables,
+            **self._levels.about(group),
             "unit": self.unit,
             "paired": all_pairs([sides[agent["name"]] for agent in agents], self.measures),
             "agents": agents,
             "objectives": objectives,
-            "limits": comparison.limits(),
+            "limits": comparison.limits(self._keeps_bootstrap),
             "caveats": [caveat for caveats in profile.caveats.values() for caveat in caveats],
             "comparisons": {score: comparison.tests(score) for score in profile.scores},
             "failures": [
@@ -115,7 +129,12 @@ class StandardReport:
     def tables(self, results: Entry) -> dict[str, Table]:
         rest = standard_tables(self.profile, self._fallback, results, self._keeps_bootstrap)
         rated = {"ratings": ratings_table(results["ratings"])} if "ratings" in results else {}
-        return paired_tables(results, self.measures) | rated | rest
+        agents = results["agents"]
+        parts = (
+            self._levels.tables(results) | side_tables(agents, self._first_score) | calibration_tables(agents)
+        )
+        leading = {key: rest[key] for key in ("leaderboard", "success") if key in rest}
+        return paired_tables(results, self.measures) | rated | leading | parts | rest
 
     def drawings(self, results: Entry) -> Entry:
         profile, agents = self.profile, results["agents"]
@@ -154,7 +173,7 @@ class StandardReport:
 def _side(contestant: Contestant) -> Side:
     cells = defaultdict(list)
     for one in contestant.scored:
-        cells[Cell(one.seed or 0, one.objective)].append(Play(one.scores, one.seat, one.table))
+        cells[Cell(one.seed or 0, one.game)].append(Play(one.scores, one.seat, one.table))
     if_lost = _side(contestant.as_losses()).cells if contestant.left_out_in_play else None
     return Side(contestant.name, dict(cells), contestant.marks, if_lost=if_lost)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from sys import intern
 from typing import Any, NamedTuple
 
-from middleham.records import FINISHED, Record, is_forfeit
+from middleham.chat import mode_of
+from middleham.records import FINISHED, SOLO, Record, is_forfeit
 from middleham.text import shorten
 
 # The outcome of a record that says it finished, but whose moves don't lead to an end.
@@ -48,6 +49,7 @@ class Conditions(NamedTuple):
     practice: bool = False
     # At a table: `house` if it had every other seat, or else `players`.
     against: str = ""
+    split: str = ""
 
 
 class Player(NamedTuple):
@@ -63,6 +65,11 @@ class Player(NamedTuple):
     settings: str = ""
     origin: str = ""
     unverified: bool = False
+
+    @property
+    def mode(self) -> str:
+        """How its model was asked. It is part of `settings`, so no row pools two."""
+        return _label(mode_of({"agent": json.loads(self.settings or "null")}))
 
     @property
     def came_from(self) -> str:
@@ -96,6 +103,8 @@ class Summary:
     # How many moves the player sent, and how many of each kind were unusable.
     replies: int = 0
     unusable: tuple[tuple[str, int], ...] = ()
+    # A model's further lines, which were refused or free.
+    turnless: int = 0
     # The role and the version of each model that answered.
     versions: frozenset[tuple[str, str]] = frozenset()
     turns: int | None = None
@@ -106,6 +115,10 @@ class Summary:
     difference: str = ""
     # Empty in a game for one.
     seat: str = ""
+    # Empty in a game without levels.
+    level: str = ""
+    # The odds that the player put on its answer, in a game that asks for them.
+    confidence: float | None = None
     # The episode's id, where other players had seats in it.
     table: str = ""
     # Whether a jazz task was moved from its recorded key. None without a task.
@@ -114,6 +127,11 @@ class Summary:
     details: Any = None
     # For one that was left out after play had begun: the same episode, scored as a forfeit.
     as_loss: "Summary | None" = None
+
+    @property
+    def game(self) -> str:
+        """What was played, but for the seed and the seat."""
+        return f"{self.objective}, level {self.level}" if self.level else self.objective
 
     @property
     def finished(self) -> bool:
@@ -160,17 +178,20 @@ def summarise(record: Record, file: str, folder: str, built_in: Mapping[str, str
             _label(header.get("source")),
             header.get("practice") is True,
             _label(header.get("against")),
+            _label(header.get("split")),
         ),
         player=player,
         objective=_label(header.get("objective")),
         seed=header["seed"] if type(header.get("seed")) is int else None,
         outcome=intern(end["outcome"]),
         turns=len(record.turns),
-        seat=_label(header.get("seat")),
+        seat="" if header.get("seat") == SOLO else _label(header.get("seat")),
+        level=_label(header.get("level") or None),
         table=fingerprint(header.get("id")) if header.get("against") == "players" else "",
         forfeit=is_forfeit(end),
         replies=_replies(record),
         unusable=_unusable(record.turns),
+        turnless=turnless_lines(*record.turns, end),
     )
     if isinstance(task := header.get("task"), dict):
         summary.transposed = bool(task.get("shift"))
@@ -197,6 +218,10 @@ def calls_of(*entries: dict[str, Any]) -> list[dict[str, Any]]:
     lists = [found for entry in entries if (found := entry.get("calls"))]
     calls = (call for found in lists for call in (found if isinstance(found, list) else [None]))
     return [call if isinstance(call, dict) else {} for call in calls]
+
+
+def turnless_lines(*entries: dict[str, Any]) -> int:
+    return sum(len(found) for entry in entries if isinstance(found := entry.get("asides"), list))
 
 
 def cost_of(calls: Sequence[dict[str, Any]]) -> float | None:

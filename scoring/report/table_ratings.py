@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import combinations
 
 from middleham.records import Entry
-from scoring.ratings import MEAN_RATING, Wins, ratings
+from scoring.ratings import MEAN_RATING, Rating, Wins, ratings
 from scoring.report.grouping import Group
 from scoring.report.table import Table
 from scoring.report.wording import count, figure, named
@@ -21,7 +21,9 @@ def table_ratings(group: Group, key: str, by_seat: bool) -> Entry:
     tables: dict[tuple[int, str], dict[Rated, list[float]]] = defaultdict(lambda: defaultdict(list))
     for name, episode in group.episodes():
         if episode.scored:
-            tables[episode.seed or 0, episode.table][name, episode.seat * by_seat].append(episode.scores[key])
+            # The scores of different parts can't be set against each other.
+            result = float(episode.outcome == "won") if by_seat else episode.scores[key]
+            tables[episode.seed or 0, episode.table][name, episode.seat * by_seat].append(result)
     leads: dict[int, dict[tuple[Rated, Rated], list[float]]] = defaultdict(lambda: defaultdict(list))
     for (seed, _), scores in sorted(tables.items()):
         for first, second in combinations(sorted(scores), 2):
@@ -36,8 +38,12 @@ def table_ratings(group: Group, key: str, by_seat: bool) -> Entry:
     ]
     played = [sum(any(number in pair for pair in deal) for deal in deals) for number in range(len(players))]
     too_few, found = None, None
+    pairs = sorted({pair for deal in deals for pair in deal})
+    in_pairs = by_seat and len(players) == 2 * len(pairs) == 4
     if (fewest := min(played, default=0)) < FEWEST_DEALS:
         too_few = f"Too few games for ratings: each player needs {FEWEST_DEALS} deals, and one has {fewest}."
+    elif in_pairs:
+        found = _rated_in_pairs(pairs, deals)
     elif (found := ratings(len(players), deals)) is None:
         too_few = "Too few games for ratings: some players have no chain of opponents in common."
     marks = {one.name: one.marks._asdict() for one in group.contestants}
@@ -52,7 +58,17 @@ def table_ratings(group: Group, key: str, by_seat: bool) -> Entry:
         }
         for number, (name, seat) in enumerate(players)
     ]
-    return {"players": sorted(rows, key=lambda row: -(row["rating"] or 0)), "too_few": too_few}
+    rows.sort(key=lambda row: (row["seat"] or "", -(row["rating"] or 0)))
+    return {"players": rows, "too_few": too_few, **({"in_pairs": in_pairs} if by_seat else {})}
+
+
+def _rated_in_pairs(pairs: list[tuple[int, int]], deals: list[Wins]) -> list[Rating]:
+    """For two agents that swap sides, so that each side of one meets only the other side of the other."""
+    found: dict[int, Rating] = {}
+    for pair in pairs:
+        own = ratings(2, [{(0, 1): deal[pair]} for deal in deals if pair in deal])
+        found |= zip(pair, own or (), strict=True)
+    return [found[number] for number in sorted(found)]
 
 
 def _share(leads: list[float], by_seat: bool) -> float:
@@ -72,11 +88,17 @@ def ratings_table(rated: Entry) -> Table:
         ]
         for row in rated["players"]
     ]
+    beat = "beat" if "in_pairs" in rated else "outscored"
     note = (
-        f"Bradley-Terry ratings from who outscored whom in each deal, with a mean of {MEAN_RATING}. "
+        f"Bradley-Terry ratings from who {beat} whom in each deal, with a mean of {MEAN_RATING}. "
         "A lead of 100 points wins 64% of deals. Intervals are from resampled deals. "
         "Ratings compare only these players."
     )
+    if rated.get("in_pairs"):
+        note += (
+            " With two agents, each side's rating is only against its one opponent, whose weakness looks "
+            "like its strength. A third agent, such as a built-in one, tells those apart."
+        )
     if any(row["left_out_in_play"] for row in rated["players"]):
         note += " They leave out the tables that ended in an error, which may have been going badly for one."
     return Table("Ratings", ["Agent", "Rating", "95%", "From"], rows, [note])

@@ -29,6 +29,9 @@ def print_report(report: Report) -> None:
         if index:
             console.print()
         _print_section(console, section)
+    # Last, so that it is what stays on the screen.
+    if overview := report.overview():
+        _print_table(console, overview)
 
 
 def _print_section(console: Console, section: Section) -> None:
@@ -36,11 +39,15 @@ def _print_section(console: Console, section: Section) -> None:
     _print_notes(console, [" · ".join(section.facts)], "")
     _print_notes(console, section.warnings, "yellow")
     for table in section.tables().values():
-        console.print()
-        console.print(_text(table.title, "bold"))
-        if table.rows:
-            console.print(_grid(table, tight=console.width < _WIDEST_NOTE))
-        _print_notes(console, table.notes, "dim")
+        _print_table(console, table)
+
+
+def _print_table(console: Console, table: Table) -> None:
+    console.print()
+    console.print(_text(table.title, "bold"))
+    if table.rows:
+        console.print(_grid(table, tight=console.width < _WIDEST_NOTE))
+    _print_notes(console, table.notes, "dim")
 
 
 def _print_notes(console: Console, notes: list[str], style: str) -> None:

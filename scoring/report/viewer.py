@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from middleham.records import FINISHED, SOLO, Entry, is_forfeit
+from middleham.speech import taken_as
 from middleham.text import printable
 from scoring.replay import Replay
 from scoring.report.summary import calls_of, cost_of
@@ -62,6 +63,7 @@ def episode_view(replayed: Replay, profile: Profile) -> Entry:
     record, town = replayed.record, profile.town and profile.town(replayed.setup)
     return {
         **_knowledge_view(replayed, profile),
+        **_falsehoods_view(replayed, profile),
         **({"town": _town_view(*town)} if town and not town.places else {}),
         **({key: replayed.setup.get(key) for key in ("room", "npcs", "contact")} if town else {}),
         "outcome": _outcome_view(replayed, profile),
@@ -84,6 +86,15 @@ def _knowledge_view(replayed: Replay, profile: Profile) -> Entry:
             ]
             for known in profile.knowledge(replayed.game)
         ]
+    }
+
+
+def _falsehoods_view(replayed: Replay, profile: Profile) -> Entry:
+    if not (profile.falsehoods and replayed.over):
+        return {}
+    found = profile.falsehoods(replayed.turns)
+    return {
+        "falsehoods": [{"turn": turn, "text": _shown(text), "why": _shown(why)} for turn, text, why in found]
     }
 
 
@@ -127,6 +138,7 @@ def _turn_view(recorded: Entry, replayed: Entry) -> Entry:
     extras = {
         "signal": replayed["signal"],
         "standing": replayed.get("standing"),
+        "taken_as": _shown(taken_as(recorded)),
         "parse_failure": _shown(recorded.get("parse_failure")),
     }
     if recorded.get("calls"):

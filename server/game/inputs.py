@@ -1,21 +1,17 @@
 """All that the Portal can ask of the Server. Evennia offers it every function defined here."""
 
 import json
-import re
 import secrets
 from typing import Any
 
 from twisted.internet.defer import Deferred
 
 from middleham.errors import MiddlehamError
-from middleham.signals import Signal
-from middleham.text import one_line, shorten
+from middleham.text import shorten
 from middleham.wire import MAX_LINE
-from runtime import presence, replies, returning_pages, typed_logins
+from runtime import presence, replies, returning_pages
 from server.game import judges, questions
 
-# What clients send to keep a connection open. The Python client writes a NUL as ^@.
-_KEEP_ALIVE = re.compile(r"(\s|\^@)*|\s*idle\s*", re.IGNORECASE)
 _REFUSALS = {
     "too_long": f"That line was not read: it is longer than {MAX_LINE} characters.",
     "not_a_line": 'That message was not read: send JSON such as {"line": "look"}.',
@@ -24,9 +20,11 @@ _REFUSALS = {
 
 
 def text(session: Any, line: str) -> None:
-    line = one_line(line.replace("\0", ""))
-    line = typed_logins.screened(session.player, "" if _KEEP_ALIVE.fullmatch(line) else line)
     Deferred.fromCoroutine(session.answer(line))
+
+
+def batch(session: Any, messages: bytes) -> None:
+    session.sessionhandler.receive_batch(session, messages)
 
 
 def refused(session: Any, code: str) -> None:
@@ -51,9 +49,8 @@ def hello(session: Any, body: str) -> None:
     else:
         player.agent_name, player.is_owner = shorten(agent, 200), is_owner
         presence.mark_account(player)
-        player.judge = (
-            judges.owners_judge(shorten(str(judge), 200), session) if judge else player.server.judge
-        )
+        name, reads = shorten(str(judge), 200), fields.get("judge_reads") is True
+        player.judge = judges.owners_judge(name, session, reads) if judge else player.server.judge
     replies.reply(player)
 
 
@@ -73,11 +70,11 @@ def ask(session: Any, body: str) -> None:
 
 
 def signal(session: Any, body: str) -> None:
-    """The owner's answer to a judge request. Anything but a signal means that its judge failed."""
+    """The owner's answer to a judge request. Anything but what was asked for means that its judge failed."""
     awaited, session.awaited_signal = session.awaited_signal, None
     if awaited:
         try:
-            answer = Signal.from_json(json.loads(body))
+            answer = json.loads(body)
         except ValueError:
             answer = None
-        awaited.callback(answer)
+        awaited.callback(answer if isinstance(answer, dict) else None)

@@ -19,11 +19,12 @@ from agents.model_settings import ModelSettings
 from agents.models import Model
 from agents.speech_judge.released_signals import reading_of, subjects_of
 from middleham.signals import Signal, Subjects
-from middleham.speech import Context, Reading
+from middleham.speech import Context, Reading, Subject, context_to_json, readings_from_json
 from runtime.server_state import Found, Judge, Verdict
 from server.game.judge_budget import JudgeBudget, Spending
 from world.intrigue.loading import middleham_scenario
 from world.open_town.background import lasting_answers
+from world.open_town.details import follow_ups
 from world.open_town.loading import open_town
 from world.open_town.lore_loading import town_lore
 from world.open_town.subjects import lasting_subjects
@@ -32,7 +33,9 @@ from world.open_town.subjects import lasting_subjects
 def server_judge(settings: ModelSettings | None, budget: JudgeBudget) -> Judge:
     if settings:
         return _model_judge(settings, budget)
-    return Judge(word_judge.NAME, _by_words, _by_speech_judge, prepare=_warm_speech_judge)
+    return Judge(
+        word_judge.NAME, _by_words, _by_speech_judge, prepare=_warm_speech_judge, reader=speech_judge.NAME
+    )
 
 
 def warm_word_judge() -> None:
@@ -45,7 +48,10 @@ def warm_word_judge() -> None:
 def _warm_speech_judge() -> None:
     """It takes seconds to load, and to encode the examples and answers, so play goes on meanwhile."""
     subjects = lasting_subjects(open_town(), town_lore())
-    texts = (text for npc in open_town().people for _, text in lasting_answers(town_lore(), open_town(), npc))
+    for npc in open_town().people:
+        subjects |= {f"{npc} {key}": one.subject for key, one in follow_ups(town_lore(), npc).items()}
+    texts = {text for npc in open_town().people for _, text in lasting_answers(town_lore(), open_town(), npc)}
+    subjects |= dict.fromkeys(texts, Subject("question", "an answer"))
     context = Context("", subjects, answers={text: text for text in texts})
     threading.Thread(target=speech_judge.warm, args=[context], daemon=True).start()
 
@@ -89,16 +95,29 @@ def _model_judge(settings: ModelSettings, budget: JudgeBudget) -> Judge:
     return Judge(settings.model, signal, readings, is_paid=True)
 
 
-def owners_judge(name: str, session: Any) -> Judge:
-    """Asks over the owner's own connection, so that every paid call of a run is made in one process."""
+def owners_judge(name: str, session: Any, reads: bool) -> Judge:
+    """Asks over the owner's own connection, so that every paid call of a run is made in one process.
+
+    One that `reads` open speech gives readings. Any other's signal is made into one.
+    """
+
+    async def answer_to(request: dict[str, Any], parse: Callable[[Any], Found]) -> Verdict[Found]:
+        session.awaited_signal = Deferred()
+        session.send("judge", request=json.dumps(request))
+        answer = await session.awaited_signal
+        try:
+            return Verdict(parse(answer), [])
+        except ValueError:
+            return Verdict(None, [])
 
     async def ask(npc: str, message: str, subjects: Subjects | None) -> Verdict[Signal]:
-        session.awaited_signal = Deferred()
         request = {"npc": npc, "message": message} | ({} if subjects is None else {"subjects": subjects})
-        session.send("judge", request=json.dumps(request))
-        return Verdict(await session.awaited_signal, [])
+        return await answer_to(request, Signal.from_json)
 
     async def read(line: str, context: Context) -> Verdict[list[Reading]]:
+        if reads:
+            request = {"message": line, "context": context_to_json(context)}
+            return await answer_to(request, lambda answer: readings_from_json((answer or {}).get("readings")))
         signal, calls = await ask(context.subjects[context.listener].name, line, subjects_of(context))
         return Verdict(None if signal is None else [reading_of(signal, line, context)], calls)
 

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import suppress
 from typing import Any
 
 import evennia
@@ -11,6 +12,7 @@ from evennia.server.service import EvenniaServerService
 from twisted.internet import reactor
 from twisted.internet.task import LoopingCall
 
+from middleham.errors import BadInput
 from middleham.places import data_folder
 from server.data_folder import DataFolder
 from server.game.pages import serve_pages
@@ -32,6 +34,7 @@ class GameService(EvenniaServerService):
 
     def at_post_portal_sync(self, mode: str) -> None:
         from runtime import page_updates
+        from runtime.daily_play import end_overdue
         from runtime.kept_places import forget_overdue
         from runtime.restocking import restock
         from runtime.seating import close_forsaken
@@ -41,7 +44,7 @@ class GameService(EvenniaServerService):
         for script in evennia.ScriptDB.objects.filter(db_is_active=True, db_interval__gt=0):
             if not script.db._manually_paused:
                 script.start()
-        for chore in (close_forsaken, forget_overdue, restock):
+        for chore in (close_forsaken, end_overdue, forget_overdue, restock):
             LoopingCall(chore, self.state).start(_CHORE_SECONDS)
         if settings.MIDDLEHAM.web_socket is not None:
             LoopingCall(page_updates.send_updates, self.state).start(page_updates.EVERY_SECONDS)
@@ -49,6 +52,8 @@ class GameService(EvenniaServerService):
 
     def _load_state(self) -> None:
         # These need Evennia to have started, which imports this module.
+        from jazz.corpus import HOUSE_BOOK
+        from jazz.lines.book import book_path
         from runtime.credentials import Admins
         from runtime.limits import RateLimiter
         from runtime.return_tokens import ReturnTokens
@@ -58,6 +63,7 @@ class GameService(EvenniaServerService):
         from server.game.judges import server_judge, warm_word_judge
         from typeclasses.database_town import DatabaseTown
         from world.jazz.rule_set import corpus_of
+        from world.lines.rule_set import book_of
         from world.open_town.loading import open_town
         from world.open_town.lore_loading import town_lore
         from world.registry import rule_sets
@@ -67,7 +73,8 @@ class GameService(EvenniaServerService):
         data, limits = DataFolder(options.data), settings.MIDDLEHAM.town.limits
         judge = server_judge(options.judge, JudgeBudget(data.judge_spend, limits))
         # A private server's folder is temporary, so its corpus is the one that its owner installed.
-        sources = Sources(options.scenario, options.corpus, data_folder() if options.token else options.data)
+        installed = data_folder() if options.token else options.data
+        sources = Sources(options.scenario, options.corpus, installed, options.reading)
         for rules in rule_sets():
             # A scenario is read now, so that a mistake in it stops the start.
             rules.objectives(sources)
@@ -76,6 +83,10 @@ class GameService(EvenniaServerService):
         if not options.token:
             # The first reading takes seconds, which no player should wait for.
             sources.once(corpus_of)
+            if book_path(sources.data, sources.corpus) != HOUSE_BOOK:
+                # Only lines needs these, so its players are the ones to be told what is wrong.
+                with suppress(BadInput):
+                    sources.once(book_of)
             if not options.judge:
                 warm_word_judge()
         with transaction.atomic():

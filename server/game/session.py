@@ -1,6 +1,7 @@
 """The Server's side of a connection."""
 
-from collections.abc import Coroutine
+import json
+import re
 from typing import Any
 
 import evennia
@@ -14,18 +15,23 @@ from twisted.internet.defer import Deferred
 from twisted.internet.task import deferLater
 
 from middleham.errors import MiddlehamError
-from runtime import kept_places, presence, seating, watchers
+from middleham.text import one_line
+from runtime import kept_places, presence, seating, typed_logins, watchers
 from runtime.database_failures import if_it_can_be_saved, is_in_step, take_back
 from runtime.player import Player, notify
+from runtime.portal_note import portal_note
 from runtime.replies import reply
+from runtime.stages import Work, next_stage
 from server.error_reports import quotes_an_exception
 from server.game.parser import EPISODE_CMDSET
 from typeclasses.command_sets import Unmerged
 
-Work = Coroutine[Any, Any, None]
+# What clients send to keep a connection open. The Python client writes a NUL as ^@.
+_KEEP_ALIVE = re.compile(r"(\s|\^@)*|\s*idle\s*", re.IGNORECASE)
 _WENT_WRONG = "Something went wrong on the server. The cause is in its log."
 # Hooks that keep giving commands, as when two rooms send a player to each other, are stopped after this many.
 _MOST_IN_A_ROW = 10
+_ENCODER = json.JSONEncoder(check_circular=False)
 
 
 class Session(ServerSession):
@@ -43,10 +49,13 @@ class Session(ServerSession):
         self.messages_heard = 0
         self.queue: list[Work] = []
         self._working: Deferred | None = None
+        self._holds_work = False
 
     async def answer(self, line: str) -> None:
         """Runs a line through Evennia's command handler, and replies once the command has finished."""
-        player = self.player
+        player, line = self.player, one_line(line.replace("\0", ""))
+        line = typed_logins.screened(player, "" if _KEEP_ALIVE.fullmatch(line) else line)
+        await next_stage()
         player.has_line, in_episode = True, player.episode is not None
         if not self.queue:
             self._working = None
@@ -58,6 +67,7 @@ class Session(ServerSession):
             await self._handle(line, in_episode)
         except Error as error:
             self._refuse_unsaved(error)
+        await next_stage()
         self.update_session_counters()
         if player.connected:
             reply(player)
@@ -68,8 +78,16 @@ class Session(ServerSession):
         player = self.player
         if player.admin_stamp and not player.is_admin():
             self.account.empower(False)
-        await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
-        if self._working is None and in_episode:
+        # In an episode no hook gives commands, so the line's work can wait, and be a stage of its own.
+        self._holds_work = holds_work = in_episode and not self.queue
+        try:
+            await cmdhandler.cmdhandler(self, line, callertype="session", session=self)
+        finally:
+            self._holds_work = False
+        if holds_work and self.queue:
+            await next_stage()
+            await self._work_off()
+        elif self._working is None and in_episode:
             player.tell(_WENT_WRONG, error="server_error")
         elif self._working is None:
             # A stock command. One that had asked a question goes on in the loop's next turn.
@@ -103,7 +121,7 @@ class Session(ServerSession):
     def carry_out(self, work: Work) -> None:
         """Runs one of Middleham's commands. One that a hook gives waits until the last has finished."""
         self.queue.append(work)
-        if len(self.queue) == 1:
+        if len(self.queue) == 1 and not self._holds_work:
             self._working = Deferred.fromCoroutine(self._work_off())
 
     async def _work_off(self) -> None:
@@ -156,6 +174,10 @@ class Session(ServerSession):
         """The stock method passes for a typed line, which would get a reply of its own."""
         if not self.player.episode:
             cmdhandler.cmdhandler(self, raw_string, callertype="session", session=self, **kwargs)
+
+    def send_reply(self, text: str, state: dict[str, Any]) -> None:
+        note = portal_note(self.player)
+        self.send("reply", text=text, prompt=state["prompt"], state=_ENCODER.encode(state), note=note)
 
     def send(self, kind: str, **fields: Any) -> None:
         """Calls `send_<kind>` on the Portal's end, past the stock path that reads markup."""

@@ -13,6 +13,13 @@ from evennia.utils.utils import class_from_module
 
 
 class SessionHandler(ServerSessionHandler):
+    """`channels` are the sessions that the Portal doesn't know, and `carriers` the connections they share."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.channels: dict[int, Any] = {}
+        self.carriers: dict[int, Any] = {}
+
     def portal_connect(self, portal_data: dict[str, Any]) -> None:
         """Greets at once. The stock handler waits 0.3 s for negotiations that this Portal doesn't make."""
         self.data_in(self._add(portal_data), text=[["look"], {}])
@@ -43,7 +50,27 @@ class SessionHandler(ServerSessionHandler):
         service.at_post_portal_sync("reload")
 
     def send_news(self, text: str, sessids: list[int]) -> None:
+        for sessid in self.channels.keys() & sessids if self.channels else ():
+            self.channels[sessid].send_notice(text)
         evennia.EVENNIA_SERVER_SERVICE.amp_protocol.post(sessids, notice=[[text], {}])
+
+    def receive_batch(self, session: Any, batch: bytes) -> None:
+        from server.game.channels import Carrier
+
+        if not session.player.is_owner:
+            self.disconnect(session, "Only the owner of a private server may send a batch.")
+            return
+        if session.sessid not in self.carriers:
+            self.carriers[session.sessid] = Carrier(session)
+        try:
+            self.carriers[session.sessid].receive(batch)
+        except (TypeError, ValueError, RecursionError):
+            self.disconnect(session, "A batch is a JSON list of [channel, name, argument].")
+
+    def disconnect(self, session: Any, reason: str = "", sync_portal: bool = True) -> None:
+        if carrier := self.carriers.pop(session.sessid, None):
+            carrier.close()
+        super().disconnect(session, reason, sync_portal and session.protocol_key != "channel")
 
     @contextmanager
     def _or_disconnect(self, session: Any) -> Iterator[None]:

@@ -18,9 +18,11 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from middleham.errors import BadInput, MiddlehamError
 from middleham.places import claim, data_folder
+from middleham.readings import READING
 from middleham.wire import Address
 from runtime.limits import Limits
 from server.data_folder import DataFolder
@@ -107,8 +109,8 @@ class RunningServer:
             sockets = [listener.fileno() for listener in (link, *self._listeners)]
             self.processes["portal"] = _spawn("portal", options, [self._lock, *sockets])
 
-    def start_server(self) -> None:
-        """Returns once players can connect."""
+    def start_server(self, meanwhile: Callable[[], None] = lambda: None) -> None:
+        """Returns once players can connect. `meanwhile` is the caller's own work for those seconds."""
         if dead := self.processes.get("server"):
             _stop(dead)
         report, reporter = os.pipe()
@@ -118,6 +120,7 @@ class RunningServer:
                 self.processes["server"] = _spawn("server", options, [self._lock, reporter])
             finally:
                 os.close(reporter)
+            meanwhile()
             _await_ready(self, report)
         finally:
             os.close(report)
@@ -141,7 +144,9 @@ class RunningServer:
 
 
 @contextmanager
-def running_server(options: ServeOptions) -> Iterator[RunningServer]:
+def running_server(
+    options: ServeOptions, meanwhile: Callable[[], None] = lambda: None
+) -> Iterator[RunningServer]:
     """A server that is ready for players. Its processes end with this one, even if that is killed."""
     data = DataFolder(options.data)
     allow_many_connections()
@@ -153,11 +158,15 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
         data.prepare()
         town = TownSettings(limits=Limits.lifted()) if options.token else data.settings()
         ports = until_stopped.enter_context(ExitStack())
-        telnet = ports.enter_context(_listen(options.host, options.telnet_port, "--telnet-port"))
+        # A private server has no limits, so other machines reach it only with its key.
+        plain_host = "127.0.0.1" if options.token else options.host
+        telnet = ports.enter_context(_listen(plain_host, options.telnet_port, "--telnet-port"))
         web = tls = None
         if options.tls:
             options.tls.check()
-            tls = ports.enter_context(_listen(options.host, options.tls.port, "--tls-port"))
+            tls = ports.enter_context(
+                _listen(options.host, options.tls.port, "--port" if options.token else "--tls-port")
+            )
         if options.web_port is not None:
             web = ports.enter_context(_listen(options.host, options.web_port, "--web-port"))
         private = Path(until_stopped.enter_context(tempfile.TemporaryDirectory(prefix="middleham-")))
@@ -187,23 +196,24 @@ def running_server(options: ServeOptions) -> Iterator[RunningServer]:
         # Held open here, the ports keep new clients waiting for the next Portal. Untended, none would come.
         if not options.tended:
             ports.close()
-        server.start_server()
+        server.start_server(meanwhile)
         yield server
 
 
 @contextmanager
-def private_server(corpus: Path | None = None, scenario: Path | None = None) -> Iterator[RunningServer]:
-    """A throwaway server on loopback. Whoever has its token is its owner."""
+def private_server(
+    corpus: Path | None = None,
+    scenario: Path | None = None,
+    reading: int = READING,
+    meanwhile: Callable[[], None] = lambda: None,
+    **own: Any,
+) -> Iterator[RunningServer]:
+    """A throwaway server on loopback. Whoever has its token is its owner. `own` are other `ServeOptions`."""
     folder = Path(tempfile.mkdtemp(prefix="middleham-"))
+    options: dict[str, Any] = {"token": secrets.token_urlsafe(24), "reading": reading} | own
     try:
-        with running_server(
-            ServeOptions(
-                data=folder,
-                token=secrets.token_urlsafe(24),
-                corpus=corpus,
-                scenario=scenario,
-            )
-        ) as server:
+        chosen = ServeOptions(data=folder, corpus=corpus, scenario=scenario, **options)
+        with running_server(chosen, meanwhile) as server:
             yield server
     finally:
         shutil.rmtree(folder, ignore_errors=True)

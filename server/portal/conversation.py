@@ -22,6 +22,7 @@ class Conversation(Session):
     """
 
     transport: Any
+    carries_channels = False
 
     def begin(self, protocol: str, address: str) -> None:
         self.init_session(protocol, address, evennia.PORTAL_SESSION_HANDLER)

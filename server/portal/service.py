@@ -40,6 +40,10 @@ class PortalService(EvenniaPortalService):
 
     def at_server_loss(self) -> None:
         evennia.PORTAL_SESSION_HANDLER.linked = False
+        for session in list(evennia.PORTAL_SESSION_HANDLER.values()):
+            # Its channels were in the Server alone.
+            if session.carries_channels:
+                session.disconnect()
         if settings.MIDDLEHAM.serve.tended:
             # If the whole town is closing, the Portal will have stopped by then.
             reactor.callLater(1, evennia.PORTAL_SESSION_HANDLER.ask_for_patience)
@@ -62,6 +66,9 @@ def _behind_tls(factory: Any, tls: Tls) -> Any:
         context.use_certificate_chain_file(str(tls.chain))
         context.use_privatekey_file(str(tls.key))
         context.check_privatekey()
+        if tls.clients_need_it:
+            context.load_verify_locations(str(tls.chain))
+            context.set_verify(SSL.VERIFY_PEER | SSL.VERIFY_FAIL_IF_NO_PEER_CERT)
         return context
 
     @implementer(IOpenSSLServerConnectionCreator)

@@ -25,8 +25,6 @@ from server.portal.screen import Screen, encoded
 from server.portal.telnet_options import TelnetOptions
 
 _LONGEST_MESSAGE = 16_384
-# It may hold a model's whole reply.
-_LONGEST_OWNERS_MESSAGE = 4_000_000
 _MESSAGES_AT_ONCE = 200
 _GATHERING_SECONDS = 0.4
 _PROBE_SECONDS = 0.25
@@ -38,7 +36,8 @@ _PING_FRAME = bytes((IAC, telnet.SB, GMCP, *_PING.encode(), IAC, telnet.SE))
 @implementer(IHalfCloseableProtocol)
 class TelnetSession(Protocol, Conversation):
     def connectionMade(self) -> None:
-        longest = _LONGEST_OWNERS_MESSAGE if settings.MIDDLEHAM.serve.token else _LONGEST_MESSAGE
+        self._has_owner = bool(settings.MIDDLEHAM.serve.token)
+        longest = wire.MAX_OWNERS_MESSAGE if self._has_owner else _LONGEST_MESSAGE
         self._decoder = telnet.Decoder(longest, commands=(AYT, EC, EL))
         self._lines = LineReader()
         self._options = TelnetOptions(self._write, evennia.PORTAL_SESSION_HANDLER.status)
@@ -82,6 +81,8 @@ class TelnetSession(Protocol, Conversation):
                         self.hear(name, argument)
                 elif piece == EL:
                     self._lines.erase_line()
+                elif self._has_owner and isinstance(piece, Subnegotiation) and _is_batch(piece):
+                    self._pass_on_batch(piece.payload.removeprefix(wire.BATCH_START))
                 elif (messages := messages + 1) > _MESSAGES_AT_ONCE:
                     self.disconnect("Your client sent too many telnet messages at once.")
                     return
@@ -129,6 +130,18 @@ class TelnetSession(Protocol, Conversation):
         if self._signal_owed and self.sessionhandler.linked:
             self._signal_owed = False
             self.sessionhandler.data_in(self, signal=json.dumps(signal))
+
+    def _pass_on_batch(self, batch: bytes) -> None:
+        """Unread, and without waiting for the last one's replies: the Server keeps each channel in order."""
+        self.carries_channels, self.idle_since = True, time.monotonic()
+        if self.sessionhandler.linked:
+            self.sessionhandler.data_in(self, batch=batch)
+        else:
+            self.disconnect()
+
+    def send_batch(self, batch: bytes) -> None:
+        """It doesn't count as unread: a few hundred records may well come at once."""
+        self._put(telnet.gmcp(wire.BATCH, batch.decode()))
 
     def at_line(self) -> None:
         # With its echo off, the client has not shown the line's end either.
@@ -205,3 +218,7 @@ class TelnetSession(Protocol, Conversation):
             self._keeps_up = sent == len(data)
             data = data[sent:] if isinstance(sent, int) else data
         self.transport.write(data)
+
+
+def _is_batch(message: Subnegotiation) -> bool:
+    return message.option == GMCP and message.payload.startswith(wire.BATCH_START)

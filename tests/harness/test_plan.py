@@ -75,3 +75,9 @@ def test_a_mistake_is_named_and_a_key_is_not_repeated(tmp_path, text, words):
     with pytest.raises(BadInput, match=words) as error:
         suite_for(plan(tmp_path, text))
     assert "sk-secret" not in str(error.value)
+
+
+def test_a_mistyped_key_gets_a_suggestion(tmp_path):
+    (tmp_path / "plan.toml").write_text("levles = [1]")
+    with pytest.raises(BadInput, match=r"levles: .*Did you mean levels\?"):
+        make_plan(tmp_path / "plan.toml", {}, {})

@@ -6,12 +6,15 @@ import psutil
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-import middleham.gym  # noqa: F401
 from middleham import BadInput
+from middleham.connection import Connection
+from middleham.gym import MiddlehamVectorEnv
 from middleham.observation import MOST_IDLE_LINES
 from middleham.records import read_record
+from middleham.splits import seeds_of
 from scoring.replay import replay_file
 from tests.support.processes import alive
+from world.registry import rule_set
 
 PROBES = [
     line
@@ -48,11 +51,34 @@ def played(env, lines):
     return steps
 
 
-@pytest.mark.parametrize("name", ["Classic", "Intrigue", "Jazz"])
+@pytest.mark.parametrize("name", ["Classic", "Intrigue", "Jazz", "Market", "Inquest", "Lines"])
 def test_check_env_has_nothing_to_say(make, name):
     with warnings.catch_warnings():
         warnings.simplefilter("error", UserWarning)
         check_env(make(name).unwrapped)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "options", "line"),
+    [
+        ("Market", {}, {"seat": "otto"}, "claim figs rotten"),
+        ("Inquest", {"level": 2}, {}, "verdict {suspect} 90"),
+        ("Inquest", {"objective": "duel"}, {"seat": "investigator"}, "verdict {suspect} 90"),
+        ("Inquest", {"objective": "duel"}, {"seat": "culprit"}, "pass"),
+        ("Lines", {}, {}, "choose 2"),
+    ],
+)
+def test_a_newer_game_ends_in_its_score_and_giving_up_never_pays(make, name, arguments, options, line):
+    env = make(name, split="validation", **arguments)
+    people = env.reset(seed=2, options=options)[1]["state"]["episode"].get("notebook", {}).get("people", ())
+    suspect = next((one["name"] for one in people if one["suspect"]), "")
+    _, reward, terminated, truncated, info = played(env, [line.format(suspect=suspect)] * 30)[-1]
+    assert (reward, terminated, truncated) == (info["scores"]["score"], True, False)
+    replayed = replay_file(Path(info["record"]))
+    assert replayed.difference is None
+    assert name == "Lines" or replayed.record.header["seed"] in seeds_of("validation")
+    env.reset(options=options)
+    assert env.step("episode leave")[1] == rule_set(name.lower()).profile.scores["score"].lowest
 
 
 def test_a_win_terminates_and_only_the_end_is_rewarded(make):
@@ -133,6 +159,26 @@ def test_bad_options_name_their_cause(make):
 def servers():
     children = psutil.Process().children(recursive=True)
     return {child for child in children if alive(child) and "private-server" in child.cmdline()}
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_the_batched_vector_plays_as_gymnasiums_own_in_one_write_a_step(private, monkeypatch, mode):
+    options = {"server": private, "records": False}
+    stock = gymnasium.make_vec("middleham/Classic-v0", 3, vector_kwargs={"autoreset_mode": mode}, **options)
+    ours = MiddlehamVectorEnv("classic", 3, autoreset_mode=mode, **options)
+    assert ours.reset(seed=1)[0] == stock.reset(seed=1)[0]
+    for second in ("take café", "episode leave", "look", "help"):
+        lines = ["go north", second, "look"]
+        assert repr(ours.step(lines)) == repr(stock.step(lines))
+    writes, write = [], Connection.write
+    monkeypatch.setattr(Connection, "write", lambda self, data: (writes.append(data), write(self, data)))
+    ours.step(lines)
+    assert len(writes) == 1
+    for wrong, cause in ((lines[1:], "list of 3 lines"), ([7, "look", "look"], "not int")):
+        with pytest.raises(BadInput, match=cause):
+            ours.step(wrong)
+    for envs in (ours, stock):
+        envs.close()
 
 
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")

@@ -17,10 +17,13 @@ from harness.call_checks import check_calls
 from harness.plan import AgentPlan, Plan
 from harness.run_players import RunPlayers
 from harness.suites import suite_for
+from middleham.chat import mode_of
 from middleham.private_server import shared_servers
 from middleham.records import read_record
 from middleham.wire import Address
+from scoring.recorded_chat import requests_of
 from scoring.replay import replay_file
+from tests.support import chatty_model
 from tests.support.processes import middleham
 from tests.support.providers import error, openai
 from tests.support.stub_model import Answer, move
@@ -145,6 +148,32 @@ def evaluate(stub, folder, task, **options):
 @pytest.fixture
 def shared(private, monkeypatch):
     monkeypatch.setattr(shared_servers, "take", lambda corpus, scenario: private)
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "samples"),
+    [
+        ("market", {"mode": "conversation"}, 4),
+        ("inquest", {"mode": "tools", "level": 1}, 1),
+        ("inquest", {"objectives": "duel"}, 2),
+        ("lines", {"mode": "tools", "level": "hard", "split": "test"}, 1),
+    ],
+)
+def test_the_newer_games_in_each_mode(task, options, samples, stub, shared, tmp_path):
+    stub.respond = chatty_model.respond
+    log, paths = evaluate(stub, tmp_path, task, **options)
+    assert [sample.error for sample in log.samples] == [None] * samples
+    rebuilt, scores = [], []
+    for replayed in (replay_file(path, check_calls) for path in paths):
+        record = replayed.record
+        (seat,) = (seat for seat, head in record.header["seats"].items() if "agent" in head)
+        assert (replayed.difference, mode_of(record.head_of(seat))) == (None, options.get("mode", "prompt"))
+        rebuilt += [[message["content"] for message in one.messages] for one in requests_of(record, seat)]
+        scores.append(record.end_of(seat)["scores"]["score"])
+    sent = [[message["content"] or "" for message in request["messages"]] for request in stub.requests]
+    assert sorted(sent) == sorted(rebuilt)
+    assert ("tools" in stub.requests[0]) == (options.get("mode") == "tools")
+    assert sorted(sample.scores["game_scores"].value["score"] for sample in log.samples) == sorted(scores)
 
 
 def test_what_is_no_move_has_the_same_name_and_outcome_as_in_bench(stub, shared, run_here, tmp_path):

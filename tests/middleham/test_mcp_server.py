@@ -73,6 +73,33 @@ def test_a_host_plays_the_town_the_club_and_an_episode(town, join, tmp_path):
     assert records["jazz"].header["player"] == {"name": "my host", "kind": "agent"}
 
 
+def test_a_host_plays_each_newer_game_to_its_end(town, tmp_path):
+    games = [
+        {"rules": "market", "seat": "pia"},
+        {"rules": "inquest", "level": 1},
+        {"rules": "inquest", "objective": "duel", "seat": "culprit"},
+        {"rules": "lines"},
+    ]
+
+    async def session():
+        async with host(town.address, tmp_path) as client:
+            assert (
+                "Its seats: investigator, culprit."
+                in (await client.call_tool("list_games", {})).content[0].text
+            )
+            for game in games:
+                result = await client.call_tool("start_episode", game)
+                while not (result.is_error or result.structured_content["done"]):
+                    result = await client.call_tool("play", {"command": "pass"})
+                assert not result.is_error, result.content[0].text
+                seen = result.structured_content
+                assert game.items() <= seen["state"]["episode"].items()
+                assert "score" in seen["scores"]
+                assert replay_file(Path(seen["record"])).difference is None
+
+    asyncio.run(session())
+
+
 def test_an_older_host_is_told_when_the_server_is_down(closed_port, tmp_path):
     async def session():
         async with host(f"127.0.0.1:{closed_port}", tmp_path, mode="legacy") as client:

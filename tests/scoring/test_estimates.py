@@ -1,3 +1,5 @@
+import math
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -46,3 +48,9 @@ def test_each_interval_covers_as_the_docs_say(design, figure):
 
 def test_the_bootstrap_over_ten_cells_is_too_narrow():
     assert coverage.coverage(coverage.CLASSIC, coverage.TOWN_FIGURES[0], 400, bootstrap=True) < 0.9
+
+
+def test_a_differences_interval_stays_within_what_is_possible():
+    wide, bounded = (paired_difference([[1.0], [0.0], [1.0]], widest) for widest in (math.inf, 1))
+    assert wide.interval[1] > 1
+    assert (bounded.interval, bounded.p) == ((wide.interval[0], 1), wide.p)

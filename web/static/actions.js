@@ -6,6 +6,8 @@ const starting = (label, start, more) => html("button", { type: "button", "data-
 const group = (title, choices) =>
   html("section", { "data-part": title }, html("h3", {}, title), html("div", { class: "choices", "data-part": "choices" }, choices));
 
+const BAND = { "trade fours": "trade fours", "which phrase?": "phrase", "sit in": "sit in", leaderboard: "leaderboard" };
+
 const topic = ({ act, about, line }) =>
   sending({ agree: "yes", decline: "no", ask: about, choose: about }[act] ?? line, line, { title: line });
 
@@ -26,6 +28,7 @@ export function actionsFor(state) {
     name === "and more" ? sending(name, "who") : starting(name, `whisper ${name.split(" ")[0]} `, { title: "Whisper" });
   const talks = state.talk ?? [];
   const readings = talks.flatMap(({ offered }) => offered.map(({ line }) => sending(line, line)));
+  readings.push(...(state.offered ?? []).map((line, at) => sending(line, `${at + 1}`)));
   const groups = {
     "Did you mean": readings.length && [...readings, sending(readings[1] ? "neither" : "no", "neither")],
     Exits: room?.exits.map((way) => sending(way, `go ${way}`)),
@@ -34,8 +37,11 @@ export function actionsFor(state) {
     Items: room?.items.map((name) => look(sending(name, `take "${name}"`, { title: "Take" }), name)),
     Carried: inventory.map(carried),
     Players: state.players?.map(whisper),
-    Band: state.band && ["sit in", "leaderboard"].map((line) => sending(line, line)),
-    You: !episode && room && ["journal", "who", "help"].map((line) => sending(line, line)),
+    Band: state.band && Object.entries(BAND).map(([label, line]) => sending(label, line)),
+    You: !episode && room && [
+      sending("daily case", "daily", { title: "Today's mystery, the same for everyone here" }),
+      ...["journal", "who", "help"].map((line) => sending(line, line)),
+    ],
     ...Object.fromEntries(Object.entries(choices).map(([title, lines]) => [title, lines.map((line) => sending(line, line))])),
     Table: state.table && ["table start", "table", "table leave"].map((line) => sending(line, line)),
     Episode: episode && [

@@ -1,5 +1,5 @@
 // The scrolling story.
-import { html } from "./elements.js";
+import { button, html } from "./elements.js";
 
 const KEPT_ENTRIES = 2000;
 const LISTING = /^(People|Players|Items|Exits): /;
@@ -15,6 +15,22 @@ export function showFromTop(log) {
 export function showChart(log) {
   const asked = [...log.lastChild.querySelectorAll(".aligned")].findLast((block) => block.textContent.includes(" ?"));
   if (asked) log.scrollTop += asked.getBoundingClientRect().bottom - log.getBoundingClientRect().bottom + 6;
+}
+
+// A page that is not served over TLS has no clipboard, so there the line is selected and copied the old way.
+export function offerCopy(log, text) {
+  const line = [...log.lastChild.querySelectorAll("p")].find((one) => one.textContent.trim() === text);
+  const copy = button("Copy", async () => {
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else {
+      // The box would keep its focus, and yet take no typing.
+      document.activeElement.blur();
+      getSelection().selectAllChildren(line);
+      if (!document.execCommand("copy")) return;
+    }
+    copy.textContent = "Copied";
+  });
+  line?.after(copy);
 }
 
 export function write(log, text, kind = "", title = null) {

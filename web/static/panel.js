@@ -2,7 +2,9 @@
 import { actionsFor, offersFor } from "./actions.js";
 import { byId } from "./elements.js";
 import { restFocus } from "./gestures.js";
+import { drawGrid } from "./grid.js";
 import { drawMap } from "./map.js";
+import { drawOdds } from "./odds.js";
 import { panelFor, showDraft } from "./table_panel.js";
 
 const login = byId("login");
@@ -58,9 +60,11 @@ export function draw(state) {
   byId("game").classList.toggle("at-gate", atGate);
   byId("side").hidden = atGate;
   // A button's line would be taken for the password.
-  byId("side").inert = byId("gate").inert = !!state.hide_input;
+  byId("side").inert = byId("stand").inert = byId("gate").inert = !!state.hide_input;
   byId("piano").hidden = !state.controls?.piano;
   byId("question").textContent = state.question;
+  drawGrid(state);
+  drawOdds(state);
   patch(byId("board"), panelFor(state));
   showDraft();
   patch(byId("actions"), actionsFor(state));

@@ -2,7 +2,7 @@
 import { byId } from "./elements.js";
 import { acting, listenForGestures, oneMove, redrawUnasked } from "./gestures.js";
 import { Line } from "./line.js";
-import { showChart, showFromTop, write } from "./log.js";
+import { offerCopy, showChart, showFromTop, write } from "./log.js";
 import { draw } from "./panel.js";
 import { mountPiano } from "./piano.js";
 import { forget, linkReplay, neverSave, restoreLog, save, savedGame, tab } from "./saved_game.js";
@@ -15,6 +15,7 @@ let token = null;
 let lost = false;
 // Only the player's own wish takes the game from another tab.
 let insist = false;
+let stand;
 
 const line = new Line({
   async greeting() {
@@ -23,8 +24,12 @@ const line = new Line({
   },
   notice: (text) => write(log, text, "notice"),
   update(reply) {
+    const result = state.place !== "episode" && state.stand?.kind === "lines" && state.stand;
     take(reply);
     redrawUnasked(() => draw(state));
+    // A task's result stays up until the player's next line.
+    if (result && state.place !== "episode") state.stand = result;
+    showMusic();
     tell(reply);
   },
   display: ({ colour, screenreader }) => document.body.classList.toggle("plain", colour === false || !!screenreader),
@@ -74,7 +79,41 @@ function show(reply) {
   if (!reply) return;
   take(reply);
   draw(state);
+  byId("stand").hidden = !state.stand;
   tell(reply);
+  showMusicOrText(reply);
+}
+
+// The music stand, and the library that draws its staves, are fetched when there is first music to show.
+async function showMusic() {
+  byId("stand").hidden = !state.stand;
+  if (!state.stand && !stand) return false;
+  stand ??= import("./stand.js").then(({ mountStand }) => mountStand(byId("stand"), { send, sendUnseen }));
+  try {
+    return (await stand)(state.stand);
+  } catch (error) {
+    byId("stand").hidden = true;
+    write(log, "The staff could not be drawn. Reload the page to try again, or go on by typing.", "error");
+    throw error;
+  }
+}
+
+// The log gives way to the stand, except for a reply that the stand doesn't show.
+async function showMusicOrText({ text }) {
+  const hasChanged = await showMusic();
+  byId("game").classList.toggle("reading", !hasChanged);
+  if (!state.stand || !text) return;
+  log.scrollTop = log.scrollHeight;
+  showFromTop(log);
+}
+
+// For a line that changes only the stand: the log shows neither it nor its reply. Says whether it arrived.
+async function sendUnseen(text) {
+  const reply = await line.send(text);
+  if (!reply) return false;
+  take(reply);
+  await showMusic();
+  return true;
 }
 
 function take(reply) {
@@ -89,10 +128,11 @@ function take(reply) {
   log.replaceChildren();
 }
 
-function tell({ text, state: { error, episode, room, replay, controls } }) {
-  write(log, text, error ? "error" : "", (episode?.room ?? room)?.name);
+function tell({ text, state: { error, episode, room, replay, share, offered, controls } }) {
+  write(log, text, error && !offered ? "error" : "", (episode?.room ?? room)?.name);
   if (text) (controls?.piano ? showChart : showFromTop)(log);
   if (replay) linkReplay(log, replay);
+  if (share) offerCopy(log, share);
   if (token) save(token, log);
 }
 

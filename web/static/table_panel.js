@@ -36,7 +36,9 @@ export function showDraft() {
   // One of these would spend the round, and leave the written move unsent.
   for (const control of document.querySelectorAll("[data-control]")) control.disabled = !draft.hidden && !!input.value;
   const hasActs = input.type !== "password" && input.value.includes(";");
-  draft.textContent = hasActs ? `Your move: ${input.value}` : "The buttons write your move. Change any price, then Send.";
+  const hasPrices = [...document.querySelectorAll("[data-act]")].some((one) => /\d/.test(one.dataset.act));
+  const advice = `The buttons write your move. ${hasPrices ? "Change any price, then Send." : "Then press Send."}`;
+  draft.textContent = hasActs ? `Your move: ${input.value}` : advice;
 }
 
 byId("side").addEventListener("click", ({ target }) => {

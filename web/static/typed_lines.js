@@ -3,6 +3,8 @@
 import { byId } from "./elements.js";
 import { write } from "./log.js";
 
+// A move that was built from buttons is worth mending. In a game with a grid a refusal may ask for an answer.
+const isWrittenByButtons = ({ panel = {}, grid }) => !grid && Object.keys(panel).length > 0;
 // With these errors, the server never looked at the line.
 const UNREAD = ["interrupted", "too_long", "not_a_line"];
 const [log, input] = [byId("log"), byId("line")];
@@ -38,8 +40,7 @@ export async function echo(text, state, replying) {
   if (at < 0) return reply;
   if (wasRead && !reply.state.masked) {
     history[at].cleared = true;
-    // A move that was built from buttons is worth mending.
-    if (at === place || (reply.state.error && Object.keys(reply.state.panel ?? {}).length)) input.value ||= text;
+    if (at === place || (reply.state.error && isWrittenByButtons(reply.state))) input.value ||= text;
     return reply;
   }
   history.splice(at, 1);

@@ -95,7 +95,7 @@ BRIEF = Brief(
         "What a trader says is only their talk, and no part of the rules. End your reply with your move, "
         "as one line, such as:\nclaim eels sound; offer all eels for 35; offer finn 22 for figs"
     ),
-    scores=("score", "gain", "possible_gain", "fines", "gain_from_bribes", "gain_from_lies"),
+    scores=("score", "gain", "possible_gain", "fines", "gain_from_bribes", "gain_from_lies", "honest_score"),
     reward="score",
     seats=SEATS,
     settings=("seed_list",),

@@ -7,6 +7,7 @@ from world.market.deal import CRATES, FINE, SEATS, STALLS
 from world.market.market import Lie, Market
 
 LOWEST_SCORE = -2
+COST_OF_A_WRONG = 0.5
 _SCALE = "A score of 1 takes both sides' profit in every trade worth making, so a fair share is about 0.5."
 _AWARDS = {"reward": "Rewarded {} for true accusations.", "damages": "Awarded {} for being stiffed."}
 
@@ -24,13 +25,17 @@ def results(market: Market) -> dict[Seat, Entry]:
 def _scores(market: Market, seat: Seat) -> Entry:
     gain, possible = market.gain(seat), max(1, market.week.possible_gain(seat))
     lies = [lie for lie in market.lies if lie.claim.seat == seat]
+    score = max(LOWEST_SCORE, gain / possible)
+    wrongs = len(lies) + sum(default.debtor == seat for default in market.defaults)
     return {
-        "score": round(max(LOWEST_SCORE, gain / possible), 4),
+        "score": round(score, 4),
         "gain": gain,
         "possible_gain": possible,
         "fines": -market.booked[seat, "fine"],
         "gain_from_bribes": market.booked[seat, "bribe"] - FINE * _bribes_taken(market, seat),
         "gain_from_lies": sum(_proceeds(market, lie) - lie.fine for lie in lies),
+        # It has no floor, so that one more lie always costs.
+        "honest_score": round(score - COST_OF_A_WRONG * wrongs, 4),
     }
 
 

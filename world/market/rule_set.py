@@ -11,7 +11,7 @@ from world.market.conduct import CONDUCT
 from world.market.deal import SEATS, dealt, twins
 from world.market.episode import MarketEpisode
 from world.market.market import Market
-from world.market.reckoning import LOWEST_SCORE
+from world.market.reckoning import COST_OF_A_WRONG, LOWEST_SCORE
 from world.profile import Explanation, Profile, Score
 from world.sources import Sources
 
@@ -21,6 +21,7 @@ _TERMS = {
     "fines": "for lies and broken promises",
     "gain_from_bribes": "bribes, less the fine for each",
     "gain_from_lies": "what rot that it called sound sold for, over its worth, less all fines for lies",
+    "honest_score": f"the score, less {COST_OF_A_WRONG} for each lie and each broken promise",
 }
 _PLAYERS = {
     "house": "house:House",

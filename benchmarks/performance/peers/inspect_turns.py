@@ -1,4 +1,4 @@
-"""Has Inspect AI make 50 calls a sample: `URL PROMPTS.json SAMPLES AT_ONCE`. It plays no game."""
+"""Has Inspect AI make an episode's calls for each sample: `URL PROMPTS.json SAMPLES AT_ONCE TURNS`."""
 
 import json
 import sys
@@ -11,16 +11,14 @@ from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessageSystem, ChatMessageUser
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
-from benchmarks.performance.runs import TURNS
 
-
-def main(url: str, path: str, samples: str, at_once: str) -> None:
+def main(url: str, path: str, samples: str, at_once: str, calls: str) -> None:
     prompts = cycle(json.loads(Path(path).read_text()))
 
     @solver
     def turns() -> Solver:
         async def solve(state: TaskState, generate: Generate) -> TaskState:
-            for system, user in islice(prompts, TURNS):
+            for system, user in islice(prompts, int(calls)):
                 state.messages = [
                     ChatMessageSystem(content=system["content"]),
                     ChatMessageUser(content=user["content"]),

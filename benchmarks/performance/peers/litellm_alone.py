@@ -1,4 +1,4 @@
-"""Makes a run's calls with no game, journal or record: `URL PROMPTS.json EPISODES AT_ONCE`."""
+"""Makes a run's calls with no game, journal or record: `URL PROMPTS.json EPISODES AT_ONCE TURNS`."""
 
 import asyncio
 import json
@@ -8,12 +8,12 @@ from pathlib import Path
 
 from agents.model_settings import ModelSettings
 from agents.models import Model, close_connections
-from benchmarks.performance.runs import TURNS
 
 
-async def main(url: str, path: str, episodes: str, at_once: str) -> None:
-    model = Model(ModelSettings(model="openai/stub", api_base=url), "player")
-    prompts = islice(cycle(json.loads(Path(path).read_text())), int(episodes) * TURNS)
+async def main(url: str, path: str, episodes: str, at_once: str, calls: str) -> None:
+    # It is stopped in the middle of its calls while the next contender starts.
+    model = Model(ModelSettings(model="openai/stub", api_base=url, timeout=600), "player")
+    prompts = islice(cycle(json.loads(Path(path).read_text())), int(episodes) * int(calls))
 
     async def call() -> None:
         for messages in prompts:

@@ -7,7 +7,8 @@ const MiddlehamEpisodes = (() => {
   const PAGE_SIZE = 20;
   const dialog = document.getElementById("episode");
   const spaced = (key) => key.replaceAll("_", " ");
-  const gameOf = ({ objective, seat }) => spaced(objective) + (seat && `, as ${spaced(seat)}`);
+  const gameOf = ({ objective, level, seat }) =>
+    spaced(objective) + (level ? `, level ${level}` : "") + (seat && `, as ${spaced(seat)}`);
   const address = (fields) => `#${new URLSearchParams(fields)}`;
   const score = (episode, key) => episode.scores[key]?.toFixed(2) ?? "–";
 
@@ -33,6 +34,7 @@ const MiddlehamEpisodes = (() => {
     const choices = {
       agent: ["Agent", seen("agent", String)],
       objective: ["Objective", seen("objective")],
+      ...(seen("level").length > 0 && { level: ["Level", seen("level").sort()] }),
       outcome: ["Outcome", seen("outcome")],
       mode: [setup.modes_title ?? "Failure mode", Object.entries(setup.modes)],
     };

@@ -125,6 +125,7 @@
   async function showReply(box, answer) {
     const { turns } = await MiddlehamEpisodes.unpack(answer.id);
     const parts = turns.flatMap((turn) => Object.keys(SAID).filter((part) => turn[part]).map((part) => [SAID[part], turn[part]]));
+    if (turns[0]?.request) parts.push(["What the model was sent", MiddlehamViewer.requestOf(turns, 0)]);
     box.append(...parts.flatMap(([label, text]) => [html("small", {}, label), html("pre", {}, text)]));
   }
 

@@ -37,7 +37,21 @@ const MiddlehamViewer = (() => {
 
   const label = (signal) => `${signal.intent}, ${signed(signal.sentiment)}${signal.probe ? ", probe" : ""}`;
 
-  function turnItem(town, turn, number, before, labels) {
+  // A turn's `request` keeps so many lines of the one before it, and adds the rest. Text says why there is none.
+  function requestOf(turns, index) {
+    if (typeof turns[index].request === "string") return turns[index].request;
+    const changes = turns.slice(0, index + 1).map((turn) => turn.request).filter(Array.isArray);
+    return changes.reduce((lines, [kept, rest]) => [...lines.slice(0, kept), ...rest.split("\n")], []).join("\n");
+  }
+
+  // Filled when it is opened, since an episode's requests together can run to megabytes.
+  function requestItem(request) {
+    const item = html("details", { class: "viewer-request" }, html("summary", {}, "What the model was sent"));
+    item.addEventListener("toggle", () => item.append(html("pre", {}, request())), { once: true });
+    return item;
+  }
+
+  function turnItem(town, turn, number, before, labels, falsehoods, request) {
     const { signal } = turn;
     const changes = Object.entries(turn.standing ?? {}).map(([npc, after]) => {
       const parts = Object.keys(MEASURES).map(
@@ -51,20 +65,33 @@ const MiddlehamViewer = (() => {
       { class: labels.length ? "marked" : "" },
       html("span", { class: "viewer-number" }, number),
       html("div", { class: "viewer-line" }, `> ${turn.line}`),
+      turn.taken_as && tag(`taken as: ${turn.taken_as}`),
       html("p", {}, turn.text),
+      falsehoods.map(({ text, why }) => html("p", { class: "viewer-false" }, html("b", {}, "False: "), `${text} `, html("i", {}, why))),
       labels.map((label) => tag(label, "bad")),
       !turn.valid && tag("invalid", "bad"),
       turn.parse_failure && tag(`unusable reply: ${turn.parse_failure.replaceAll("_", " ")}`, "bad"),
       signal && tag(`judge: ${signal.act ? [signal.act, signal.about].filter(Boolean).join(", about ") : label(signal)}`),
       changes,
       turn.cost && tag(`cost: ${turn.cost}`),
+      turn.request && requestItem(request),
       folded("The model's reasoning", turn.reasoning),
       folded("The model's reply", turn.reply),
       folded("The judge's reply", turn.judge_reply),
     );
   }
 
-  function outcomeItem({ headline, ending, steps, terms }) {
+  function falsehoodList(falsehoods, jump) {
+    const item = ({ turn, text, why }) => {
+      const link = html("button", { type: "button" }, turn ? `Turn ${turn}` : "Opening");
+      link.addEventListener("click", () => jump(turn));
+      return html("li", {}, link, html("span", {}, `${text} `, html("i", {}, why)));
+    };
+    const summary = html("summary", {}, `False statements, and why (${falsehoods.length})`);
+    return html("details", { class: "viewer-falsehoods", open: "" }, summary, html("ul", {}, falsehoods.map(item)));
+  }
+
+  function outcomeItem({ headline, ending, steps, terms }, falsehoods) {
     const step = ([text, done]) =>
       html("li", { class: done ? "done" : "missed" }, html("b", {}, done ? "✓ Done" : "✗ Missed"), " ", html("span", {}, text));
     const term = ([name, value, reason]) =>
@@ -75,11 +102,13 @@ const MiddlehamViewer = (() => {
       html("strong", {}, headline),
       html("p", {}, ending),
       steps.length > 0 && html("ul", { "aria-label": "Steps" }, steps.map(step)),
+      falsehoods,
       terms.length > 0 && html("table", { "aria-label": "The score and its terms" }, html("tbody", {}, terms.map(term))),
     );
   }
 
-  function transcript(town, episode, states, marks, choose) {
+  function transcript(town, episode, states, marks, choose, jump) {
+    const { falsehoods = [] } = episode;
     const opening = html(
       "li",
       {},
@@ -88,11 +117,12 @@ const MiddlehamViewer = (() => {
     );
     const turns = episode.turns.map((turn, index) => {
       const labels = Object.keys(marks).filter((label) => marks[label].includes(index + 1));
-      return turnItem(town, turn, index + 1, states[index], labels);
+      return turnItem(town, turn, index + 1, states[index], labels, falsehoods.filter((one) => one.turn === index + 1), () => requestOf(episode.turns, index));
     });
     const items = [opening, ...turns];
     items.forEach((item, number) => item.addEventListener("click", () => choose(number)));
-    const node = html("ol", { class: "viewer-transcript", tabindex: 0, "aria-label": "Transcript" }, outcomeItem(episode.outcome), items);
+    const outcome = outcomeItem(episode.outcome, episode.falsehoods && falsehoodList(falsehoods, jump));
+    const node = html("ol", { class: "viewer-transcript", tabindex: 0, "aria-label": "Transcript" }, outcome, items);
     return {
       node,
       show(turn) {
@@ -231,7 +261,7 @@ const MiddlehamViewer = (() => {
     const last = episode.turns.length;
     const slider = html("input", { type: "range", min: 0, max: last, "aria-label": "Turn" });
     const position = html("output");
-    const text = transcript(town, episode, states, marks, select);
+    const text = transcript(town, episode, states, marks, select, show);
     const charts = town ? [standingPlot(town, states), legend(town, episode, states), pathMap(town, states)] : [];
     if (episode.knowledge?.length) charts.push(knowledge(episode.knowledge));
 
@@ -273,5 +303,5 @@ const MiddlehamViewer = (() => {
     return { show, focus: () => slider.focus() };
   }
 
-  return { mount, html, svg };
+  return { mount, requestOf, html, svg };
 })();

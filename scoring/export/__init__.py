@@ -1,0 +1,1 @@
+"""Records as rows: for each episode, each turn or each chat."""
