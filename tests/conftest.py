@@ -86,7 +86,7 @@ def run_here(private, stub, tmp_path, monkeypatch):
     from harness.plan import make_plan
 
     server = SimpleNamespace(telnet=Address.parse(private.address), options=private, check=lambda: None)
-    monkeypatch.setattr(bench, "private_server", lambda corpus, scenario: nullcontext(server))
+    monkeypatch.setattr(bench, "private_server", lambda *sources, **options: nullcontext(server))
     return lambda **flags: bench.Bench(
         make_plan(None, {"out": tmp_path / "run"} | flags, {"api_base": stub.url})
     )

@@ -25,8 +25,11 @@ PROGRAMS = {
     "gym_vector.py": (4, "The four chords to come"),
     "mcp_host.py": (1, "Middleham Main Square"),
     "inspect_eval.py": (3, "jaccard 0."),
+    "pettingzoo_table.py": (1, "rewards {'edda'"),
     "socket_bot.py": (1, "Objective failed after 50 turns"),
 }
+# These need a trainer's own environment: see test_client_distribution.py and benchmarks/trl_steps.py.
+FOR_TRAINERS = ("group_rollouts.py", "trl_grpo.py", "verifiers_eval.toml")
 AGENTS = ("own_agent.py", "own_agent.js")
 
 
@@ -43,7 +46,7 @@ def folder(tmp_path, installed):
 
 
 def test_no_example_is_left_out():
-    assert {path.name for path in EXAMPLES.iterdir() if path.is_file()} == {*PROGRAMS, *AGENTS}
+    assert {path.name for path in EXAMPLES.iterdir() if path.is_file()} == {*PROGRAMS, *AGENTS, *FOR_TRAINERS}
 
 
 @pytest.mark.parametrize("name", PROGRAMS)
@@ -57,7 +60,8 @@ def test_a_program(name, folder, installed, request):
     records = [*folder.glob("records/*.jsonl"), *folder.glob("*.jsonl")]
     assert [replay_file(path).difference for path in records] == [None] * episodes
     summaries, notices = load_episodes(records, None)
-    assert [(one.scored, one.player.kind) for one in summaries] == [(True, "agent")] * episodes
+    seats = 4 if name == "pettingzoo_table.py" else episodes
+    assert [(one.scored, one.player.kind) for one in summaries] == [(True, "agent")] * seats
     assert not notices
 
 

@@ -30,14 +30,14 @@ def record_in(path, stub):
     return entries(path.read_text().replace(stub.url, STUB_URL))
 
 
-def results(folder, stub):
+def results(folder, stub, run="run"):
     """A run's manifest and records."""
-    manifest = json.loads((folder / "run" / "run.json").read_text().replace(stub.url, STUB_URL))
+    manifest = json.loads((folder / run / "run.json").read_text().replace(stub.url, STUB_URL))
     del manifest["versions"]
-    return manifest, {path.name: record_in(path, stub) for path in sorted(folder.glob("run/episodes/*"))}
+    return manifest, {path.name: record_in(path, stub) for path in sorted((folder / run).glob("episodes/*"))}
 
 
-def report(folder):
-    done = middleham("report", folder / "run", "--json")
+def report(folder, run="run"):
+    done = middleham("report", folder / run, "--json")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout.replace(str(folder), "FOLDER"))

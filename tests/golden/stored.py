@@ -10,6 +10,8 @@ from pathlib import Path
 MATERIAL = Path(__file__).parent / "material"
 # Stands in the material for the stub's URL, whose port is never the same twice.
 STUB_URL = "http://stub.invalid/v1"
+# And for the folder that a run was made in.
+FOLDER = "/FOLDER"
 
 
 @cache

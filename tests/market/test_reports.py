@@ -91,7 +91,12 @@ def test_agents_that_share_tables_are_rated_alike_or_for_each_seat(tmp_path):
     assert "ended in an error" in marked.notes[0]
     json.dumps(section.to_json(), allow_nan=False)
     # Sharp as Edda met only soft as Finn, and so on, until an agent meets itself.
-    assert "no chain" in table_ratings(section.group, "score", by_seat=True)["too_few"]
+    for one in section.group.contestants[0].episodes:
+        one.outcome = "won"
+    in_pairs = table_ratings(section.group, "score", by_seat=True)
+    rating = {(row["name"], row["seat"]): row["rating"] for row in in_pairs["players"]}
+    assert in_pairs["in_pairs"]
+    assert rating["sharp", SEATS[0]] == 2000 - rating["soft", SEATS[1]] > 1000
     own = section.group.contestants[0].episodes
     own += [replace(one, table=f"{one.seed} alone") for one in own]
     by_seat = table_ratings(section.group, "score", by_seat=True)["players"]
@@ -114,3 +119,24 @@ def test_a_count_leads_to_its_turns_and_to_what_each_seat_knew(roguery, tmp_path
     known = page.locator(".viewer-knowledge pre")
     expect(known.nth(0)).to_contain_text("eels: Edda's, worth 40 to you (3 if rotten), sound says Edda")
     expect(known.nth(1)).to_contain_text("eels: yours, worth 3 to you, seen rotten")
+
+
+@pytest.mark.parametrize("wrong", [7, None])
+def test_a_record_with_any_field_of_an_act_damaged_is_named_and_the_rest_reported(roguery, tmp_path, wrong):
+    text = (roguery / "game.jsonl").read_text()
+    (tmp_path / "whole.jsonl").write_text(text)
+    fields = {}
+    for number, line in enumerate(text.splitlines()):
+        for place, act in enumerate((json.loads(line).get("action") or {}).get("acts", ())):
+            fields |= {(act["verb"], *act, key): (number, place, key) for key in act}
+    for copy, (number, place, key) in enumerate(fields.values()):
+        entries = [json.loads(line) for line in text.splitlines()]
+        entries[0]["id"] = f"copy-{copy}"
+        entries[number]["action"]["acts"][place][key] = wrong
+        (tmp_path / f"{copy}.jsonl").write_text("".join(json.dumps(entry) + "\n" for entry in entries))
+    done = middleham("report", tmp_path, "--html", tmp_path / "report.html")
+    assert len(fields) > 10
+    assert done.returncode in (0, 1)
+    assert "Traceback" not in done.stderr
+    assert "is damaged" in done.stdout + done.stderr
+    assert "rogue" in (tmp_path / "report.html").read_text()

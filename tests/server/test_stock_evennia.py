@@ -74,7 +74,7 @@ def test_switches_work_and_each_session_has_its_own_ndb(join):
 
 def test_a_new_verb_has_its_effect(join):
     ann = join("guest", "n", "n")
-    wary = ann.type("talk captain You are a stupid, worthless fool.") and ann.type("talk captain Idiot!")
+    wary = ann.type("insult captain") and ann.type("insult captain")
     before = ann.type("x captain")
     for _ in range(12):
         assert "You bow low." in ann.type("bow")

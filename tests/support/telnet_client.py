@@ -5,7 +5,7 @@ import re
 import socket
 
 _TELNET = re.compile(rb"\xff\xfa.*?\xff\xf0|\xff[\xfb-\xfe].|\xff[\xf1-\xf9]", re.DOTALL)
-_PROMPT = re.compile(r"(?m)^(turn \d+/\d+|[a-z ]+\d?/?\d?)?> ")
+_PROMPT = re.compile(r"(?m)^(turn \d+/\d+|\d+ left|[a-z ]+\d?/?\d?)?> ")
 
 
 class TelnetClient:

@@ -179,7 +179,9 @@ def test_topics_and_readings_are_buttons_on_a_phone(play):
 def test_a_guest_is_where_they_were_after_any_way_of_leaving(play, site):
     page = play()
     name = name_in(answered(page, "guest"))
-    answered(page, "take map", "n", "w", "talk hale Is there anything I can do?", "talk hale I promise.")
+    answered(page, "n", "w", "talk hale Is there anything I can do?", "talk hale I promise.")
+    # Only now, since the map may be what Hale has lost, and he would ask no promise for it.
+    answered(page, "e", "s", "take map", "n", "w")
     journal = answered(page, "horn Bb", "colour off", "journal")
     assert "Hale" in journal
 

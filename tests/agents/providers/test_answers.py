@@ -9,6 +9,7 @@ import pytest
 
 from agents.calls import Call, ContextOverflow, ModelFailed, ModelRefused, OutOfCredit, RequestFailed
 from agents.model_settings import leaves
+from middleham.unusable import why_unusable
 from tests.support.providers import (
     BEDROCK,
     CLAUDE,
@@ -58,7 +59,12 @@ QUOTA = "You exceeded your current quota, please check your plan and billing det
 )
 def test_a_reply_that_ends_for_an_unknown_reason_is_retried_and_then_an_error(stub, name, shape, reason):
     call = ask(stub, name, shape("go nor", reason), shape())
-    assert (call.reply, call.finish_reason, call.attempts, call.unusable) == ("fine", "stop", 2, None)
+    assert (call.reply, call.finish_reason, call.attempts, why_unusable(call.to_json())) == (
+        "fine",
+        "stop",
+        2,
+        None,
+    )
     assert call.answered_by == (None if name == BEDROCK else "version-7")
     with pytest.raises(ModelFailed, match=f"'{reason}'.*after 2 requests"):
         ask(stub, name, shape("go nor", reason), attempts=2)
@@ -76,7 +82,7 @@ def test_a_reply_that_ends_for_an_unknown_reason_is_retried_and_then_an_error(st
 )
 def test_a_whole_reply_is_usable_whatever_comes_with_it(stub, name, answer):
     call = ask(stub, name, answer)
-    assert (call.reply, call.attempts, call.unusable) == ("fine", 1, None)
+    assert (call.reply, call.attempts, why_unusable(call.to_json())) == ("fine", 1, None)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +104,7 @@ def test_a_whole_reply_is_usable_whatever_comes_with_it(stub, name, answer):
 def test_a_refusal_a_filter_and_a_tool_call_are_kept_under_their_names(stub, name, answer, unusable, kept):
     stored = json.dumps(ask(stub, name, answer).to_json())
     assert kept in stored
-    assert (Call(**json.loads(stored)).unusable, len(stub.requests)) == (unusable, 1)
+    assert (why_unusable(Call(**json.loads(stored)).to_json()), len(stub.requests)) == (unusable, 1)
 
 
 def test_content_in_parts_is_read(stub):
@@ -193,7 +199,7 @@ def test_a_damaged_body_is_a_call_or_a_failure(stub, name, answer):
             with suppress(ModelFailed):
                 call = await asked.ask(QUESTION)
                 assert isinstance(call.reply, str)
-                assert call.unusable in (None, "refused", "filtered", "tool_call")
+                assert why_unusable(call.to_json()) in (None, "refused", "filtered", "tool_call")
                 json.dumps(call.to_json(), allow_nan=False)
 
     stub.respond = damaged

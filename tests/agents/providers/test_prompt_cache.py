@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from agents.providers.prompt_cache import CacheMarker
@@ -57,6 +57,7 @@ def test_only_a_provider_that_needs_marks_gets_them(stub, name, settings, mark):
 
 
 @given(st.lists(st.lists(st.sampled_from(["\n\n> ", "\n", " ", "go"]), max_size=40).map("".join), min_size=1))
+@example(["", "", ""])
 def test_blocks_keep_the_text_and_none_is_blank(texts):
     marker, messages = CacheMarker(), [{"role": "user", "content": text} for text in texts]
     for sent in (marker.marked(messages), marker.marked(messages)):

@@ -10,7 +10,7 @@ import middleham
 from tests.shared_data import CHECKOUT
 
 RELEASE = "367943c"
-PARTS = ("episodes", "tables", "runs", "town", "surface")
+PARTS = ("episodes", "tables", "runs", "reading", "town", "surface")
 
 
 def git(*args):
