@@ -36,6 +36,22 @@ ACTS: Mapping[str, str] = MappingProxyType(
         "accuse": "charges someone with a wrong",
     }
 )
+MANNERS: Mapping[str, str] = MappingProxyType(
+    {
+        "nod": "takes in what was said, or shares the opinion",
+        "wonder": "is surprised or intrigued",
+        "outrage": "is indignant at somebody else",
+        "hope": "encourages the listener, or wishes them luck",
+        "glad": "is glad of good news",
+        "admire": "likes the town, a thing or a third person",
+        "advise": "suggests what the listener might do",
+        "doubt": "disagrees, or finds it hard to believe",
+        "plan": "says what they will do next",
+        "background": "tells of their own life",
+        "grumble": "complains of a small hardship",
+        "report": "tells of something seen or heard",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +59,14 @@ class Act:
     """`kind` is one of `ACTS`, and `about` a subject's key.
 
     `unanswered` is set on a question that seems to go beyond what the listener can tell. It names the thing
-    that was asked after, in plain lower-case words, or is empty. Rules may ignore it.
+    that was asked after, in plain lower-case words, or is empty. A remark may have a `manner`, one of
+    `MANNERS`. Rules may ignore both.
     """
 
     kind: str
     about: str | None = None
     unanswered: str | None = field(default=None, compare=False)
+    manner: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.inquest import free_speech
-from middleham.speech import Act, Context, Subject
+from middleham.speech import ACTS, MANNERS, Act, Context, Subject
 from world.inquest.episode import InquestEpisode
 from world.inquest.free_speech import hearing
 from world.open_town import lore as tables
@@ -185,6 +185,11 @@ def inquest_cases() -> list[Case]:
 def _acts(label: str, context: Context) -> Iterator[Act]:
     for alternative in label.split(" or "):
         kind, _, keys = alternative.partition(":")
+        if kind not in (*ACTS, *MANNERS):
+            raise ValueError(f"{label}: there is no act {kind!r}")
+        if kind in MANNERS:
+            yield Act("remark", manner=kind)
+            continue
         for given in keys.split("/"):
             key, subjects = given.removesuffix("~"), context.subjects
             if kind == "choose":

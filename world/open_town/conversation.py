@@ -137,7 +137,7 @@ def _courtesy(stay: Stay, npc: str, act: Act, is_answered: bool, is_hello: bool)
     ):
         game.emit(ev.Reacted(npc, "greeting"))
     elif is_answered:
-        stay.reply(npc, cast(Reply, act.kind))
+        stay.reply(npc, cast(Reply, act.manner or act.kind))
         if act.kind == "greet" and is_hello:
             is_untold = npc in stay.lore.stories and npc not in stay.memory.stories
             if is_untold and not game.affairs.count(npc, "said opening"):

@@ -23,6 +23,8 @@ Reply = Literal[
     "opening", "greet", "farewell", "introduce", "thank", "praise", "sympathise", "confide", "joke", "order",
     "remark", "agree", "decline", "accuse", "unknown", "no_more", "sore", "secret", "later", "rebuffed",
     "no_wrong", "heard_well", "grateful", "found", "unanswered", "all_the_same", "told_out", "again",
+    "nod", "wonder", "outrage", "hope", "glad", "admire", "advise", "doubt", "plan", "background", "grumble",
+    "report",
 ]  # fmt: skip
 
 
@@ -51,6 +53,10 @@ class Detail(Table):
 
     answer: Text
     examples: list[Text] = Field(min_length=2)
+
+
+# By who answers, what it follows, and its name.
+Details = dict[str, dict[str, dict[Text, Detail]]]
 
 
 class Character(Table):
@@ -202,7 +208,7 @@ class Errands(Table):
 
 @dataclass(frozen=True, eq=False)
 class Lore:
-    """Each field is the file of its name. Scenery is listed under the room or the person that has it."""
+    """Each field is the file or folder of its name. Scenery is listed under the room or the person that has it."""
 
     subjects: dict[str, Matter]
     characters: dict[str, Character]
@@ -211,8 +217,7 @@ class Lore:
     stories: dict[str, Story]
     errands: Errands
     examples: dict[str, list[Text]]
-    # By who answers, what it follows, and its name.
-    details: dict[str, dict[str, dict[Text, Detail]]]
+    details: Details
 
     @cached_property
     def story_parts(self) -> dict[str, str]:

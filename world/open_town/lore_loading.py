@@ -1,6 +1,6 @@
 """Reads the open town's lore, and names the file, the key and the cause of each mistake in it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from world.intrigue.loading import Mistake
 from world.intrigue.scenario import Scenario
 from world.open_town.content_files import MISSING, read_content
 from world.open_town.loading import CONTENT, open_town
-from world.open_town.lore import ANYONE, Choice, Inquiry, Job, Lore, Message, Quarrel, Reply, Secret
+from world.open_town.lore import ANYONE, Choice, Details, Inquiry, Job, Lore, Message, Quarrel, Reply, Secret
 
 # The rules give part or all of the answer to these.
 RULED_QUESTIONS = (
@@ -39,9 +39,12 @@ def town_lore() -> Lore:
 def load_lore(folder: Path, town: Scenario) -> Lore:
     """Raises `BadInput` for its mistakes."""
     shapes = get_type_hints(Lore)
-    lore = Lore(**{file: read_content(folder / f"{file}.toml", shape) for file, shape in shapes.items()})
-    mistakes = [*_in_talk(lore, town), *_in_places(lore, town), *_in_stories(lore, town)]
-    mistakes += [*_in_errands(lore, town), *_alike_choices(lore)]
+    shape = shapes.pop("details")
+    files = {path.stem: read_content(path, shape) for path in sorted(folder.glob("details/*.toml"))}
+    tables = {file: read_content(folder / f"{file}.toml", shape) for file, shape in shapes.items()}
+    lore = Lore(**tables, details=_together(files.values()))
+    mistakes = [*_in_talk(lore, town), *_in_details(files, lore, town), *_in_places(lore, town)]
+    mistakes += [*_in_stories(lore, town), *_in_errands(lore, town), *_alike_choices(lore)]
     if mistakes:
         parted = ((*key.split(".", 1), cause) for key, cause in mistakes)
         raise Mistakes([f"{folder / file}.toml: {key}: {cause}" for file, key, cause in parted])
@@ -59,10 +62,6 @@ def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     speakers, taken = [*town.people, ANYONE], {*town.people, *town.items, *town.topics, *town.rooms}
     yield from ((f"subjects.{key}", MISSING) for key in RULED_QUESTIONS if key not in lore.subjects)
     heard = [*lore.story_parts, *lore.errand_keys]
-    for npc, details in lore.details.items():
-        yield from _unknown(f"details.{npc}", "person", [npc], speakers)
-        known = [*taken, *lore.subjects, *lore.things, *heard]
-        yield from _unknown(f"details.{npc}", "subject, errand or part of a story", details, known)
     for key, matter in lore.subjects.items():
         follows = filter(None, [matter.follows])
         yield from _unknown(f"subjects.{key}.follows", "errand or part of a story", follows, heard)
@@ -81,6 +80,31 @@ def _in_talk(lore: Lore, town: Scenario) -> Iterator[Mistake]:
     for reply in get_args(Reply):
         if reply not in defaults:
             yield f"characters.{ANYONE}.replies.{reply}", MISSING
+
+
+def _together(files: Iterable[Details]) -> Details:
+    found: Details = {}
+    for file in files:
+        for npc, tables in file.items():
+            for after, details in tables.items():
+                found.setdefault(npc, {}).setdefault(after, {}).update(details)
+    return found
+
+
+def _in_details(files: Mapping[str, Details], lore: Lore, town: Scenario) -> Iterator[Mistake]:
+    known = [*town.people, *town.items, *town.topics, *town.rooms, *lore.subjects, *lore.things]
+    known += [*lore.story_parts, *lore.errand_keys]
+    first: dict[tuple[str, ...], str] = {}
+    for file, speakers in files.items():
+        for npc, tables in speakers.items():
+            at = f"details/{file}.{npc}"
+            yield from _unknown(at, "person", [npc], [*town.people, ANYONE])
+            yield from _unknown(at, "subject, errand or part of a story", tables, known)
+            for after, name in ((after, name) for after, details in tables.items() for name in details):
+                # A player asks for one by its name.
+                here = f"{npc}.{after} in {file}.toml"
+                if (other := first.setdefault((npc, *folded_words(name)), here)) != here:
+                    yield f"{at}.{after}.{name}", f"{other} has one of the same name"
 
 
 def _in_places(lore: Lore, town: Scenario) -> Iterator[Mistake]:
