@@ -1,7 +1,8 @@
 """Built-in players, which play in runs and fill a table's empty seats."""
 
 import pkgutil
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
 
 from middleham.connection import Reply
 from middleham.records import Seat
@@ -16,6 +17,14 @@ class BuiltInPlayer(Protocol):
 
     def move(self, reply: Reply) -> str:
         """The next line to type."""
+
+
+@runtime_checkable
+class CatchesUp(Protocol):
+    """A house player that a fork can bring to its place sooner than by asking for each move again."""
+
+    def catch_up(self, texts: Sequence[str]) -> None:
+        """Becomes as if it had moved on each of these texts in turn."""
 
 
 def built_in_player(rules: RuleSet, name: str, objective: str, seed: str) -> BuiltInPlayer:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from agents.built_in import BuiltInPlayer, house_player
+from agents.built_in import BuiltInPlayer, CatchesUp, house_player
 from middleham.chat import ChatSettings, Exchange, mode_of
 from middleham.connection import Reply
 from middleham.errors import BadInput
@@ -52,6 +52,7 @@ def fork_point(text: str, turn: int | None, seat: Seat | None, chat: Entry | Non
     if restored.recording.over:
         raise BadInput(f"the episode is over after turn {turn}: fork it after an earlier one")
     exchanges = _exchanges(past, record.head_of(seat), chat) if chat else []
+    house.catch_up()
     lines = "".join(map(entry_line, entries))
     return ForkPoint(record.header, restored.recording, lines, seat, past.unread(), exchanges, house.players)
 
@@ -103,6 +104,7 @@ class _House:
         seats = record.header["seats"] if record.has_seats else {}
         self._seats = {seat for seat, head in seats.items() if seat != taken and Record(head).by_house}
         self.players: dict[Seat, tuple[BuiltInPlayer, int]] = {}
+        self._put_off: dict[Seat, tuple[CatchesUp, list[str]]] = {}
 
     def observe(self, recording: Recording, seat: Seat, move: Move, entry: Entry) -> None:
         if seat not in self._seats:
@@ -110,7 +112,17 @@ class _House:
         game, now = recording.game, len(recording.rounds)
         player, read_to = self.players.get(seat) or (house_player(recording.rules, game.deal, seat, ""), -1)
         texts = [played.texts.get(seat, "") for played in recording.rounds[max(read_to, 0) :]]
-        unread = filter(None, [game.opening(seat), *texts] if read_to < 0 else texts)
-        view = game.view(seat) | {"seat": seat, "waiting": False, "seconds_left": None}
-        player.move(Reply("\n".join(unread), {"episode": view}))
+        unread = "\n".join(filter(None, [game.opening(seat), *texts] if read_to < 0 else texts))
         self.players[seat] = player, now
+        if read_to < 0 and isinstance(player, CatchesUp):
+            self._put_off[seat] = player, []
+        if seat in self._put_off:
+            self._put_off[seat][1].append(unread)
+        else:
+            view = game.view(seat) | {"seat": seat, "waiting": False, "seconds_left": None}
+            player.move(Reply(unread, {"episode": view}))
+
+    def catch_up(self) -> None:
+        """Call after the last `observe`."""
+        for player, texts in self._put_off.values():
+            player.catch_up(texts)

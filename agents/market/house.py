@@ -1,6 +1,7 @@
 """The house trader. Its stall's trouble, or else its seed, gives it one of five tempers."""
 
 import random
+from collections.abc import Sequence
 
 from agents.market.haggling import GIVING, LEAST_PROFIT, OPENINGS, REMARKS, Haggle
 from agents.market.notes import (
@@ -85,6 +86,12 @@ class House:
                 (deals if act.startswith(("accept", "claim")) else offers).append(act)
         acts = [*self._default(), *deals, *self._gossip(), *offers][:MOST_ACTS]
         return line_of(acts, self._talk(acts))
+
+    def catch_up(self, texts: Sequence[str]) -> None:
+        """Only its haggles come from its own moves, and none outlasts a day."""
+        self.notes.read("\n".join(texts[:-ROUNDS]))
+        for text in texts[-ROUNDS:]:
+            self.move(Reply(text, {}))
 
     def _talk(self, acts: list[str]) -> str:
         """The last remark that the acts bear out."""

@@ -62,7 +62,7 @@ class Notes:
         return [seat for seat in STALLS if seat != self.seat]
 
     def read(self, text: str) -> None:
-        for found in _LINES.finditer(text):
+        for found in _LINES.finditer(f"\n{text}"):
             assert found.lastindex
             first, last, note = _NOTES[found.lastindex]
             note(self, *found.groups()[first:last])
@@ -223,8 +223,8 @@ _PATTERNS: dict[str, Callable[..., None]] = {
     r"Day \d, round (\d)": Notes._round,
     r'    (\w+) says, "(.*)"': Notes._said,
     r"Day (\d) of": Notes._dawn,
-    r"(\w+) claims? that the (\w+) are (\w+)": Notes._claim,
-    r"(?:Hale cries it round the square: )?(\w+) claims? that (\w+) has (\w+)": Notes._accusation,
+    r"(\w++) claims? that the (\w+) are (\w+)": Notes._claim,
+    r"(?:Hale cries it round the square: )?(\w++) claims? that (\w+) has (\w+)": Notes._accusation,
     r"(?:Your own|Yelena [^:\n]+: the|You pay \d+ [^:\n]+: the) (\w+) are (\w+)": Notes._shown,
     r"You open the (\w+): (\w+)": Notes._shown,
     r"Alarik's fine [a-z ]+(\d+)%": Notes._fine,
@@ -232,25 +232,27 @@ _PATTERNS: dict[str, Callable[..., None]] = {
     r"An order: (\d+) more if you hold both (\w+) and (\w+)": Notes._order,
     r"You are short of cash": Notes._purse,
     r"Bran murmurs [a-z ]+(\d+)": Notes._bribe,
-    r"\w+ sells the (\w+) to (\w+)": Notes._sale,
+    r"\w++ sells the (\w+) to (\w+)": Notes._sale,
     r"You (buy|sell) the (\w+) \w+ (\w+) for (\d+), due (?:on day (\d))?": Notes._own_sale,
-    r"(\w+) pays you": Notes._paid,
-    r"(\w+) stiffs you, and pays (\d+) of (\d+)": Notes._stiffed,
+    r"(\w++) pays you": Notes._paid,
+    r"(\w++) stiffs you, and pays (\d+) of (\d+)": Notes._stiffed,
     r"You stiff ": Notes._defaulted,
     r"So (\w+) lied": Notes._caught,
     r"Your (?:cellar|stall) is (damp|mortgaged)": Notes._trouble,
     r"Market Day\. You are (\w+)": Notes._welcome,
 }
-_LINES = re.compile("^(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS) + ")", re.MULTILINE)
+# `re` skips quickly to a first character, and past a branch that starts with another. A `^` or a group
+# would hide it, so each pattern follows a line end, and is told by an empty group after it.
+_LINES = re.compile("\n(?:" + "|".join(f"{pattern}()" for pattern in _PATTERNS) + ")")
 
 
 def _notes_by_group() -> dict[int, tuple[int, int, Callable[..., None]]]:
-    """By each pattern's own group in `_LINES`: the span of the groups within it, and what takes them."""
-    notes, group = {}, 1
+    """By each pattern's empty group in `_LINES`: the span of the pattern's own, and what takes them."""
+    notes, first = {}, 0
     for pattern, note in _PATTERNS.items():
-        inner = re.compile(pattern).groups
-        notes[group] = (group, group + inner, note)
-        group += inner + 1
+        last = first + re.compile(pattern).groups
+        notes[last + 1] = (first, last, note)
+        first = last + 1
     return notes
 
 

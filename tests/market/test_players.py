@@ -10,7 +10,7 @@ from benchmarks.market import oracle, same_seats
 from benchmarks.market.games import Game, deal_of, mean_score, tuning_games
 from middleham.connection import Reply
 from tests.support.market import Table
-from world.market.deal import SEATS
+from world.market.deal import SEATS, dealt
 from world.market.events import Said, Settled
 from world.registry import rule_set
 
@@ -141,3 +141,18 @@ def test_a_record_is_set_beside_trader_and_the_oracle_from_its_seat(tmp_path, mo
     ((name, (played, trader, best)),) = same_seats.compared(tmp_path / "game.jsonl")
     assert name == "5, otto"
     assert played == trader < best
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_house_that_catches_up_moves_as_one_that_played_every_round(seed):
+    table = Table(dealt(seed))
+    players = {seat: House("", f"{seed} {seat}") for seat in SEATS}
+    read = {seat: [table.game.opening(seat)] for seat in SEATS}
+    while not table.market.over:
+        lines = {seat: player.move(Reply(read[seat][-1], {})) for seat, player in players.items()}
+        for seat, (*earlier, last) in read.items():
+            late = House("", f"{seed} {seat}")
+            late.catch_up(earlier)
+            assert late.move(Reply(last, {})) == lines[seat]
+        for seat, text in table.play(**lines).items():
+            read[seat].append(text)

@@ -55,7 +55,8 @@ def _debts(market: Market, seat: Seat) -> list[Sold]:
 
 
 def _undercuts(one: Offered, other: Offered) -> bool:
-    return one.price < other.price and one._replace(to=other.to, price=other.price) == other
+    is_alike = one.seat == other.seat and one.crate == other.crate and one.selling == other.selling
+    return is_alike and one.later == other.later and one.price < other.price
 
 
 def _listed(market: Market, seat: Seat) -> list[tuple[int, Offered]]:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection, Iterator
+from functools import cached_property
 from itertools import combinations
 from typing import Annotated, Literal
 
@@ -95,7 +96,11 @@ class Week(_Dealt):
     def possible_gain(self, seat: Seat) -> int:
         """What the perfectly traded market would lose without this seat."""
         others = others_of(seat)
-        return sum(day.best_gain(SEATS) - day.best_gain(others) for day in self.days)
+        return self._best_gain - sum(day.best_gain(others) for day in self.days)
+
+    @cached_property
+    def _best_gain(self) -> int:
+        return sum(day.best_gain(SEATS) for day in self.days)
 
 
 def others_of(seat: Seat) -> list[Seat]:
