@@ -17,10 +17,11 @@ from agents.providers.library import COST_WANTED, close_connections, litellm
 from agents.providers.prices import Prices, Usage
 from agents.providers.prompt_cache import CacheMarker
 from agents.providers.route import Route
+from agents.providers.set_up import PROVIDER, set_up_requests_in_this_loop
 from middleham.prompts import Messages
 from middleham.text import shorten
 
-__all__ = ["Model", "close_connections", "most_tokens", "prompt_bytes"]
+__all__ = ["Model", "close_connections", "most_tokens", "prompt_bytes", "set_up_requests_in_this_loop"]
 
 FIRST_BACKOFF = 0.5
 LONGEST_WAIT = 120.0
@@ -184,6 +185,7 @@ class Model:
 
     async def _request(self, messages: Messages, raw: answers.RawBody | None = None) -> Any:
         COST_WANTED.set(self.settings.input_price is None and bool(self.price(1, 1)))
+        PROVIDER.set(self._route.provider)
         # litellm's timeout restarts with each byte.
         async with asyncio.timeout(self.settings.timeout):
             return await litellm().acompletion(

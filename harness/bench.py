@@ -28,6 +28,7 @@ from middleham.overflow import overflowed
 from middleham.records import Record
 from middleham.text import one_line
 from middleham.unusable import was_stopped
+from server.gc_tuning import keep_what_is_loaded
 from server.launcher.processes import RunningServer, private_server
 
 EPISODES_AT_ONCE_FOR_EACH_AGENT = 8
@@ -87,6 +88,7 @@ class Bench:
                 self._start_early()
                 self._prepare_models()
                 self._warn_of_families()
+                keep_what_is_loaded()
             for folder in (self.folder, *on_the_same_budget):
                 for call in folder.paid_calls():
                     self.meter.count(call)

@@ -1,6 +1,7 @@
 """Every paid call of a run passes the meter, which keeps the budget and decides when all work stops."""
 
 import asyncio
+import math
 import signal
 import time
 from collections.abc import Callable, Coroutine
@@ -11,7 +12,7 @@ from typing import Any
 from agents.calls import Attempt, Call, ModelFailed, ModelRefused, OutOfCredit, watching_failed_calls
 from agents.entrant import Caller
 from agents.model_settings import ModelSettings
-from agents.models import Model, close_connections
+from agents.models import Model, close_connections, set_up_requests_in_this_loop
 from middleham.errors import BadInput, MiddlehamError
 from middleham.records import Entry
 
@@ -21,6 +22,9 @@ GRACE_SECONDS = 5.0
 SCOUT_SECONDS = 2.0
 # A model that fails this many calls without ever answering is not asked again.
 HOPELESS_FAILURES = 4
+# With a model that answers sooner than this, a run waits for the CPU, and calls in a crowd take less of it.
+SLOW_SECONDS = 0.5
+_STARTED_TOGETHER = 8
 _TICK = 0.05
 
 
@@ -42,6 +46,7 @@ class Meter:
         self.halt: MiddlehamError | None = None
         self._models: list[Model] = []
         self._deadline: float | None = None
+        self._starting = asyncio.Semaphore(_STARTED_TOGETHER)
 
     def caller(self, settings: ModelSettings, role: str) -> Caller:
         gate = self.gate(settings, role)
@@ -73,11 +78,23 @@ class Meter:
     def stop(self, reason: MiddlehamError) -> None:
         self.halt = self.halt or reason
 
+    async def wait_in_line(self) -> None:
+        """Lets calls start a few at a time.
+
+        The loop takes a crowd of calls through each step together, so each waits for all the others' work.
+        Their answers then come as a crowd too, and so on in every turn.
+        """
+        async with self._starting:
+            await asyncio.sleep(0)
+
     def run(self, work: Coroutine[Any, Any, None], tick: Callable[[], None]) -> None:
         """Runs the work to its end, or after a halt until the calls in flight are back."""
         asyncio.run(self._supervise(work, tick))
 
     async def _supervise(self, work: Coroutine[Any, Any, None], tick: Callable[[], None]) -> None:
+        set_up_requests_in_this_loop()
+        # A semaphore serves one event loop.
+        self._starting = asyncio.Semaphore(_STARTED_TOGETHER)
         loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         for number in handlers:
@@ -122,10 +139,13 @@ class Gate:
         self.model = model
         self._scouting_until: float | None = None
         self._answered = False
+        self._quickest = math.inf
         self._failures: list[ModelFailed] = []
 
     async def call(self, attempt: Attempt) -> Call:
         await self._wait_for_scout()
+        if self._quickest > SLOW_SECONDS:
+            await self._meter.wait_in_line()
         if not self._answered and len(self._failures) >= HOPELESS_FAILURES:
             raise ModelFailed(f"not asked, as it has never answered: {self._failures[-1]}")
         try:
@@ -141,7 +161,7 @@ class Gate:
                     raise Halted from None
                 self._failures.append(failure)
             raise
-        self._answered = True
+        self._answered, self._quickest = True, min(self._quickest, call.latency)
         self._count(call)
         return call
 

@@ -1,5 +1,7 @@
 """The requests of the modes `conversation` and `tools`. Each adds a reply and its answer to the last."""
 
+from itertools import chain
+
 from middleham.briefs import Prompting
 from middleham.play_tool import TOOL_NAME, lines_played
 from middleham.prompts import JSON_QUESTION, LINE_QUESTION, Messages, at_hand, turn_line
@@ -45,7 +47,7 @@ class Conversation:
             self._rounds.append([self._reply, *_answers(self._reply, content)])
         else:
             self._start.append({"role": "user", "content": content})
-        return [*self._start, *(message for one in self._rounds[-self._history :] for message in one)]
+        return [*self._start, *chain.from_iterable(self._rounds[-self._history :])]
 
     def pass_over(self, text: str) -> None:
         """For text on which the model is not asked. It reads it with the next."""

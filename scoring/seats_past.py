@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from middleham.actions import Action
@@ -98,7 +97,7 @@ class SeatsPast:
             move = ParsedReply(_line_of(entry), entry.get("parse_failure"))
             # The history shows a line as it was read, with any spaces that the server took off.
             if last and one_line(line := reader.read(last, rules.read_reply).line).strip() == move.line:
-                move = replace(move, line=line)
+                move = ParsedReply(line, move.failure)
             yield Exchange(turn, text, view, last, move.line, move.failure), True
         if self.restored.obstacle:
             raise Unsettled(f"the record does not replay: {self.restored.obstacle}")

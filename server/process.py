@@ -1,6 +1,5 @@
 """The Portal or the Server, as the launcher runs it: `python -m server.process ROLE`."""
 
-import gc
 import os
 import shutil
 import sys
@@ -12,7 +11,7 @@ from typing import NoReturn
 from middleham.errors import MiddlehamError
 from server.data_folder import DataFolder
 from server.error_reports import quotes_a_typed_line
-from server.gc_tuning import collect_seldom
+from server.gc_tuning import collect_seldom, keep_what_is_loaded
 from server.late_inflect import postpone_inflect
 from server.options import ProcessOptions
 from server.own_code import mistake_in_own_code
@@ -87,8 +86,7 @@ def _serve(role: str, options: ProcessOptions, serving: threading.Event) -> None
     service = IService(evennia.TWISTED_APPLICATION)
     service.privilegedStartService()
     service.startService()
-    # What start-up loaded stays for good, so no collection need look at it again.
-    gc.freeze()
+    keep_what_is_loaded()
     serving.set()
     reactor.run()
 

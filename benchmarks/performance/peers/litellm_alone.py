@@ -7,12 +7,17 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from agents.model_settings import ModelSettings
-from agents.models import Model, close_connections
+from agents.models import Model, close_connections, set_up_requests_in_this_loop
+from server.gc_tuning import collect_seldom, keep_what_is_loaded
 
 
 async def main(url: str, path: str, episodes: str, at_once: str, calls: str) -> None:
     # It is stopped in the middle of its calls while the next contender starts.
     model = Model(ModelSettings(model="openai/stub", api_base=url, timeout=600), "player")
+    # As in `bench`, or its own share of a turn would seem smaller than it is.
+    collect_seldom()
+    keep_what_is_loaded()
+    set_up_requests_in_this_loop()
     prompts = islice(cycle(json.loads(Path(path).read_text())), int(episodes) * int(calls))
 
     async def call() -> None:
