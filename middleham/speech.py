@@ -66,7 +66,7 @@ class Act:
     kind: str
     about: str | None = None
     unanswered: str | None = field(default=None, compare=False)
-    manner: str | None = field(default=None, compare=False)
+    manner: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

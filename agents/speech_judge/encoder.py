@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Vector = NDArray[np.float32]
 
 FOLDER = Path(__file__).with_name("minilm")
+MEANINGS = FOLDER / "meanings.npz"
+_LARGEST = 31
 # This bounds the time that a line takes.
 MOST_TOKENS = 56
 
@@ -32,9 +34,24 @@ def lower_states(tokens: Sequence[int]) -> Vector:
 @lru_cache(maxsize=8192)
 def meaning(words: tuple[str, ...]) -> Vector:
     """Of length 1, so that the product of two is their likeness."""
+    rows, stored = stored_meanings()
+    row = rows.get(" ".join(words))
+    found = (encoded(words) if row is None else stored[row]).astype(np.float32)
+    return found / np.float32(np.linalg.norm(found))
+
+
+def encoded(words: tuple[str, ...]) -> NDArray[np.int8]:
     tokens = [token for word in words for token in tokens_of(word)][:MOST_TOKENS]
     total: Vector = session("upper").run(None, {"states": lower_states(tokens)})[0][0].sum(axis=0)
-    return total / np.float32(np.linalg.norm(total))
+    return np.round(total * (_LARGEST / np.abs(total).max())).astype(np.int8)
+
+
+@cache
+def stored_meanings() -> tuple[dict[str, int], NDArray[np.int8]]:
+    """The town's examples and answers would take many seconds to encode."""
+    with np.load(MEANINGS) as stored:
+        texts = stored["texts"].tobytes().decode().split("\n")
+        return {text: row for row, text in enumerate(texts)}, stored["meanings"]
 
 
 @cache

@@ -1,14 +1,16 @@
 """All that the network is told of a line and its context. Nothing here knows one game from another."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.speech_judge.encoder import Vector, lower_states, tokens_of
 from agents.speech_judge.line import Line
-from agents.speech_judge.subjects import KINDS
+from agents.speech_judge.subjects import KINDS, Index
 from agents.speech_judge.words import rarity, stem
 
 _LAST_ACTS = ("ask", "locate", "offer", "agree", "decline")
@@ -16,23 +18,57 @@ _NAME, _OTHER_NAME, _PART_OF_NAME, _IN_EXAMPLES, _IN_ANSWERS, _IN_NAME = range(6
 
 
 class Features(NamedTuple):
-    """`marks` has a row for each token, `traits` one for each subject, and `links` one for each pair."""
+    """`marks` has a row for each token, `traits` one for each subject, and `links` one for each pair.
+
+    `known` has each subject's two rows among the learned vectors: in general, and with this listener.
+    `setting` has those of the listener and of the last act's subject. Row 0 is for whatever is unknown.
+    """
 
     states: Vector
     marks: Vector
     scene: Vector
     traits: Vector
     links: Vector
+    known: NDArray[np.int64]
+    setting: NDArray[np.int64]
 
 
-def features_of(line: Line) -> Features:
+class Learned:
+    """The `names_to_learn` that have a vector, in the order of their rows."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self.rows = {name: row for row, name in enumerate(names)}
+
+
+def features_of(line: Line, learned: Learned) -> Features:
     pieces = [tokens_of(word) for word in line.words]
     # Each token takes its word's row, and the end marks take a blank one.
     rows = np.array([-1, *(at for at, tokens in enumerate(pieces) for _ in tokens), -1])
     shares = np.array([*(1 / len(tokens) for tokens in pieces), 0], np.float32)[rows]
     states = lower_states([token for tokens in pieces for token in tokens])[0]
-    links = _links(line)[rows] * shares[:, None, None]
-    return Features(states, _marks(line)[rows], _scene(line), _traits(line), links)
+    links = _links(line)[rows]
+    links *= shares[:, None, None]
+    known = _known(learned, line.index, line.context.listener)
+    present = [line.context.listener, line.context.last and line.context.last.about]
+    setting = np.array(
+        [known[line.index.numbers[key], 0] if key in line.index.entries else 0 for key in present]
+    )
+    return Features(states, _marks(line)[rows], _scene(line), _traits(line), links, known, setting)
+
+
+def names_to_learn(index: Index, listener: str) -> list[str]:
+    """Two for each of `index.keys`. A subject that is renamed is taken for a new one."""
+    person = index.entries[listener].subject.name if listener in index.entries else ""
+    names = ["", f"{person}:"]
+    for key, entry in index.entries.items():
+        name = f"{key} {entry.subject.name}"
+        names += (name, "" if entry.subject.detail_of else f"{person}: {name}")
+    return names
+
+
+@lru_cache(maxsize=16)
+def _known(learned: Learned, index: Index, listener: str) -> NDArray[np.int64]:
+    return np.array([learned.rows.get(name, 0) for name in names_to_learn(index, listener)]).reshape(-1, 2)
 
 
 def _marks(line: Line) -> Vector:
@@ -88,9 +124,9 @@ def _traits(line: Line) -> Vector:
     places = np.zeros((len(index.keys), len(groups) + 1), np.float32)
     for column, keys in enumerate(groups):
         places[[index.numbers[key] for key in keys if key in index.numbers], column] = 1
-    places[1:, -1] = [
-        len(e.name_stems & line.said) / (len(e.name_stems) or 1) for e in index.entries.values()
-    ]
+    for word in line.said & index.holders[-1].keys():
+        places[index.holders[-1][word], -1] += 1
+    places[:, -1] /= index.name_sizes
     return np.concatenate([index.traits, places], axis=1)
 
 
@@ -103,17 +139,9 @@ def _links(line: Line) -> Vector:
         links[one.start : one.end, index.numbers[one.key], way] = (one.end - one.start) ** -0.5
     for at, word in enumerate(line.words):
         places[stem(word)] += [at] if rarity(word) else []
-    stems, sharing = {word for word in places if places[word]}, defaultdict(list)
-    for number, entry in enumerate(index.entries.values(), 1):
-        for way, own in (
-            (_IN_EXAMPLES, entry.stems),
-            (_IN_ANSWERS, entry.answer_stems),
-            (_IN_NAME, entry.name_stems),
-        ):
-            for word in stems & own:
-                sharing[word, way].append(number)
-    for (word, way), numbers in sharing.items():
-        for at in places[word]:
-            # A word that many subjects have weighs little.
-            links[at, numbers, way] = rarity(line.words[at]) / len(numbers) ** 0.5
+    for word, found in places.items():
+        for way, holders in enumerate(index.holders, _IN_EXAMPLES):
+            for at in found if (numbers := holders.get(word)) else ():
+                # A word that many subjects have weighs little.
+                links[at, numbers, way] = rarity(line.words[at]) / len(numbers) ** 0.5
     return links

@@ -5,7 +5,7 @@ The network alone can only make the listener ask. To be plain, a line must also 
 
 import re
 
-from agents.speech_judge.line import Line
+from agents.speech_judge.line import Line, parsed
 from agents.speech_judge.words import is_negated, stem
 from middleham.speech import Act
 
@@ -154,6 +154,9 @@ def _states_choice(line: Line, key: str) -> bool:
     entries, text = line.index.entries, " ".join(line.words)
     if _HEDGE.search(text) or _REFUSING.search(text):
         return False
+    # What comes before a "but" is only granted.
+    if (point := text.rpartition(" but ")[2]) != text and line.index.of_kind("choice")[1:]:
+        return _states_choice(parsed(point, line.context, line.index), key)
     for one in (one for one in line.mentions if one.key == key and one.end - one.start > 2):
         before = re.split(r"[.,?]| but ", " ".join(line.words[: one.start]))[-1]
         if not (is_negated(before) or _ATTRIBUTED.search(before)):

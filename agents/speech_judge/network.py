@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 
 import numpy as np
 
 from agents.speech_judge.encoder import session
-from agents.speech_judge.features import features_of
+from agents.speech_judge.features import Learned, features_of
 from agents.speech_judge.line import Line
+from middleham.speech import MANNERS
 
 GRAVE = ("promise", "claim", "bribe", "insult", "accuse")
-# The parts that a line may have, each with the acts that it may be. A line has each part once, or not at all.
+# The parts that a line may have, each with the acts or manners of remark that it may be. None comes twice.
 PARTS: Mapping[str, tuple[str, ...]] = MappingProxyType(
     {
         "question": ("ask", "locate"),
@@ -19,7 +21,8 @@ PARTS: Mapping[str, tuple[str, ...]] = MappingProxyType(
         "choice": ("choose",),
         "deed": ("offer", "order", "request", "delay", "apologise", *GRAVE),
         "courtesy": (
-            "farewell", "confide", "sympathise", "introduce", "praise", "thank", "joke", "greet", "remark"
+            "farewell", "confide", "sympathise", "introduce", "praise", "thank", "joke", "greet",
+            *MANNERS,
         ),
         "answer": ("agree", "decline"),
     }
@@ -47,21 +50,28 @@ class Guess:
         return max(self.kinds, key=self.kinds.__getitem__)
 
 
+@cache
+def _learned() -> Learned:
+    return Learned(session("parts").get_modelmeta().custom_metadata_map["learned"].split("\n"))
+
+
 def guesses(line: Line) -> dict[str, Guess]:
-    index, given = line.index, {name: one[None] for name, one in features_of(line)._asdict().items()}
+    index, features = line.index, features_of(line, _learned())
+    given = {name: one[None] for name, one in features._asdict().items()}
     (states,) = session("tuned").run(None, {name: given[name] for name in ("states", "marks", "scene")})
     given |= {"states": states, "meanings": index.meanings}
     outputs = session("parts").run(
         None, given | {"owners": index.owners[None], "parents": index.parents[None]}
     )
     # These are logarithms. The first two have a row for each part, and the last is for the question.
-    kinds, subjects, unanswered = (one[0] for one in outputs[:3])
+    kinds, subjects, unanswered = (np.exp(one[0]) for one in outputs[:3])
     found, keys = {}, index.keys
     for at, (part, acts) in enumerate(PARTS.items()):
         best = np.argsort(-subjects[at], kind="stable")[:_MOST_SUBJECTS]
+        named = [keys[number] for number in best]
         found[part] = Guess(
-            dict(zip(acts, np.exp(kinds[at, 1:]).tolist(), strict=False)),
-            {keys[number]: float(np.exp(subjects[at, number])) for number in best},
-            {keys[number]: float(np.exp(unanswered[number])) for number in best},
+            dict(zip(acts, kinds[at, 1:].tolist(), strict=False)),
+            dict(zip(named, subjects[at, best].tolist(), strict=True)),
+            dict(zip(named, unanswered[best].tolist(), strict=True)),
         )
     return found

@@ -13,7 +13,7 @@ from agents.speech_judge.guards import (
 from agents.speech_judge.line import Line
 from agents.speech_judge.network import GRAVE, Guess
 from agents.speech_judge.questions import detail_beside, read_question
-from middleham.speech import Act, Reading
+from middleham.speech import MANNERS, Act, Reading
 
 MOST_READINGS = 4
 _RIVAL, _CONCEIVABLE, _EVEN, _LIKELY, _SURE, _PLAIN = 0.15, 0.3, 0.5, 0.65, 0.8, 0.88
@@ -31,11 +31,10 @@ def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
         return [Reading((Act("insult"), Act("remark")), "unsure")]
     business = {part: guesses[part] for part in _READERS}
     if business["deed"].kind == "apologise" and not may_apologise(line):
-        del business["deed"]
+        if business.pop("deed").chance >= _SURE and line.index.of_kind("deed"):
+            return [Reading((Act("apologise"), Act("remark")), "unsure")]
     chief, courtesy = max(business, key=lambda part: business[part].chance), guesses["courtesy"]
-    chat = Act(
-        courtesy.kind, _about(courtesy) if courtesy.kind in ("praise", "sympathise", "remark") else None
-    )
+    chat = _chat(courtesy)
     is_courteous = chat.kind != "remark" and courtesy.kinds[chat.kind] >= _SURE
     if business[chief].chance < (_EVEN if is_courteous else _CONCEIVABLE):
         if line.context.asked and chat.kind == "remark":
@@ -61,6 +60,14 @@ def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
     if is_courteous:
         found["courtesy"] = Reading((chat,), "likely")
     return list(dict.fromkeys(found[part] for part in _ORDER if part in found))[-MOST_READINGS:]
+
+
+def _chat(guess: Guess) -> Act:
+    """A remark whose manner is in doubt has none, and gets an answer that fits any."""
+    if guess.kind not in MANNERS:
+        return Act(guess.kind, _about(guess) if guess.kind in ("praise", "sympathise") else None)
+    is_clear = guess.kinds[guess.kind] >= _CONCEIVABLE * guess.chance
+    return Act("remark", _about(guess), manner=guess.kind if is_clear else None)
 
 
 def _doubtful(line: Line, business: Mapping[str, Guess], chief: str, chat: Act) -> Reading:

@@ -76,7 +76,9 @@ class Index:
         self.more = next((key for key, one in self.entries.items() if one.is_more), None)
         self.parents = np.array([0, *(self.numbers.get(subject.detail_of, 0) for _, subject in subjects)])
         self._by_first_word: dict[str, list[tuple[Words, str, bool, bool]]] = defaultdict(list)
+        self._by_kind: dict[str, list[str]] = {kind: [] for kind in KINDS}
         for key, one in self.entries.items():
+            self._by_kind[one.kind].append(key)
             for words, is_name, is_partial in one.phrases:
                 self._by_first_word[words[0]].append((words, key, is_name, is_partial))
 
@@ -96,6 +98,20 @@ class Index:
         return np.repeat(np.arange(len(counts) + 2), [1, 0, *counts])
 
     @cached_property
+    def holders(self) -> list[dict[str, list[int]]]:
+        """By stem, the subjects that have it in their examples; in their answers; and in their names."""
+        found = [defaultdict[str, list[int]](list) for _ in range(3)]
+        for number, one in enumerate(self.entries.values(), 1):
+            for holders, stems in zip(found, (one.stems, one.answer_stems, one.name_stems), strict=True):
+                for word in stems:
+                    holders[word].append(number)
+        return [*found]
+
+    @cached_property
+    def name_sizes(self) -> list[int]:
+        return [1, *(len(one.name_stems) or 1 for one in self.entries.values())]
+
+    @cached_property
     def spellings(self) -> set[str]:
         """What a slip may be mended into, which is never a secret."""
         return set().union(*(one.spellings for one in self.entries.values() if one.kind != "secret"))
@@ -104,7 +120,7 @@ class Index:
         return self.entries[key].kind if key in self.entries else None
 
     def of_kind(self, kind: str) -> list[str]:
-        return [key for key, one in self.entries.items() if one.kind == kind]
+        return self._by_kind[kind]
 
     def mentions(self, words: Words) -> list[Mention]:
         """Where two overlap, the longer stands: "the tariff letter" is no mention of the tariffs."""
@@ -127,7 +143,7 @@ def index_of(context: Context) -> Index:
     return _index(tuple(context.subjects.items()), tuple(context.answers.items()))
 
 
-# An index's meanings take up to 2 MB.
+# An index's meanings take up to 4 MB.
 _index = lru_cache(maxsize=16)(Index)
 _entry = lru_cache(maxsize=4096)(Entry)
 

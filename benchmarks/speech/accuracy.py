@@ -48,6 +48,10 @@ def outcome(case: Case, readings: Sequence[Reading]) -> Outcome:
 def _serving(meant: frozenset[Act], played: Sequence[Act], context: Context) -> Iterator[Act]:
     """The acts that were meant, and those of `played` that get as good an answer."""
     yield from meant
+    # A remark with no manner gets an answer that fits any.
+    manners = {act.manner for act in meant if act.kind == "remark"}
+    if manners:
+        yield from (a for a in played if a.kind == "remark" and (None in manners or a.manner is None))
     keys = {act.about for act in meant if act.kind in ("ask", "locate")}
     keys |= {*context.mentioned[:1]} if "more" in keys else set()
     parents = {context.subjects[key].detail_of for key in keys if key} - {None}
@@ -64,13 +68,17 @@ def _answered_as(act: Act, context: Context) -> Act:
     """The town gives one answer to "where is it?" and "what of it?" for an item or a topic."""
     if act.kind == "locate" and act.about and context.subjects[act.about].kind in ("item", "topic"):
         return Act("ask", act.about)
-    return Act(act.kind) if act.kind in SMALL_TALK else act
+    return Act(act.kind, manner=act.manner) if act.kind in SMALL_TALK else act
 
 
 def _is_courtesy(act: Act, context: Context) -> bool:
     """The town passes over a "sorry" for which there is no wrong."""
     has_wrong = any(subject.kind == "deed" for subject in context.subjects.values())
     return act.kind in SMALL_TALK or (act.kind == "apologise" and not has_wrong)
+
+
+def _label(act: Act) -> str:
+    return f"{act.manner or act.kind}:{act.about or ''}{'~' * (act.unanswered is not None)}"
 
 
 def _timed(case: Case, line: str) -> tuple[list[Reading], float]:
@@ -85,7 +93,7 @@ def _timed(case: Case, line: str) -> tuple[list[Reading], float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=["held_out"])
+    parser.add_argument("sets", nargs="*", default=["spare", "held_out"])
     parser.add_argument("--show", action="store_true", help="print each line that was not read rightly")
     options = parser.parse_args()
     for name in options.sets:
@@ -95,14 +103,10 @@ def main() -> None:
             times.append(taken)
             counts[result := outcome(case, readings)] += 1
             if options.show and result != "right":
-                found = [
-                    (
-                        *(f"{a.kind}:{a.about or ''}{'~' * (a.unanswered is not None)}" for a in one.likely),
-                        one.certainty,
-                    )
-                    for one in readings
-                ]
-                print(f"{result}: {case.line} {found}")
+                found = [(*map(_label, one.likely), one.certainty) for one in readings]
+                print(
+                    f"{result}: {case.line} {found}, not {[sorted(map(_label, acts)) for acts in case.meant]}"
+                )
         shares = ", ".join(
             f"{result} {count} ({count / len(every):.1%})" for result, count in counts.most_common()
         )

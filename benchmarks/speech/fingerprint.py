@@ -5,8 +5,9 @@ import hashlib
 from pathlib import Path
 
 from agents.speech_judge.encoder import FOLDER
-from benchmarks.speech.lessons import SETS, clauses
-from benchmarks.speech.scenes import LINES
+from benchmarks.speech.composing import clauses
+from benchmarks.speech.lessons import SETS
+from benchmarks.speech.scenes import text_of
 
 _SOURCES = [FOLDER.with_name(f"{name}.py") for name in ("words", "line", "subjects", "features")]
 
@@ -14,7 +15,7 @@ _SOURCES = [FOLDER.with_name(f"{name}.py") for name in ("words", "line", "subjec
 def fingerprint() -> str:
     digest = hashlib.sha256(repr(sorted(clauses().items())).encode())
     for name in SETS:
-        digest.update((LINES / f"{name}.txt").read_text(encoding="utf-8").encode())
+        digest.update(text_of(name).encode())
     for path in _SOURCES:
         digest.update(_code_of(path).encode())
     for name in ("lower", "upper"):

@@ -19,16 +19,21 @@ from world.open_town.lore_loading import town_lore
 from world.open_town.subjects import DEEDS, as_subject, lasting_subjects, mentioned_in, with_particulars
 
 LINES = Path(__file__).parents[2] / "tests" / "agents" / "speech_lines"
+_ONE_SPARE_IN = 23
 TERMS = "You would have ninety turns. Have I your word?"
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """Each of `meant` is one thing that the line does, as the acts that would serve for it."""
+    """Each of `meant` is one thing that the line does, as the acts that would serve for it.
+
+    If it `is_whole`, they include its courtesy and every detail that would serve.
+    """
 
     line: str
     context: Context
     meant: tuple[frozenset[Act], ...]
+    is_whole: bool = False
 
 
 @cache
@@ -69,6 +74,10 @@ def _known(listener: str, flags: frozenset[str]) -> tuple[dict[str, Subject], di
     things = {key: one for key, one in lore.things.items() if key.partition(".")[0] in here}
     general = _lasting() | {key: as_subject("topic", one) for key, one in errands.items()}
     subjects = with_particulars(general, lore, listener, heard, things)
+    # A heading doesn't say how far a story or an errand has got.
+    for key, one in follow_ups(lore, listener).items():
+        if one.subject.detail_of in subjects and one.follows in (None, *heard):
+            subjects[key] = one.subject
     subjects |= {f"deed.{kind}": DEEDS[kind] for kind in ("insult", "broken") if "deeds" in flags}
     for flag in sorted(flag for flag in flags if flag.endswith("?")):
         subjects |= {key: as_subject("choice", one) for key, one in choices_of(flag[:-1]).items()}
@@ -148,16 +157,28 @@ def scene(heading: str, turn: int = 0) -> Context:
     )
 
 
+def text_of(name: str) -> str:
+    """A set is a file, or a folder of them."""
+    paths = sorted(LINES.glob(f"{name}/*.txt")) or [LINES / f"{name}.txt"]
+    return "".join(path.read_text(encoding="utf-8") for path in paths)
+
+
 def cases(name: str, turn: int = 0) -> Iterator[Case]:
-    for row in (LINES / f"{name}.txt").read_text(encoding="utf-8").splitlines():
+    """The set `spare` is the lines of `talks` that nothing is fitted to."""
+    is_talk = name in ("talks", "spare")
+    for row in text_of("talks" if is_talk else name).splitlines():
         if row.startswith("@"):
             heading = row[1:]
             continue
         label, lines = row.split(" = ", 1)
         for line in lines.split(" | "):
-            context = scene(heading, (turn + zlib.crc32(line.encode())) % 5)
+            lot = zlib.crc32(f"{heading}{line}".encode() if is_talk else line.encode())
+            if is_talk and (lot % _ONE_SPARE_IN == 0) != (name == "spare"):
+                continue
+            # The talks were written to the first of a subject's answers.
+            context = scene(heading, 0 if is_talk and "*" not in heading[:3] else (turn + lot) % 5)
             meant = (frozenset(_acts(one, context)) for one in label.split(", ") if one != "none")
-            yield Case(line, context, tuple(meant))
+            yield Case(line, context, tuple(meant), is_talk)
 
 
 @cache

@@ -46,7 +46,7 @@ def warm_word_judge() -> None:
 
 @cache
 def _warm_speech_judge() -> None:
-    """It takes seconds to load, and to encode the examples and answers, so play goes on meanwhile."""
+    """It takes a second to load and to take in the examples and answers, so play goes on meanwhile."""
     subjects = lasting_subjects(open_town(), town_lore())
     for npc in open_town().people:
         subjects |= {f"{npc} {key}": one.subject for key, one in follow_ups(town_lore(), npc).items()}

@@ -152,7 +152,8 @@ def _follow_up(stay: Stay, npc: str, about: str) -> bool:
             errands.reconsider(stay, npc, task.key)
             errands.offer(stay, npc)
         elif task.state == "done":
-            mine = "That is settled, and I have you to thank."
+            is_sour = any(deed.kind == "lie" for deed in stay.game.affairs.grudges(npc))
+            mine = "That is over, such as it was." if is_sour else "That is settled, and I have you to thank."
             stay.say(npc, mine if npc == giver else "So that is settled. I am glad to hear it.")
         elif task.state == "broken":
             stay.say(npc, "That did not end well, and it is too late to mend.")

@@ -16,6 +16,11 @@ class FollowUp(NamedTuple):
     subject: Subject
     answer: str
     follows: str | None
+    since: str | None
+    until: str | None
+
+    def holds(self, heard: Collection[str]) -> bool:
+        return self.until not in heard and all(one in heard for one in (self.follows, self.since) if one)
 
 
 @cache
@@ -28,7 +33,7 @@ def follow_ups(lore: Lore, npc: str) -> dict[str, FollowUp]:
             for name, one in details.items():
                 key = "_".join(folded_words(name.replace("'", "")))
                 subject = Subject("topic", name, (), tuple(one.examples), parent)
-                found[f"{parent}.{key}"] = FollowUp(subject, one.answer, follows)
+                found[f"{parent}.{key}"] = FollowUp(subject, one.answer, follows, one.since, one.until)
     return found
 
 
@@ -38,18 +43,22 @@ def details_of(
     return {
         key: one.subject
         for key, one in follow_ups(lore, npc).items()
-        if one.subject.detail_of in subjects and (one.follows is None or one.follows in heard)
+        if one.subject.detail_of in subjects and one.holds(heard)
     }
 
 
 def heard_of(stay: Stay) -> set[str]:
-    """The stories' parts and the errands that the player has heard. A secret is told only to its keeper."""
-    memory = stay.memory
-    heard = {f"{teller}.{part + 1}" for teller, one in memory.stories.items() for part in range(one.layers)}
-    untold = ("offered", "declined")
-    return heard | {
-        k for k, one in memory.errands.items() if not (k.startswith("secret.") and one.state in untold)
-    }
+    """Those of `Lore.stages` that the player has reached. A secret is told only to its keeper."""
+    heard = set()
+    for teller, story in stay.memory.stories.items():
+        heard |= {f"{teller}.{part + 1}" for part in range(story.layers)}
+        reported = story.layers - (not (story.followed_lead and story.reported))
+        heard |= {f"{teller}.{part + 1}.news" for part in range(reported)}
+        heard |= {f"{teller}.choice"} if story.choice else set()
+    for key, errand in stay.memory.errands.items():
+        if not (key.startswith("secret.") and errand.state in ("offered", "declined")):
+            heard |= {key, f"{key}.over"} if errand.state in ("done", "broken") else {key}
+    return heard
 
 
 def parent_of(stay: Stay, npc: str, key: str | None) -> str | None:

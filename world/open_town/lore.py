@@ -49,9 +49,11 @@ class Matter(Named):
 
 
 class Detail(Table):
-    """A follow-up question's `examples`, and its answer."""
+    """A follow-up question's `examples`, and an answer that is true `since` one stage and `until` another."""
 
     answer: Text
+    since: str | None = None
+    until: str | None = None
     examples: list[Text] = Field(min_length=2)
 
 
@@ -224,6 +226,18 @@ class Lore:
         """From keys such as `keeper.2` to the story's subject."""
         stories = self.stories.items()
         return {f"{npc}.{at + 1}": story.subject for npc, story in stories for at in range(len(story.layers))}
+
+    @cached_property
+    def stages(self) -> list[str]:
+        """A story's part, the news of its lead and its choice, and an errand's start and end."""
+        news = [
+            f"{npc}.{at + 1}.news"
+            for npc, story in self.stories.items()
+            for at, layer in enumerate(story.layers)
+            if layer.lead
+        ]
+        ends = [f"{npc}.choice" for npc in self.stories] + [f"{key}.over" for key in self.errand_keys]
+        return [*self.story_parts, *self.errand_keys, *news, *ends]
 
     @cached_property
     def errand_keys(self) -> dict[str, Errand]:

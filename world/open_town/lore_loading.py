@@ -101,6 +101,8 @@ def _in_details(files: Mapping[str, Details], lore: Lore, town: Scenario) -> Ite
             yield from _unknown(at, "person", [npc], [*town.people, ANYONE])
             yield from _unknown(at, "subject, errand or part of a story", tables, known)
             for after, name in ((after, name) for after, details in tables.items() for name in details):
+                stages = filter(None, (tables[after][name].since, tables[after][name].until))
+                yield from _unknown(f"{at}.{after}.{name}", "stage", stages, lore.stages)
                 # A player asks for one by its name.
                 here = f"{npc}.{after} in {file}.toml"
                 if (other := first.setdefault((npc, *folded_words(name)), here)) != here:

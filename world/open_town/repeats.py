@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from middleham.speech import Act
 from world.intrigue import events as ev
-from world.open_town.details import follow_ups
+from world.open_town.details import follow_ups, heard_of
 from world.open_town.events import Spoke
 from world.open_town.lore import scenery_name
 from world.open_town.phrasing import occasion_of
@@ -65,10 +65,14 @@ def _is_empty(event: Event) -> bool:
 
 def _unasked(stay: Stay, npc: str, subject: str | None) -> list[Act]:
     """The details of a subject that anybody may hear, and this player hasn't."""
+    heard = heard_of(stay)
     return [
         Act("ask", key)
         for key, one in follow_ups(stay.lore, npc).items()
-        if one.subject.detail_of == subject and not one.follows and Spoke(npc, one.answer) not in stay.heard
+        if one.subject.detail_of == subject
+        and one.holds(heard)
+        and not one.follows
+        and Spoke(npc, one.answer) not in stay.heard
     ]
 
 

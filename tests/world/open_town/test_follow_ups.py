@@ -2,7 +2,7 @@
 
 import pytest
 
-from middleham.speech import Act
+from middleham.speech import MANNERS, Act
 from tests.support.open_town import Visitor, take_on
 from world.open_town.details import follow_ups
 from world.open_town.errand_kinds import todays_tasks
@@ -41,6 +41,42 @@ def test_a_detail_that_would_give_away_a_plot_waits_for_it():
     assert key in visitor.visit.context("merchant").subjects
 
 
+def test_a_detail_is_offered_only_while_its_answer_is_true():
+    visitor = Visitor()
+    memory = visitor.visit.stay.memory
+
+    def offered(npc, key):
+        return key in visitor.visit.context(npc).subjects
+
+    story = memory.stories["captain"] = StoryProgress(layers=2)
+    assert not offered("captain", "sergeant.alariks_composure")
+    story.followed_lead, story.reported = True, False
+    assert not offered("captain", "sergeant.alariks_composure")
+    story.reported = True
+    assert offered("captain", "sergeant.alariks_composure")
+    story.layers, story.followed_lead = 3, False
+    assert offered("captain", "sergeant.alariks_composure")
+    story.choice = "stand"
+    assert not offered("captain", "sergeant.alariks_composure")
+
+
+@pytest.mark.parametrize("npc", open_town().people)
+def test_a_remark_is_answered_after_its_manner(npc):
+    visitor = Visitor()
+    visitor.say(npc, "greet")
+    for manner in MANNERS:
+        text = visitor.visit.narrate(visitor.visit.speak(npc, [Act("remark", manner=manner)]))
+        assert any(line in text for line in LORE.characters[npc].replies[manner]), manner
+
+
+def test_an_errand_that_ended_in_a_lie_is_not_thanked_for():
+    visitor = Visitor()
+    task = errand(visitor, "message.awning")
+    take_on(visitor, task)
+    visitor.say("merchant", "choose message.awning.soft")
+    assert "thank" not in visitor.say("captain", "ask message.awning")
+
+
 def test_a_detail_never_stands_in_the_way_of_what_the_player_came_for():
     visitor = Visitor()
     visitor.visit.stay.memory.stories["keeper"] = StoryProgress(layers=2)
@@ -56,7 +92,7 @@ def test_no_two_of_a_persons_details_share_a_name(npc):
 def test_a_question_beyond_the_answers_is_owned_up_to_and_no_speech_comes_twice():
     visitor, beyond = Visitor(), Act("ask", "smuggling", "the boats")
     first = visitor.say("merchant", beyond)
-    assert first.startswith("Bran says, \"The boats? That exactly I couldn't tell you.")
+    assert first.startswith('Bran says, "The boats? I may not have your exact size.')
     assert "Dodge a duty?" in first
     visitor.say("merchant", "ask news")
     second = visitor.say("merchant", beyond)

@@ -35,10 +35,22 @@ from world.open_town.lore_loading import load_lore, town_lore
             "secret.brew.spill.name: stories.merchant.choices.sign has",
         ),
         (
-            "details",
+            "details/keeper",
             "[keeper.lad]",
             "[keeper.lads]",
             "keeper: there is no subject, errand or part of a story",
+        ),
+        (
+            "details/keeper",
+            '"keeper.choice"',
+            '"keeper.choise"',
+            "keeper.*no stage 'keeper.choise': did you mean",
+        ),
+        (
+            "details/errands",
+            '"what a turn is"',
+            '"The Goose"',
+            "anyone.errand.The Goose: anyone.news in anyone.toml has",
         ),
         ("characters", "old_map =", "map =", "anyone.seen: there is no item 'map'"),
         ("errands", "[silence]", "[silence", "not valid TOML"),
