@@ -43,7 +43,8 @@ def meaning(words: tuple[str, ...]) -> Vector:
 def encoded(words: tuple[str, ...]) -> NDArray[np.int8]:
     tokens = [token for word in words for token in tokens_of(word)][:MOST_TOKENS]
     total: Vector = session("upper").run(None, {"states": lower_states(tokens)})[0][0].sum(axis=0)
-    return np.round(total * (_LARGEST / np.abs(total).max())).astype(np.int8)
+    scaled: Vector = total * (_LARGEST / np.abs(total).max())
+    return scaled.round().astype(np.int8)
 
 
 @cache

@@ -141,7 +141,8 @@ def _links(line: Line) -> Vector:
         places[stem(word)] += [at] if rarity(word) else []
     for word, found in places.items():
         for way, holders in enumerate(index.holders, _IN_EXAMPLES):
-            for at in found if (numbers := holders.get(word)) else ():
+            numbers = holders.get(word, [])
+            for at in found if numbers else ():
                 # A word that many subjects have weighs little.
                 links[at, numbers, way] = rarity(line.words[at]) / len(numbers) ** 0.5
     return links

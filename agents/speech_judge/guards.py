@@ -65,6 +65,10 @@ _REFUSING = re.compile(
     r"\b((can|could|will|shall|must|may|would) not (\w+ ){0,5}(tell|say)|not telling|no (idea|clue|comment)|"
     r"wish i could|if i could|but i (can not|promise\w*|swore|gave)|lips)\b"
 )
+_HOLDING_THE_TONGUE = re.compile(
+    r"\b(secret|sealed|lips|mum|silen|quiet|priva|confiden|sw[eo]r|sworn|promis|oath|vow|word|business|ask|"
+    r"nice try|beats me|search me|who knows|between|discre|tongue|keep)"
+)
 _ATTRIBUTED = re.compile(r"(?<!\bi )\b(thinks|says?|said|thought|suspected|wondered|believes)\b")
 _NODS = re.compile(
     r"^((well|oh|eh)\b[ .,]*)*(yes|ok|sure|of course|right|fine|all right|alright|absolutely|certainly)\b"
@@ -83,7 +87,8 @@ _REGRET = re.compile(
 _SET_PHRASES = {
     "agree": re.compile(
         r"\b(leave (it|that) (with|to) me|you shall have|consider it \w|count (on me|me in)|rely on me|"
-        r"you have my word|i (accept|promise|swear)( \.|$)|i will do it)"
+        r"you have my word|i (accept|promise|swear)( \.|$)|i will do it|of course i will|"
+        r"can not say no|i will (find|fetch|get) )"
     ),
     "decline": re.compile(
         r"\b(i (\w+ ){0,4}pass( on|[ .?]*$)|(find|ask) (another|some\w+ else)|i (\w+ )?(decline|refuse)|"
@@ -103,7 +108,9 @@ def is_outright(line: Line, act: Act) -> bool:
         # "Hale sent me" may be only why the speaker has come.
         return False
     if act.kind == "choose":
-        return is_silence(line, act.about) or _states_choice(line, act.about or "")
+        if is_silence(line, act.about):
+            return is_negated(text) or bool(_HOLDING_THE_TONGUE.search(text))
+        return _states_choice(line, act.about or "")
     if act.kind in ("agree", "promise"):
         if (_I_CANNOT.search(text) and "yes" not in line.words) or _UNDECIDED.search(text):
             return False

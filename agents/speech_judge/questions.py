@@ -9,7 +9,7 @@ from agents.speech_judge.words import FUNCTION_WORDS, MARKS, is_known, stem
 from middleham.speech import Act, Reading
 
 # The chance that a subject needs to be offered, or answered. A detail of the likeliest needs less.
-_RIVAL, _LIKELY, _SURE, _PLAIN = 0.1, 0.6, 0.8, 0.9
+_RIVAL, _LIKELY, _SURE, _PLAIN = 0.08, 0.78, 0.88, 0.9
 _DETAIL, _GOOD_DETAIL, _HALF_KNOWN = 0.25, 0.4, 0.35
 # The chance that the answers miss the point, for the listener to say so. It is less for what was just told.
 _UNANSWERED, _TOLD_OUT = 0.5, 0.25

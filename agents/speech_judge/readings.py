@@ -31,8 +31,9 @@ def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
         return [Reading((Act("insult"), Act("remark")), "unsure")]
     business = {part: guesses[part] for part in _READERS}
     if business["deed"].kind == "apologise" and not may_apologise(line):
-        if business.pop("deed").chance >= _SURE and line.index.of_kind("deed"):
+        if business["deed"].chance >= _SURE and line.index.of_kind("deed"):
             return [Reading((Act("apologise"), Act("remark")), "unsure")]
+        del business["deed"]
     chief, courtesy = max(business, key=lambda part: business[part].chance), guesses["courtesy"]
     chat = _chat(courtesy)
     is_courteous = chat.kind != "remark" and courtesy.kinds[chat.kind] >= _SURE
@@ -74,6 +75,11 @@ def _doubtful(line: Line, business: Mapping[str, Guess], chief: str, chat: Act) 
     """For a line that may do one thing or another, or only pass the time."""
     reading = _READERS[chief](line, business[chief])
     rivals = [part for part, one in business.items() if part != chief and one.chance >= _RIVAL]
+    # With nothing asked, a yes binds nobody, and the answer on its subject serves for it too.
+    if not line.context.asked and {chief, *rivals} == {"answer", "question"}:
+        asked = read_question(line, business["question"])
+        if business["answer"].kind == "agree" and asked.certainty != "unsure":
+            return asked
     others = [_READERS[part](line, business[part]).likely[0] for part in rivals[:1]]
     is_light = reading.likely[0].kind in ("ask", "locate", "apologise", "order") or (
         reading.likely[0].kind == "agree" and not line.context.asked

@@ -17,7 +17,7 @@ from agents.speech_judge.subjects import KINDS
 from benchmarks.speech.pack_encoder import LARGEST, Graph
 
 NEVER = -1e4
-_WIDTH, _HEADS, _RANK, _SLIM, _GATES, _HIDDEN, _DROPOUT = 384, 12, 40, 192, 24, 48, 0.05
+_WIDTH, _HEADS, _RANK, _SLIM, _GATES, _HIDDEN, _DROPOUT = 384, 12, 40, 192, 24, 48, 0.08
 # This much of a learned vector tells what a line is about, and the rest whether it is answered.
 _LEARNED, _ABOUTNESS = 128, 96
 MOST_KINDS = 1 + max(map(len, PARTS.values()))

@@ -87,7 +87,7 @@ def test_lines_that_the_word_judge_misheard_are_understood_in_todays_town(headin
         (f"keeper {ASKED}", "No, sorry. How is the road?", ["decline", "ask road"]),
         (f"keeper {ASKED}", "Where is it?", ["locate old_map"]),
         ("captain | locate:tavern | | Go south.", "And what about Bran?", ["locate merchant"]),
-        ("keeper | ask:peasant | | She won't step in.", "Tell me about her", ["ask peasant"]),
+        ("keeper | ask:peasant | | She won't step in.", "Where is she?", ["locate peasant"]),
         ("keeper | ask:lad | | He wants to go to sea.", "Why?", ["ask more"]),
         ("keeper", "Do you keep any elephants?", ["ask"]),
         ("keeper", "wher is the marcket", ["locate market_street"]),
@@ -131,6 +131,27 @@ def test_advice_that_is_not_open_yet_is_never_taken_for_the_choice_that_is():
     for line in ("they were a gift", "She wanted to give, Bran.", "Just thank her."):
         readings = read(line, replace(context, subjects=subjects))
         assert [one for one in readings if one.likely[0].kind == "choose" and one.certainty == "plain"] == []
+
+
+@pytest.mark.parametrize(
+    ("heading", "line"),
+    [
+        (
+            "merchant | | secret.reading secret.reading?",
+            "Thy message is delivered, and Hale sends a pie.",
+        ),
+        ("bandleader | ask:bandleader.3 | tune?", "Keep his in a frame, but put the good one on the stand."),
+    ],
+)
+def test_a_choice_is_not_settled_by_a_line_that_means_another_thing(heading, line):
+    acts = [one.likely[0] for one in read(line, scene(heading)) if one.certainty == "plain"]
+    assert {Act("choose", "secret.reading.silence"), Act("choose", "tune.his")}.isdisjoint(acts)
+
+
+def test_a_stored_meaning_is_what_the_encoder_gives():
+    rows, stored = encoder.stored_meanings()
+    for text in [*rows][::1000]:
+        assert abs(encoder.encoded(tuple(text.split())) - stored[rows[text]]).mean() < 1
 
 
 def test_held_out_conversations_are_understood():

@@ -11,7 +11,7 @@ from world.open_town.details import FollowUp, follow_ups
 from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import ExplainedGame
 from world.open_town.lore import ANYONE, scenery_name
-from world.open_town.openings import choosing, leads_to, sent_about
+from world.open_town.openings import choosing, has_news_of, leads_to, sent_about
 from world.open_town.stay import Stay
 from world.open_town.stories import tellings
 
@@ -106,17 +106,18 @@ def hint(stay: Stay, npc: str) -> None:
 
 
 def _give_detail(stay: Stay, npc: str, detail: FollowUp) -> None:
-    """What the player came to hear or tell of its subject comes first. A sore subject has no details."""
+    """What the player came to hear of its subject comes first. A sore subject has no details."""
     subject = detail.subject.detail_of
     is_sore = subject == stay.game.plot.roles[npc].sore
-    if is_sore or subject in sent_about(stay, npc):
+    has_news = has_news_of(stay, npc, subject)
+    if is_sore or (subject in sent_about(stay, npc) and not has_news):
         ask(stay, npc, subject)
     if not is_sore:
         stay.say(npc, detail.answer, "answer")
     ready = [
         t for t in tellings(stay) if t.npc == npc and t.story.subject == subject and t.need() == "nothing"
     ]
-    stay.prompt(npc, *[Act("ask", subject)] * bool(ready))
+    stay.prompt(npc, *[Act("ask", subject)] * bool(ready or has_news))
 
 
 def _confess_ignorance(stay: Stay, npc: str) -> None:

@@ -16,7 +16,15 @@ from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.events import Chose
 from world.open_town.lore import ANYONE, Reply
 from world.open_town.memory import Question
-from world.open_town.openings import choosing, leads_to, open_choices, pressing, raise_next_matter, sent_about
+from world.open_town.openings import (
+    choosing,
+    has_news_of,
+    leads_to,
+    open_choices,
+    pressing,
+    raise_next_matter,
+    sent_about,
+)
 from world.open_town.stay import Stay
 from world.open_town.stories import Telling, tellings
 
@@ -186,6 +194,9 @@ def _business(stay: Stay, npc: str, act: Act, last_subject: str | None, alone: b
             not (stay.memory.question or choices) and alone and errands.unanswered_offer(stay, npc)
         ):
             errands.offer(stay, npc)
+        case "ask" if act.unanswered is not None and has_news_of(stay, npc, act.about):
+            stay.reply(npc, "unknown")
+            stay.prompt(npc, Act("ask", act.about))
         case "farewell":
             stay.memory.question = None
             stay.reply(npc, "farewell")

@@ -119,7 +119,7 @@ class Inquiry(Task[lore.Inquiry]):
         people = [source for source in unheard if source in scenario.people]
         steps = [stay.how_to_consult(source, self.errand.name) for source in people or unheard]
         rooms = [at for source in unheard if (at := source.partition(".")[0]) in scenario.rooms]
-        steps += [f"look about {scenario.at(room)}" for room in rooms if people]
+        steps += [f"examine things {scenario.at(room)}" for room in rooms if people]
         report = f"your answer to {self.stay.who_and_where(self.errand.giver)}."
         return f"You could {'; or '.join(steps)}. Then take {report}" if steps else f"Take {report}"
 

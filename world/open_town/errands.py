@@ -10,6 +10,7 @@ from world.open_town.errand_kinds import Task, open_tasks, todays_tasks
 from world.open_town.lore import Errand
 from world.open_town.memory import Question
 from world.open_town.stay import Stay
+from world.town.events import Gave
 
 EXTRA_TURNS = 20
 WARNING_TURNS = 10
@@ -46,6 +47,15 @@ def recall_offer(stay: Stay, npc: str) -> None:
         stay.memory.question = Question(npc, "errand")
         stay.show(f"{stay.called(npc)} still wants an answer about {_name_of(stay, npc, work)}.")
         stay.prompt(npc, Act("agree"), Act("decline"))
+
+
+def drop_settled_question(stay: Stay) -> None:
+    """Nobody goes on waiting for a promise to fetch what has just been handed to them."""
+    if question := stay.memory.question:
+        back = Gave(stay.game.plot.roles[question.npc].lost or "", question.npc)
+        is_about_a_task = isinstance(work := work_of(stay, question.npc), Task) and work.state is not None
+        if back in stay.game.events and not is_about_a_task:
+            stay.memory.question = None
 
 
 def reconsider(stay: Stay, npc: str, about: str | None) -> None:

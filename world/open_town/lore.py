@@ -210,7 +210,7 @@ class Errands(Table):
 
 @dataclass(frozen=True, eq=False)
 class Lore:
-    """Each field is the file or folder of its name. Scenery is listed under the room or the person that has it."""
+    """Each field is the file or folder of its name. Scenery is under the room or person that has it."""
 
     subjects: dict[str, Matter]
     characters: dict[str, Character]

@@ -78,6 +78,10 @@ def sent_about(stay: Stay, npc: str) -> set[str]:
     }
 
 
+def has_news_of(stay: Stay, npc: str, subject: str | None) -> bool:
+    return any(one.npc == npc and one.has_news and one.story.subject == subject for one in tellings(stay))
+
+
 def with_news(stay: Stay, npc: str, acts: Sequence[Act]) -> Sequence[Act]:
     """Whoever comes back from a story's lead and speaks of it, or just states something, brings the news."""
     telling = next((one for one in tellings(stay) if one.npc == npc and one.has_news), None)
@@ -90,11 +94,12 @@ def with_news(stay: Stay, npc: str, acts: Sequence[Act]) -> Sequence[Act]:
     def is_news(act: Act) -> bool:
         if act.about is None:
             return act.kind in ("remark", "claim", "confide") and not stay.memory.question
-        # To ask after the neighbour who was the lead may be only that.
-        is_after_person = act.about in stay.game.scenario.people and act.kind in ("ask", "locate", "request")
-        return act.about in of_it and not is_after_person and act.kind not in ("insult", "bribe", "apologise")
+        # A question may be only that, and what is told can't be taken back.
+        is_question = act.kind in ("ask", "locate", "request")
+        is_beside = is_question and (act.about in own or act.about in stay.game.scenario.people)
+        return act.about in of_it and not is_beside and act.kind not in ("insult", "bribe", "apologise")
 
-    return [Act("ask", subject) if is_news(act) else act for act in acts]
+    return [Act("ask", subject) if act != Act("ask", subject) and is_news(act) else act for act in acts]
 
 
 def pressing(stay: Stay, npc: str) -> list[Act]:

@@ -142,7 +142,8 @@ class Visit:
         acts = openings.with_news(stay, npc, acts)
 
         def converse() -> None:
-            stay.game.emit(Addressed(npc, ""))
+            # Onlookers are told only that a talk has begun.
+            stay.game.emit(*[Addressed(npc, "")] * (last.act is None))
             conversation.hear(stay, npc, acts, last.subject)
             phrasing.arrange_reply(stay, npc)
 
@@ -220,6 +221,7 @@ class Visit:
                 phrasing.thin_gossip(stay, npc)
         for kept in [event for event in game.events if isinstance(event, PromiseKept)]:
             errands.thank_for(stay, kept.npc, kept.item)
+        errands.drop_settled_question(stay)
         errands.pass_turn(stay)
         events = game.events
         self._recall_wanted_items()

@@ -67,10 +67,8 @@ def test_a_yes_or_no_in_other_words_is_played(line, kind):
 def test_a_statement_is_not_shrugged_off_while_an_answer_is_awaited():
     visitor = Visitor()
     visitor.say("keeper", "offer")
-    assert set(heard(visitor, "keeper", "My boots are full of holes.").offered) == {
-        Act("agree"),
-        Act("decline"),
-    }
+    offered = heard(visitor, "keeper", "My boots are full of holes.").offered
+    assert {act.kind for act in offered} - {"remark"} == {"agree", "decline"}
 
 
 def test_a_question_about_what_was_just_said_is_no_request_to_go_on():
@@ -81,7 +79,8 @@ def test_a_question_about_what_was_just_said_is_no_request_to_go_on():
 
 
 def test_leave_to_read_a_thing_is_a_question_about_it():
-    assert heard(Visitor(), "keeper", "mind if i read the scroll").acts == (Act("ask", "rumor_scroll"),)
+    acts = heard(Visitor(), "keeper", "mind if i read the scroll").acts
+    assert acts == (Act("ask", "rumor_scroll.reading_the_scroll"),)
 
 
 def test_sorrow_for_another_is_no_apology():

@@ -5,7 +5,7 @@ import pytest
 from middleham.speech import Act
 from tests.support.open_town import Visitor, consult, take_on
 from world.intrigue.affairs import Deed
-from world.intrigue.events import DayBroke
+from world.intrigue.events import Addressed, DayBroke
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.loading import open_town
 from world.open_town.lore_loading import town_lore
@@ -14,6 +14,7 @@ from world.open_town.stories import HOW_DAYS_PASS
 from world.open_town.visit import DAY_TURNS
 from world.speech.subjects import name_of
 from world.town.room_map import RoomMap
+from world.town.store import Place
 
 STORIES = town_lore().stories
 
@@ -36,6 +37,33 @@ def test_the_news_of_a_lead_gets_its_reaction_once_whatever_the_trust_or_the_day
     assert "Take what you have learned to" in consult(visitor, layer.lead.source, story.subject)
     assert f'says, "{layer.reaction}"' in visitor.say(npc, act.format(story.subject))
     assert layer.more[0] in visitor.say(npc, "ask more")
+
+
+@pytest.mark.parametrize(
+    "question", [Act("ask", "trial"), Act("ask", "sergeant.dunns_body"), Act("ask", "sergeant", "")]
+)
+def test_a_question_does_not_let_the_news_out(question):
+    visitor, layer = Visitor(), STORIES["captain"].layers[1]
+    visitor.visit.stay.memory.stories["captain"] = StoryProgress(layers=2)
+    consult(visitor, layer.lead.source, "sergeant")
+    assert layer.reaction not in visitor.say("captain", question)
+    assert layer.reaction in visitor.say("captain", "ask sergeant")
+
+
+def test_no_promise_is_awaited_for_what_has_been_handed_over():
+    visitor = Visitor()
+    lost = visitor.visit.game.plot.roles["keeper"].lost
+    visitor.town.move_item(lost, Place("player", "Ann"))
+    visitor.say("keeper", "offer")
+    assert visitor.visit.context("keeper").asked
+    visitor.say("keeper", f"claim {lost}")
+    assert not visitor.visit.context("keeper").asked
+
+
+def test_onlookers_are_told_of_a_talk_once():
+    visitor = Visitor()
+    told = [Addressed("keeper", "") in visitor.events for _ in range(3) if visitor.say("keeper", "ask how")]
+    assert told == [True, False, False]
 
 
 def test_the_first_wait_explains_days_and_a_day_turns_on_a_walk():
