@@ -87,6 +87,7 @@ def test_lines_that_the_word_judge_misheard_are_understood_in_todays_town(headin
         (f"keeper {ASKED}", "No, sorry. How is the road?", ["decline", "ask road"]),
         (f"keeper {ASKED}", "Where is it?", ["locate old_map"]),
         ("captain | locate:tavern | | Go south.", "And what about Bran?", ["locate merchant"]),
+        ("keeper | ask:peasant | | She won't step in.", "Tell me about her", ["ask peasant.yelenas_past"]),
         ("keeper | ask:peasant | | She won't step in.", "Where is she?", ["locate peasant"]),
         ("keeper | ask:lad | | He wants to go to sea.", "Why?", ["ask more"]),
         ("keeper", "Do you keep any elephants?", ["ask"]),
