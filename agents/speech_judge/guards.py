@@ -69,6 +69,7 @@ _HOLDING_THE_TONGUE = re.compile(
     r"\b(secret|sealed|lips|mum|silen|quiet|priva|confiden|sw[eo]r|sworn|promis|oath|vow|word|business|ask|"
     r"nice try|beats me|search me|who knows|between|discre|tongue|keep)"
 )
+_EXCUSE = re.compile(r"\b(sorry|afraid|busy|later|another|other|else|pass|skip|alas|forgive|yourself|too)\b")
 _ATTRIBUTED = re.compile(r"(?<!\bi )\b(thinks|says?|said|thought|suspected|wondered|believes)\b")
 _NODS = re.compile(
     r"^((well|oh|eh)\b[ .,]*)*(yes|ok|sure|of course|right|fine|all right|alright|absolutely|certainly)\b"
@@ -100,6 +101,8 @@ _SET_PHRASES = {
 
 def is_outright(line: Line, act: Act) -> bool:
     text = " ".join(line.words)
+    if act.kind == "decline":
+        return is_negated(text) or has_set_phrase(line, act) or bool(_EXCUSE.search(text))
     if _IN_JEST.search(line.text) and act.kind not in ("agree", "choose"):
         return False
     if act.kind == "claim" and act.about in line.context.wanted:

@@ -100,7 +100,7 @@ def _answer(line: Line, guess: Guess) -> Reading:
         return Reading((act,), "likely")
     chance = guess.kinds[act.kind]
     is_sure = chance >= (_EVEN if has_set_phrase(line, act) else _PLAIN)
-    if is_sure and (act.kind == "decline" or is_outright(line, act)):
+    if is_sure and is_outright(line, act):
         return Reading((act,), "plain")
     return Reading((act, other), "likely" if chance >= _SURE else "unsure")
 

@@ -89,7 +89,7 @@ def test_lines_that_the_word_judge_misheard_are_understood_in_todays_town(headin
         ("captain | locate:tavern | | Go south.", "And what about Bran?", ["locate merchant"]),
         ("keeper | ask:peasant | | She won't step in.", "Tell me about her", ["ask peasant.yelenas_past"]),
         ("keeper | ask:peasant | | She won't step in.", "Where is she?", ["locate peasant"]),
-        ("keeper | ask:lad | | He wants to go to sea.", "Why?", ["ask more"]),
+        ("keeper | ask:lad | | He wants to go to sea.", "Why?", ["ask lad.wicks_longing"]),
         ("keeper", "Do you keep any elephants?", ["ask"]),
         ("keeper", "wher is the marcket", ["locate market_street"]),
         ("keeper", "*bows low* Ｇｏｏｄ ｅｖｅｎｉｎｇ, Hale", ["greet"]),
