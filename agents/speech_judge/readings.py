@@ -102,7 +102,9 @@ def _answer(line: Line, guess: Guess) -> Reading:
     is_sure = chance >= (_EVEN if has_set_phrase(line, act) else _PLAIN)
     if is_sure and is_outright(line, act):
         return Reading((act,), "plain")
-    return Reading((act, other), "likely" if chance >= _SURE else "unsure")
+    # The rules would play a likely no.
+    is_likely = chance >= _SURE and (act.kind == "agree" or is_outright(line, act))
+    return Reading((act, other), "likely" if is_likely else "unsure")
 
 
 def _deed(line: Line, guess: Guess) -> Reading:

@@ -25,7 +25,7 @@ from benchmarks.speech.lessons import Teacher
 from benchmarks.speech.model import MOST_KINDS, NEVER, Parts, Tuned
 from benchmarks.speech.pack_meanings import pack_meanings
 
-_LINES, _ENCODER_RATE, _PARTS_RATE, _LEARNED_RATE, _DECAY = 340_000, 1.1e-3, 1.6e-3, 9e-3, 0.03
+_LINES, _ENCODER_RATE, _PARTS_RATE, _LEARNED_RATE, _DECAY = 490_000, 1.1e-3, 1.6e-3, 9e-3, 0.03
 _LINES_AT_FULL_RATE, _SMOOTHING, _ANCHOR, _FOCUS = 280_000, 0.003, 0.4, 0.15
 _ALL_UNKNOWN, _ONE_UNKNOWN, _STEPS_BETWEEN_SAVES = 0.13, 0.04, 1000
 
