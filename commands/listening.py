@@ -50,7 +50,7 @@ class Listener:
         acts = [act for number, act in enumerate(acts) if not self._would_harm(act, acts[:number])]
         if acts:
             question = self.player.conversation.asked_back
-            play_turns(self.player, [lambda: self._speak(acts, takes_turn=False)], aloud=True)
+            play_turns(self.player, [lambda: self._speak(acts, takes_turn=False)], is_talk_seen=True)
             self.player.conversation.asked_back = question
         return bool(acts)
 
@@ -116,7 +116,9 @@ class Listener:
             player.add_state(speech=self._state((), decision.offered))
         else:
             earlier = () if self.question else held_turns(player)
-            play_turns(player, [*earlier, lambda: self._speak(decision.acts, is_exact)], aloud=self.aloud)
+            # Onlookers who have seen a talk begin needn't be told of each line.
+            is_seen = self.aloud or self.context.last is not None
+            play_turns(player, [*earlier, lambda: self._speak(decision.acts, is_exact)], is_talk_seen=is_seen)
         player.conversation.partner = self.npc
 
     def _speak(self, acts: Sequence[Act], is_exact: bool = False, takes_turn: bool = True) -> list[Event]:

@@ -16,8 +16,8 @@ from world.town.events import Dropped, Event, HandedOver, Moved, Took
 Turn = Callable[[], list[Event]]
 
 
-def play_turns(player: Player, turns: Iterable[Turn], *, aloud: bool = False) -> list[Event]:
-    """All of them are stored, or none. What is said `aloud` has no need to be reported to the room."""
+def play_turns(player: Player, turns: Iterable[Turn], *, is_talk_seen: bool = False) -> list[Event]:
+    """All of them are stored, or none. If the room has seen the talk, it isn't reported again."""
     visit = player.visit
     assert visit
     happened: list[Event] = []
@@ -43,7 +43,7 @@ def play_turns(player: Player, turns: Iterable[Turn], *, aloud: bool = False) ->
             news += (
                 (room, text, isinstance(event, Moved))
                 for event in events
-                if not (aloud and isinstance(event, Addressed))
+                if not (is_talk_seen and isinstance(event, Addressed))
                 for room, text in witnessed(visit.town, visit.player, here, event)
             )
     player.conversation.asked_back = None

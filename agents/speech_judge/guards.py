@@ -70,6 +70,7 @@ _HOLDING_THE_TONGUE = re.compile(
     r"nice try|beats me|search me|who knows|between|discre|tongue|keep)"
 )
 _EXCUSE = re.compile(r"\b(sorry|afraid|busy|later|another|other|else|pass|skip|alas|forgive|yourself|too)\b")
+_GOOD_DAY = re.compile(r"good (day|morning|morrow|afternoon|evening)\b")
 _ATTRIBUTED = re.compile(r"(?<!\bi )\b(thinks|says?|said|thought|suspected|wondered|believes)\b")
 _NODS = re.compile(
     r"^((well|oh|eh)\b[ .,]*)*(yes|ok|sure|of course|right|fine|all right|alright|absolutely|certainly)\b"
@@ -143,6 +144,11 @@ def is_silence(line: Line, key: str | None) -> bool:
 def has_set_phrase(line: Line, act: Act) -> bool:
     """Whether a yes, a no or a silence is in one of its usual turns of phrase."""
     return bool(_SET_PHRASES[act.kind].search(" ".join(line.words)))
+
+
+def opens_with_good_day(line: Line) -> bool:
+    """It may also end a talk, but none has begun."""
+    return line.context.last is None and bool(_GOOD_DAY.match(" ".join(line.words)))
 
 
 def may_apologise(line: Line) -> bool:

@@ -9,6 +9,7 @@ from agents.speech_judge.guards import (
     is_silence,
     may_apologise,
     only_calls_names,
+    opens_with_good_day,
 )
 from agents.speech_judge.line import Line
 from agents.speech_judge.network import GRAVE, Guess
@@ -35,7 +36,7 @@ def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
             return [Reading((Act("apologise"), Act("remark")), "unsure")]
         del business["deed"]
     chief, courtesy = max(business, key=lambda part: business[part].chance), guesses["courtesy"]
-    chat = _chat(courtesy)
+    chat = _chat(line, courtesy)
     is_courteous = chat.kind != "remark" and courtesy.kinds[chat.kind] >= _SURE
     if business[chief].chance < (_EVEN if is_courteous else _CONCEIVABLE):
         if line.context.asked and chat.kind == "remark":
@@ -63,8 +64,10 @@ def readings_of(line: Line, guesses: Mapping[str, Guess]) -> list[Reading]:
     return list(dict.fromkeys(found[part] for part in _ORDER if part in found))[-MOST_READINGS:]
 
 
-def _chat(guess: Guess) -> Act:
+def _chat(line: Line, guess: Guess) -> Act:
     """A remark whose manner is in doubt has none, and gets an answer that fits any."""
+    if guess.kind == "farewell" and opens_with_good_day(line):
+        return Act("greet")
     if guess.kind not in MANNERS:
         return Act(guess.kind, _about(guess) if guess.kind in ("praise", "sympathise") else None)
     is_clear = guess.kinds[guess.kind] >= _CONCEIVABLE * guess.chance

@@ -171,6 +171,7 @@ def test_held_out_conversations_are_understood():
         ("I'm sorry for your loss. Where is the knife kept?", ["sympathise", "locate knife"]),
         ("I accuse Perrin.", ["accuse groom"]),
         ("Do you like cheese?", ["ask"]),
+        ("Good day.", ["greet"]),
     ],
 )
 def test_another_games_subjects_need_no_training(line, acts):

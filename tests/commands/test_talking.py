@@ -118,6 +118,13 @@ def test_the_other_players_still_hear_say_and_tell(join):
     assert "not in earshot" in bob.type(f"tell {name} come back")
 
 
+def test_onlookers_are_told_of_a_talk_once(join):
+    ann, bob = join(*TO_HALE), join(*TO_HALE)
+    for line in ("greet hale", "ask hale about the news", "thank hale", "e"):
+        bob.type(line)
+    assert ann.until("goes east").count("has a quiet word with Hale") == 1
+
+
 def test_habits(enter):
     ann = enter("guest")
     for line, words in [

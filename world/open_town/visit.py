@@ -142,8 +142,7 @@ class Visit:
         acts = openings.with_news(stay, npc, acts)
 
         def converse() -> None:
-            # Onlookers are told only that a talk has begun.
-            stay.game.emit(*[Addressed(npc, "")] * (last.act is None))
+            stay.game.emit(Addressed(npc, ""))
             conversation.hear(stay, npc, acts, last.subject)
             phrasing.arrange_reply(stay, npc)
 

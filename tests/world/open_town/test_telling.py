@@ -5,7 +5,7 @@ import pytest
 from middleham.speech import Act
 from tests.support.open_town import Visitor, consult, take_on
 from world.intrigue.affairs import Deed
-from world.intrigue.events import Addressed, DayBroke
+from world.intrigue.events import DayBroke
 from world.open_town.errand_kinds import todays_tasks
 from world.open_town.loading import open_town
 from world.open_town.lore_loading import town_lore
@@ -58,12 +58,6 @@ def test_no_promise_is_awaited_for_what_has_been_handed_over():
     assert visitor.visit.context("keeper").asked
     visitor.say("keeper", f"claim {lost}")
     assert not visitor.visit.context("keeper").asked
-
-
-def test_onlookers_are_told_of_a_talk_once():
-    visitor = Visitor()
-    told = [Addressed("keeper", "") in visitor.events for _ in range(3) if visitor.say("keeper", "ask how")]
-    assert told == [True, False, False]
 
 
 def test_the_first_wait_explains_days_and_a_day_turns_on_a_walk():
